@@ -1,0 +1,7 @@
+/* What tests get for <assert.h>: NDEBUG has no say, and a failure is on record before anything can catch it. */
+#undef assert
+#define assert(condition) ((condition) ? (void)0 : rubricate_assertion_failed(#condition, __FILE__, __LINE__))
+
+#if defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L && !defined(static_assert)
+#define static_assert _Static_assert
+#endif

@@ -1,0 +1,51 @@
+/*
+ * Records how one test ended, in a file of its own: neither an exit status nor printed text can pass a test.
+ * It uses stdio alone, because students' programs often define functions named read, write or open.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static FILE *verdict;
+static pid_t tester;
+
+int rubricate_selected(const char *name) {
+    const char *wanted = getenv("RUBRICATE_CASE");
+    return wanted && strcmp(wanted, name) == 0;
+}
+
+/* Early, in case the test changes folder or forks. */
+__attribute__((constructor(101))) static void open_verdict(void) {
+    verdict = fopen(".verdict", "a");
+    tester = getpid();
+}
+
+static __attribute__((noreturn)) void stop(void) {
+    fflush(NULL);
+    _Exit(1);
+    __builtin_trap();
+}
+
+void rubricate_finish_NONCE(int failed) {
+    if (failed) {
+        fputs("failed\n", verdict);
+        stop();
+    }
+    if (getpid() == tester) fputs("passed NONCE\n", verdict);
+    fclose(verdict);
+    exit(0); /* not _Exit: the search for leaks runs now */
+}
+
+void rubricate_assertion_failed(const char *condition, const char *file, int line) {
+    fprintf(verdict, "assertion %s:%d %s\n", file, line, condition);
+    stop();
+}
+
+void rubricate_unbuildable(int reason) {
+    fprintf(verdict, "unbuildable %d\n", reason);
+    stop();
+}
+
+/* A file of plain tests needs no main: its case runs from a constructor. */
+__attribute__((weak)) int main(void) { return 1; }

@@ -1,0 +1,16 @@
+/* Included before a file of tests. The grader replaces NONCE, here and in harness.c, with a random word. */
+#pragma GCC system_header
+
+int rubricate_selected(const char *name);
+void rubricate_finish_NONCE(int failed) __attribute__((noreturn));
+void rubricate_assertion_failed(const char *condition, const char *file, int line) __attribute__((noreturn));
+void rubricate_unbuildable(int reason) __attribute__((noreturn));
+
+/* Unity keeps a RUN_TEST that it finds defined. The suite's own main runs, and all tests but one are passed over. */
+#define RUN_TEST(test, ...)                                                        \
+    do {                                                                           \
+        if (rubricate_selected(#test)) {                                           \
+            UnityDefaultTestRun(test, #test, __LINE__);                            \
+            rubricate_finish_NONCE(Unity.TestFailures != 0 || Unity.TestIgnores != 0); \
+        }                                                                          \
+    } while (0)

@@ -1,0 +1,92 @@
+import { dirname, join, resolve } from 'node:path';
+import fs from 'fs-extra';
+import { z } from 'zod';
+import { hashOf } from '../core/hash.js';
+import type { Limits } from '../core/limits.js';
+import { onceEach } from '../core/once.js';
+import type { Assignment, Criterion, Item, Program } from './assignment.js';
+import { CourseFiles } from './course-files.js';
+import { type ItemContext, loadItem } from './items.js';
+import { type Place, RubricProblem } from './problems.js';
+import { findInconsistencies } from './references.js';
+import { readRubricFile } from './rubric-file.js';
+import type { CriterionSpec, ItemSpec, Rubric } from './schema.js';
+
+/** Written by `pack`, beside the rubric. */
+export const PACK_RECORD = '.rubricate/pack.json';
+const PackRecord = z.object({ version: z.literal(1), moved: z.record(z.string(), z.string()) });
+export type PackRecord = z.infer<typeof PackRecord>;
+
+const DEFAULT_LIMITS: Limits = { time: 2, memory: 256, output: 1 };
+const C_FILES = ['**/*.c', '**/*.h'];
+const MAKE_FILES = ['**/Makefile', '**/GNUmakefile', '**/*.mk'];
+
+/** Rejects with a UsageError that names the file, the line and the cause. */
+export async function loadAssignment(rubricPath: string): Promise<Assignment> {
+  const { rubric, text, reject } = await readRubricFile(rubricPath);
+  const inconsistencies = findInconsistencies(rubric);
+  if (inconsistencies.length > 0) throw reject(inconsistencies);
+
+  const folder = dirname(resolve(rubricPath));
+  const recordPath = join(folder, PACK_RECORD);
+  const record = (await fs.pathExists(recordPath)) ? PackRecord.parse(await fs.readJson(recordPath)) : undefined;
+  const files = new CourseFiles(folder, record?.moved ?? {});
+  try {
+    const criteria = loadCriteria(rubric, files);
+    return {
+      ...rubric,
+      rubricPath: resolve(rubricPath),
+      folder,
+      criteria,
+      hash: hashOf([text, [...files.sources].map(([written, source]) => [written, source.contents])]),
+      sources: files.sources,
+      solutionPath: rubric.solution && !record ? files.locate(rubric.solution, ['solution']) : undefined,
+      packed: record !== undefined,
+    };
+  } catch (error) {
+    throw error instanceof RubricProblem ? reject([error]) : error;
+  }
+}
+
+function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
+  const programs = new Map<string, Program>();
+  const entries = new Map<string, [ItemSpec, ItemContext]>();
+  const find = onceEach((id: string): Item => loadItem(...(entries.get(id) as [ItemSpec, ItemContext])));
+
+  rubric.criteria.forEach((criterion, index) => {
+    const place = ['criteria', index];
+    const loaded = loadProgram(rubric, criterion, place, files);
+    // Criteria that describe the same program share it, so that it is built once.
+    const identity = hashOf(loaded);
+    const program = programs.get(identity) ?? { ...loaded, needsMain: false };
+    program.needsMain ||= criterion.items.some((spec) => spec.kind === 'io');
+    programs.set(identity, program);
+    const statementPath = criterion.statement ?? rubric.statement;
+    const statement = statementPath && readStatement(statementPath, [...(criterion.statement ? place : []), 'statement'], files);
+    const limits = { ...DEFAULT_LIMITS, ...rubric.limits };
+    criterion.items.forEach((spec, position) => {
+      entries.set(spec.id, [spec, { place: [...place, 'items', position], files, program, statement, limits, find }]);
+    });
+  });
+  return rubric.criteria.map(({ name, points, type, items }) => ({ name, points, type, items: items.map(({ id }) => find(id)) }));
+}
+
+function readStatement(path: string, place: Place, files: CourseFiles): string {
+  const statement = files.text(path, place);
+  if (statement.includes('\0') || statement.startsWith('%PDF')) {
+    throw new RubricProblem(place, `"${path}" is not a text file. Save the statement as Markdown or plain text.`);
+  }
+  return statement;
+}
+
+function loadProgram(rubric: Rubric, criterion: CriterionSpec, place: Place, files: CourseFiles): Omit<Program, 'needsMain'> {
+  const build = { ...rubric.build, ...criterion.build };
+  return {
+    files: criterion.files ?? rubric.files ?? (build.make ? [...C_FILES, ...MAKE_FILES] : C_FILES),
+    // "-std=c99 -Wall" written as one entry means two flags.
+    flags: (build.flags ?? ['-Wall', '-Wextra']).flatMap((flag) => flag.split(/\s+(?=-)/)),
+    libs: (build.libs ?? ['m']).map((library) => library.replace(/^-l/, '')),
+    provided: files.sideBySide(build.provide ?? [], [...(criterion.build?.provide ? place : []), 'build', 'provide']),
+    make: build.make,
+  };
+}

@@ -1,0 +1,95 @@
+import { closest } from 'fastest-levenshtein';
+import type { z } from 'zod';
+import { listOf } from '../core/text.js';
+import { RubricSchema } from './schema.js';
+
+/** Keys and positions from the top of the rubric. */
+export type Place = readonly PropertyKey[];
+
+export interface Problem {
+  place: Place;
+  cause: string;
+}
+
+/** Thrown from deep in the loader, which knows the place but not the line. */
+export class RubricProblem extends Error implements Problem {
+  constructor(
+    readonly place: Place,
+    override readonly cause: string,
+  ) {
+    super(cause);
+  }
+}
+
+export function suggest(word: string, known: readonly string[]): string {
+  return known.length > 0 ? ` Did you mean "${closest(word, known)}"?` : '';
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a set of "key: value" lines',
+  record: 'a set of "key: value" lines',
+};
+
+type Issue = z.core.$ZodIssue;
+
+/** Validates, and words what is wrong for an instructor. */
+export function parseSchema(data: unknown) {
+  // zod names the keys that it does not know, but only this hook sees which ones it would have known.
+  const error = (issue: z.core.$ZodRawIssue) =>
+    issue.code === 'unrecognized_keys' ? Object.keys((issue.inst as z.ZodObject).shape).join(' ') : undefined;
+  const result = RubricSchema.safeParse(data, { error, reportInput: true });
+  return { rubric: result.data, problems: result.error?.issues.flatMap((issue) => explain(issue, [])) ?? [] };
+}
+
+function explain(issue: Issue, parent: Place): Problem[] {
+  const place = [...parent, ...issue.path];
+  const key = place.findLast((step) => typeof step === 'string');
+  const subject = key ? `"${key}"` : 'the rubric';
+  const say = (cause: string) => [{ place, cause }];
+
+  if (issue.code === 'unrecognized_keys') {
+    const known = issue.message.split(' ');
+    return issue.keys.map((name) => ({ place: [...place, name], cause: `unknown key "${name}".${suggest(name, known)}` }));
+  }
+  if (issue.input === undefined) return say(`${subject} is missing.`);
+  switch (issue.code) {
+    case 'invalid_type':
+      return say(`${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${typeHint(issue)}.`);
+    case 'invalid_key':
+      return issue.issues.flatMap((inner) => explain(inner, place));
+    case 'invalid_union': {
+      if ('options' in issue && issue.options) return say(oneOf(subject, issue.options));
+      // The alternative of the right type is the one that was meant.
+      const meant = issue.errors.find((issues) => !issues.some(isWrongType));
+      const types = issue.errors.flat().flatMap((inner) => (isWrongType(inner) ? (TYPE_NAMES[inner.expected] ?? []) : []));
+      return meant?.flatMap((inner) => explain(inner, place)) ?? say(`${subject} must be ${types.join(' or ')}.`);
+    }
+    case 'invalid_value':
+      return say(issue.values.length > 1 ? oneOf(subject, issue.values) : `${subject} ${issue.message}.`);
+    case 'too_small':
+      if (issue.origin === 'array') return say(`${subject} must list at least ${issue.minimum}.`);
+      if (issue.origin === 'string') break;
+      return say(`${subject} must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}.`);
+    case 'too_big':
+      return say(`${subject} must be at most ${issue.maximum}.`);
+  }
+  return say(`${subject} ${issue.message}.`);
+}
+
+function isWrongType(issue: Issue): issue is z.core.$ZodIssueInvalidType {
+  return issue.code === 'invalid_type' && issue.path.length === 0;
+}
+
+function typeHint({ expected, input }: z.core.$ZodIssueInvalidType): string {
+  if (typeof input === 'string') return `, not "${input}"`;
+  return expected === 'string' && typeof input === 'object' ? ' (put quotes around text that holds ": " or brackets)' : '';
+}
+
+function oneOf(subject: string, values: readonly unknown[]): string {
+  return `${subject} must be one of ${listOf(values.map(String), values.length).replace(' and ', ' or ')}.`;
+}

@@ -1,0 +1,80 @@
+/** What the schema cannot see: whether a rubric's parts agree with each other. */
+import { type Place, type Problem, suggest } from './problems.js';
+import type { ItemSpec, Rubric } from './schema.js';
+
+export function requirementsOf(spec: ItemSpec): { id: string; min: number }[] {
+  return spec.requires.map((entry) => (typeof entry === 'string' ? { id: entry, min: 1 } : entry));
+}
+
+export function findInconsistencies(rubric: Rubric): Problem[] {
+  const specs = rubric.criteria.flatMap((criterion) => criterion.items);
+  const problems: Problem[] = [];
+  rubric.criteria.forEach((criterion, index) => {
+    const place = ['criteria', index];
+    if (rubric.criteria.findIndex(({ name }) => name === criterion.name) < index) {
+      problems.push({ place: [...place, 'name'], cause: `two criteria are named "${criterion.name}".` });
+    }
+    if (criterion.points > 0 && criterion.items.every((spec) => spec.weight === 0)) {
+      problems.push({ place, cause: 'every item here has weight 0, so nobody could earn these points.' });
+    }
+    criterion.items.forEach((spec, position) => {
+      for (const { place: inner, cause } of [...checkLinks(spec, specs), ...checkItem(spec)]) {
+        problems.push({ place: [...place, 'items', position, ...inner], cause });
+      }
+    });
+  });
+  const embedder = rubric.textbook?.embedder;
+  if (embedder?.provider === 'compatible' && !embedder.base_url) {
+    problems.push({ place: ['textbook', 'embedder'], cause: 'a compatible embedder needs a "base_url".' });
+  }
+  if (embedder?.provider === 'local' && embedder.base_url) {
+    problems.push({ place: ['textbook', 'embedder'], cause: '"base_url" needs "provider: openai" or "provider: compatible".' });
+  }
+  return problems;
+}
+
+function* checkLinks(spec: ItemSpec, specs: readonly ItemSpec[]): Generator<Problem> {
+  const find = (id: string) => specs.find((other) => other.id === id);
+  if (find(spec.id) !== spec) yield { place: ['id'], cause: `two items have the id "${spec.id}".` };
+
+  const links: [Place, string][] = requirementsOf(spec).map(({ id }, index) => [['requires', index], id]);
+  if (spec.kind === 'memory') links.push(...spec.of.map((id, index): [Place, string] => [['of', index], id]));
+  for (const [place, id] of links) {
+    const target = find(id);
+    if (!target) {
+      const others = specs.filter((other) => other !== spec).map((other) => other.id);
+      yield { place, cause: `no item has the id "${id}".${suggest(id, others)}` };
+    } else if (place[0] === 'of' && target.kind !== 'io' && target.kind !== 'unit') {
+      yield { place, cause: `"of" takes io and unit items, and "${id}" is a ${target.kind} item.` };
+    } else if (target.kind === 'judge') {
+      yield { place, cause: `"requires" takes only items that need no model, and "${id}" is a judge item.` };
+    } else if (spec.visibility === 'visible' && target.visibility !== 'visible') {
+      yield { place, cause: `the visible item "${spec.id}" would give away the result of the hidden item "${id}".` };
+    }
+  }
+
+  // A Set's iterator also visits what is added on the way.
+  const reached = new Set(requirementsOf(spec).map(({ id }) => find(id)));
+  for (const other of reached) for (const { id } of other ? requirementsOf(other) : []) reached.add(find(id));
+  if (reached.has(spec)) yield { place: ['requires'], cause: `"${spec.id}" ends up requiring itself.` };
+}
+
+function* checkItem(spec: ItemSpec): Generator<Problem> {
+  if (spec.kind === 'judge') {
+    const names = spec.levels.map((level) => level.name);
+    if (new Set(names).size < names.length) yield { place: ['levels'], cause: 'two levels have the same name.' };
+    for (const [index, { verdict }] of spec.examples.entries()) {
+      if (names.includes(verdict)) continue;
+      yield { place: ['examples', index, 'verdict'], cause: `"${verdict}" is not a level of this item.${suggest(verdict, names)}` };
+    }
+  }
+  if (spec.kind === 'rule') {
+    const lists = [spec.forbid, spec.require, spec.forbid_headers, spec.forbid_constructs, spec.require_constructs];
+    if (lists.flat().length === 0 && !spec.max_function_lines && !spec.max_nesting) {
+      yield { place: [], cause: 'this rule checks nothing. Add a key such as "forbid" or "max_nesting".' };
+    }
+  }
+  if (spec.kind === 'io' && Array.isArray(spec.cases) && spec.cases.every((ioCase) => ioCase.weight === 0)) {
+    yield { place: ['cases'], cause: 'every case has weight 0.' };
+  }
+}

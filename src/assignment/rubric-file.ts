@@ -1,0 +1,67 @@
+import fs from 'fs-extra';
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { UsageError } from '../core/errors.js';
+import { decodeText } from '../documents/decode.js';
+import { type Place, type Problem, parseSchema } from './problems.js';
+import type { Rubric } from './schema.js';
+
+export interface RubricFile {
+  rubric: Rubric;
+  text: string;
+  /** An error that gives each problem its file and line. */
+  reject(problems: readonly Problem[]): UsageError;
+}
+
+/** Keys whose values are text even where YAML would see a number, so that `stdout: 010` is not 10. */
+const TEXT_KEYS = new Set(
+  'args cases file id inputs name of outputs requires run show stderr stdin stdout target title verdict'.split(' '),
+);
+
+export async function readRubricFile(path: string): Promise<RubricFile> {
+  const bytes = await fs.readFile(path).catch(() => {
+    throw new UsageError(`Cannot read the rubric ${path}. Work in the assignment's folder, or pass --rubric FILE.`);
+  });
+  const text = decodeText(bytes);
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const at = (offset: number) => `${path}:${lineCounter.linePos(offset).line}`;
+  const [syntax] = [...document.errors, ...document.warnings];
+  if (syntax) throw new UsageError(`${at(syntax.pos[0])}: ${syntax.message}.${SYNTAX_HINTS[syntax.code] ?? ''}`);
+
+  const reject = (problems: readonly Problem[]) =>
+    new UsageError(problems.map(({ place, cause }) => `${at(offsetOf(document, place))}: ${cause}`).join('\n'));
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      throw new UsageError(`${at(alias.range?.[0] ?? 0)}: put quotes around *${alias.source}: YAML reads a bare * as an alias.`);
+    },
+    Scalar(role, scalar, ancestors) {
+      const keys = ancestors.filter(isPair).map((pair) => String(pair.key));
+      const owner = /^(in|out)puts$/.test(keys.at(-2) ?? '') ? keys.at(-2) : keys.at(-1);
+      const isText = role !== 'key' && TEXT_KEYS.has(owner ?? '') && !keys.includes('params');
+      if (isText && typeof scalar.value !== 'string') scalar.value = scalar.source ?? '';
+    },
+  });
+  const { rubric, problems } = parseSchema(document.toJS({ maxAliasCount: 10_000 }));
+  if (!rubric) throw reject(problems);
+  return { rubric, text, reject };
+}
+
+const SYNTAX_HINTS: Record<string, string> = {
+  BLOCK_AS_IMPLICIT_KEY: ' Put quotes around text that holds ": ".',
+  TAG_RESOLVE_FAILED: ' Put quotes around text that starts with "!".',
+};
+
+/** Where the place is written or, for something missing, where its nearest parent is. */
+function offsetOf(document: Document, place: Place): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of place) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = pair?.value ?? (isSeq(node) ? node.items[Number(step)] : undefined);
+    const start = pair?.key ?? node;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+  }
+  return offset;
+}

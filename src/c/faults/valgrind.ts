@@ -1,0 +1,57 @@
+import type { Files } from '../../core/files.js';
+import type { Job } from '../../sandbox/run.js';
+import { FAULT_STATUS, type Fault, firstOwnLocation, WORDING } from './fault.js';
+
+/** As with LeakSanitizer, memory that a pointer still reaches at the end is no leak. */
+const OPTIONS = [
+  '--quiet',
+  '--command-line-only=yes',
+  '--vgdb=no',
+  `--error-exitcode=${FAULT_STATUS}`,
+  '--leak-check=full',
+  '--show-leak-kinds=definite',
+  '--errors-for-leak-kinds=definite',
+];
+
+export function withValgrind(job: Job): Job {
+  const { time, wall, memory, output } = job.limits;
+  return {
+    ...job,
+    command: ['valgrind', ...OPTIONS, ...job.command],
+    limits: { time: time * 20 + 5, wall: wall && wall * 20 + 10, memory: memory * 3 + 256, output: output + 1 },
+    alone: true,
+  };
+}
+
+export function valgrindFailed(stderr: string): boolean {
+  return /^valgrind: {1,2}(Fatal error|failed to start|.*Giving up)/im.test(stderr);
+}
+
+const HEADLINE =
+  /==\d+== (Invalid (read|write|free)|Conditional jump|Use of uninitialised|Syscall param|Source and destination|Stack overflow|Process terminating|[\d,]+ .*definitely lost)/;
+
+export function readValgrindReport(stderr: string, own: Files<Buffer>): Fault | undefined {
+  const start = stderr.search(HEADLINE);
+  if (start < 0) return undefined;
+  const [report = ''] = stderr.slice(start, start + 20_000).replace(/^==\d+== ?/gm, '').split('\n\n');
+  const [access = '', address = ''] = report.split(/^ Address /m);
+  return { what: explain(access, address, own), at: firstOwnLocation(access, own) };
+}
+
+function explain(access: string, address: string, own: Files<Buffer>): string {
+  const wasFreed = /block of size [\d,]+ free'd/.test(address);
+  const leaked = /^([\d,]+) .*definitely lost/.exec(access)?.[1];
+  if (leaked) return WORDING.leak(leaked.replaceAll(',', ''));
+  if (access.startsWith('Invalid free')) return wasFreed ? WORDING.doubleFree : WORDING.badFree;
+  if (/uninitialised/.test(access)) return 'used a value that was never initialised';
+  if (access.startsWith('Source and')) return WORDING.overlap;
+  if (access.startsWith('Stack overflow')) return WORDING.stackOverflow;
+  if (access.startsWith('Process terminating')) return /SIGFPE/.test(access) ? WORDING.divisionByZero : 'crashed';
+
+  const verb = access.startsWith('Invalid write') ? 'wrote' : 'read';
+  const origin = firstOwnLocation(address, own);
+  if (wasFreed) return WORDING.afterFree(verb, origin);
+  const [, side, size] = /bytes (after|before|inside) a block of size ([\d,]+)/.exec(address) ?? [];
+  if (!size) return /^0x[0-9a-f]{1,3} /.test(address) ? WORDING.nullPointer : WORDING.badPointer;
+  return WORDING.outside(verb, side === 'before', WORDING.block(origin), size.replaceAll(',', ''));
+}

@@ -1,0 +1,54 @@
+import type { Checker, IoCase } from '../assignment/assignment.js';
+import { describeAll } from '../c/diagnostics.js';
+import { describeEnding } from '../c/endings.js';
+import { asArgument, gcc } from '../c/toolchain.js';
+import { GraderFault } from '../core/errors.js';
+import { isCSource } from '../core/files.js';
+import { listing } from '../core/finding.js';
+import type { Limits } from '../core/limits.js';
+import { excerpt } from '../core/text.js';
+import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
+import { readReportedScore } from './reported-score.js';
+import type { Failure } from './tally.js';
+
+const CHECKER_LIMITS: Limits = { time: 10, memory: 512, output: 1 };
+
+export type RunChecker = (ioCase: IoCase, run: Run) => Promise<Failure | undefined>;
+
+/** The instructor's judge of one run. It gets a folder of its own, where no student's code runs. */
+export async function prepareChecker(sandbox: Sandbox, checker: Checker): Promise<RunChecker> {
+  const executable = isCSource(checker.name) ? await compileChecker(sandbox, checker) : checker.content;
+  const interpreter = checker.name.endsWith('.py') ? ['python3'] : [];
+
+  return async (ioCase, run) => {
+    const streams = { '.input': ioCase.stdin, '.expected': ioCase.stdout ?? Buffer.alloc(0), '.actual': run.stdout };
+    const checked = await sandbox.run({
+      command: [...interpreter, './.checker', ...Object.keys(streams)],
+      files: new Map([...ioCase.inputs, ...run.files, ...Object.entries(streams), ['.checker', executable]]),
+      stdin: run.stdout,
+      limits: CHECKER_LIMITS,
+      tool: true,
+    });
+    if (!exitedWith(checked, 0) && !exitedWith(checked, 1)) {
+      const { what } = describeEnding(checked.ending, CHECKER_LIMITS);
+      throw new GraderFault(`The checker ${checker.name} ${what} on "${ioCase.name}". ${excerpt(checked.stderr.toString(), 3)}`);
+    }
+    const { score, message } = readReportedScore(checked, `The checker ${checker.name}`);
+    if (score === 1) return undefined;
+    return {
+      summary: score > 0 ? 'The output is only partly right.' : 'The output is not right.',
+      credit: score,
+      details: () => [
+        ...(message ? [listing('Why', excerpt(message))] : []),
+        ...(ioCase.show ? [listing('Expected', ioCase.show)] : []),
+        listing('Yours', excerpt(run.stdout.toString()) || '(nothing)'),
+      ],
+    };
+  };
+}
+
+async function compileChecker(sandbox: Sandbox, { name, content }: Checker): Promise<Buffer> {
+  const { output, diagnostics } = await gcc(sandbox, ['-w', asArgument(name), '-lm'], new Map([[name, content]]));
+  if (!output) throw new GraderFault(`The checker ${name} does not compile: ${describeAll(diagnostics)}`);
+  return output;
+}

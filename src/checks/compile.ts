@@ -1,0 +1,47 @@
+import type { Item } from '../assignment/assignment.js';
+import { type Diagnostic, describeAll, explainDiagnostics, isError } from '../c/diagnostics.js';
+import { blankComments } from '../c/lexical.js';
+import type { Project } from '../c/project.js';
+import type { Graded } from '../core/finding.js';
+import { plural } from '../core/text.js';
+import { verdict } from './tally.js';
+
+const SILENCER = /(#\s*pragma|_Pragma\s*\(\s*")\s*(GCC|clang)\s+(diagnostic\s+(ignored|warning)|system_header)/;
+
+/** Without tests that run the whole program, a set of functions is complete with no main. */
+export async function compilerDiagnostics(project: Project): Promise<Diagnostic[]> {
+  const { diagnostics } = await project.executable('plain');
+  const isLibrary = !project.program.needsMain && diagnostics.some(({ undefinedName }) => undefinedName === 'main');
+  return isLibrary ? diagnostics.filter(({ undefinedName }) => !undefinedName) : diagnostics;
+}
+
+export async function checkCompile(item: Item<'compile'>, project: Project): Promise<Graded> {
+  const diagnostics = await compilerDiagnostics(project);
+  const errors = diagnostics.filter(isError);
+  const { make, flags } = project.program;
+  const tool = make ? 'make' : ['gcc', ...flags].join(' ');
+  if (errors.length > 0) {
+    const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic));
+    return verdict(false, `Your code does not compile with ${tool}.`, explainDiagnostics([...errors, ...warnings], project.own));
+  }
+  if (diagnostics.length > 0) {
+    const consequence = item.denyWarnings ? 'This item asks for none.' : 'That costs nothing here, but a warning often points at a bug.';
+    const headline = `Your code compiles with ${tool}, but with ${plural(diagnostics.length, 'warning')}. ${consequence}`;
+    return verdict(!item.denyWarnings, headline, explainDiagnostics(diagnostics, project.own));
+  }
+  const silenced = item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));
+  if (silenced) return verdict(false, `${silenced[0]} switches warnings off with a pragma. Remove it, and mend what the warnings say.`);
+  return verdict(true, `Your code compiles with ${tool}, without warnings.`);
+}
+
+/** What a model is told of the build, whether or not the rubric has a compile item. */
+export async function compilerFacts(project: Project): Promise<string> {
+  const diagnostics = await compilerDiagnostics(project);
+  if (diagnostics.length === 0) return 'It compiles without warnings.';
+  return `${diagnostics.some(isError) ? 'It does not compile:' : 'It compiles, with warnings:'}\n${describeAll(diagnostics)}`;
+}
+
+export function notBuilt(diagnostics: readonly Diagnostic[], project: Project, consequence: string): Graded {
+  const [first] = diagnostics.filter(isError);
+  return verdict(false, `Your code does not compile, so ${consequence}.`, explainDiagnostics(first ? [first] : [], project.own));
+}

@@ -1,0 +1,77 @@
+import type { Checker, IoCase, Item } from '../assignment/assignment.js';
+import { programCase } from '../c/case.js';
+import { describeEnding } from '../c/endings.js';
+import { explainEnding, printed } from '../c/faults/explain.js';
+import type { Project } from '../c/project.js';
+import { type Block, type Graded, listing, prose } from '../core/finding.js';
+import { onceEach } from '../core/once.js';
+import { excerpt, shorten } from '../core/text.js';
+import type { Job, Run } from '../sandbox/run.js';
+import { prepareChecker, type RunChecker } from './checker.js';
+import { notBuilt } from './compile.js';
+import { checkOutput } from './output/expectation.js';
+import { type Failure, tally } from './tally.js';
+
+export async function checkIo(item: Item<'io'>, project: Project): Promise<Graded> {
+  const { output, diagnostics } = await project.executable('plain');
+  if (!output) return notBuilt(diagnostics, project, 'these cases could not run');
+  const checkerFor = onceEach((checker: Checker) => prepareChecker(project.sandbox, checker));
+
+  async function findFailure(ioCase: IoCase): Promise<Failure | undefined> {
+    const runnable = programCase(project, ioCase, item.limits);
+    const job = (await runnable.job('plain')) as Job;
+    const run = await project.sandbox.run(job);
+    const { what } = describeEnding(run.ending, item.limits);
+    if (run.ending.kind !== 'exit') {
+      return { summary: `The program ${what}.`, details: () => explainEnding(project, runnable, job, run) };
+    }
+    const wrongOutput = await checkOutputs(ioCase, run, ioCase.checker && (await checkerFor(ioCase.checker)));
+    if (runnable.reachedEnd(run)) return wrongOutput;
+    return {
+      ...wrongOutput,
+      credit: 0,
+      summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
+      details: async () => [
+        ...((await wrongOutput?.details?.()) ?? [prose('The exit status is what main returns, or what exit is given.')]),
+        ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
+      ],
+    };
+  }
+
+  const results = item.cases.map(async (ioCase) => {
+    const failure = await findFailure(ioCase);
+    return { name: ioCase.name, weight: ioCase.weight, failure: failure && withInput(ioCase, failure) };
+  });
+  return tally(await Promise.all(results), 'case');
+}
+
+async function checkOutputs(ioCase: IoCase, run: Run, checker: RunChecker | undefined): Promise<Failure | undefined> {
+  const missing = [...ioCase.outputs.keys()].find((name) => !run.files.has(name));
+  if (missing) return { summary: `The program did not write the file ${missing}.`, details: () => [] };
+  const onStderr = ioCase.stderr && checkOutput('Standard error', ioCase.stderr, run.stderr, ioCase);
+  if (checker) return onStderr || checker(ioCase, run);
+
+  const inFiles = [...ioCase.outputs].map(([name, expected]) =>
+    checkOutput(`The file ${name}`, expected, run.files.get(name) ?? Buffer.alloc(0), ioCase),
+  );
+  return [ioCase.stdout && checkOutput('The output', ioCase.stdout, run.stdout, ioCase), onStderr, ...inFiles].find(Boolean);
+}
+
+export function showInput({ args, stdin, inputs }: IoCase): Block[] {
+  const quoted = args.map((arg) => (/^[\w./=+,:-]+$/.test(arg) ? arg : JSON.stringify(arg)));
+  const blocks = [
+    ...(args.length > 0 ? [listing('Arguments', excerpt(quoted.join(' ')))] : []),
+    ...printed('Input', stdin),
+    ...[...inputs].slice(0, 3).map(([name, content]) => listing(`The file ${name}`, excerpt(content.toString()))),
+  ];
+  return blocks.length > 0 ? blocks : [prose('The input is empty.')];
+}
+
+function withInput(ioCase: IoCase, failure: Failure): Failure {
+  const input = JSON.stringify(shorten([...ioCase.args, ioCase.stdin.toString('utf8', 0, 400)].join(' '), 100));
+  return {
+    ...failure,
+    fact: `Input: ${input}. ${failure.fact ?? ''}`.trim(),
+    details: async () => [...showInput(ioCase), ...((await failure.details?.()) ?? [])],
+  };
+}

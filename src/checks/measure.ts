@@ -1,0 +1,23 @@
+import type { Item, MeasuredKind } from '../assignment/assignment.js';
+import type { Project } from '../c/project.js';
+import type { Graded } from '../core/finding.js';
+import { checkCompile } from './compile.js';
+import { checkIo } from './io.js';
+import { checkMemory } from './memory.js';
+import { checkRule } from './rule.js';
+import { checkScript } from './script.js';
+import { checkUnit } from './unit.js';
+
+const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => Promise<Graded> } = {
+  compile: checkCompile,
+  io: checkIo,
+  unit: checkUnit,
+  memory: checkMemory,
+  rule: checkRule,
+  script: checkScript,
+};
+
+/** Rejects with a GraderFault where the failure is ours. */
+export function measure<Kind extends MeasuredKind>(item: Item<Kind>, project: Project): Promise<Graded> {
+  return CHECKS[item.kind](item, project);
+}

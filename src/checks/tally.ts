@@ -1,0 +1,50 @@
+import { type Block, type Graded, prose } from '../core/finding.js';
+import { listOf, plural } from '../core/text.js';
+
+export interface Failure {
+  /** A sentence or two, for the student and the model alike. */
+  summary: string;
+  /** More for the model, which does not see the details. */
+  fact?: string;
+  /** Asked for only where it is shown, since it may run the case again. */
+  details?: () => Block[] | Promise<Block[]>;
+  /** What a checker gave for a partly right answer. */
+  credit?: number;
+}
+
+export interface CaseResult {
+  name: string;
+  weight: number;
+  failure?: Failure;
+}
+
+const FAILURES_IN_FULL = 3;
+const FAILURES_IN_BRIEF = 10;
+
+/** The weighted share of cases passed, with feedback of bounded length. */
+export async function tally(results: readonly CaseResult[], noun: string): Promise<Graded> {
+  const sum = (value: (result: CaseResult) => number) => results.reduce((total, result) => total + value(result), 0);
+  const earned = sum(({ weight, failure }) => weight * (failure ? (failure.credit ?? 0) : 1));
+  const failed = results.flatMap(({ name, failure }) => (failure ? [{ name, ...failure }] : []));
+  const headline = `${results.length - failed.length} of ${plural(results.length, noun)} passed.`;
+
+  const reports = await Promise.all(
+    failed.slice(0, FAILURES_IN_BRIEF).map(async ({ name, summary, details }, index) => [
+      prose(`Failed: ${name}. ${summary}`),
+      ...((index < FAILURES_IN_FULL && (await details?.())) || []),
+    ]),
+  );
+  const unreported = failed.slice(FAILURES_IN_BRIEF).map(({ name }) => name);
+  const facts = failed.slice(0, FAILURES_IN_FULL).map(({ name, summary, fact }) => `Failed: ${name}. ${summary} ${fact ?? ''}`.trim());
+  return {
+    state: 'graded',
+    fraction: earned / sum(({ weight }) => weight),
+    feedback: [prose(headline), ...reports.flat(), ...(unreported.length > 0 ? [prose(`Also failed: ${listOf(unreported, 20)}.`)] : [])],
+    facts: [headline, ...facts].join('\n'),
+  };
+}
+
+/** For an item that is all or nothing. */
+export function verdict(passed: boolean, headline: string, details: readonly Block[] = []): Graded {
+  return { state: 'graded', fraction: Number(passed), feedback: [prose(headline), ...details], facts: headline };
+}

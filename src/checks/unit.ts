@@ -1,0 +1,80 @@
+import type { Item, Suite } from '../assignment/assignment.js';
+import type { Case } from '../c/case.js';
+import { type Diagnostic, explainDiagnostics, isError } from '../c/diagnostics.js';
+import { describeEnding } from '../c/endings.js';
+import { explainEnding, printed } from '../c/faults/explain.js';
+import type { Project } from '../c/project.js';
+import type { SuiteBuild } from '../c/unit/build.js';
+import { prepareSuite, readTestFailure } from '../c/unit/suite.js';
+import type { Graded } from '../core/finding.js';
+import { shorten } from '../core/text.js';
+import { notBuilt } from './compile.js';
+import { type CaseResult, type Failure, tally } from './tally.js';
+
+export async function checkUnit(item: Item<'unit'>, project: Project): Promise<Graded> {
+  const compiled = await project.objects('plain');
+  const ownErrors = compiled.flatMap((file) => file.diagnostics).filter(isError);
+
+  async function runSuite(suite: Suite): Promise<CaseResult[]> {
+    const prepared = await prepareSuite(project, suite);
+    const build = await prepared.build('plain');
+    const results = prepared.cases(item.limits).map(async (test) => ({
+      name: test.name,
+      weight: test.weight,
+      failure: await findFailure(project, test, build),
+    }));
+    return Promise.all(results);
+  }
+
+  const results = (await Promise.all(item.suites.map(runSuite))).flat();
+  if (ownErrors.length === 0) return tally(results, 'test');
+  if (results.every(({ failure }) => failure)) return notBuilt(ownErrors, project, 'these tests could not run');
+  const partial = await tally(results, 'test');
+  const { feedback } = notBuilt(ownErrors, project, 'the functions in that file are missing');
+  return partial.fraction === 1 ? partial : { ...partial, feedback: [...partial.feedback, ...feedback] };
+}
+
+async function findFailure(project: Project, test: Case, build: SuiteBuild): Promise<Failure | undefined> {
+  const job = await test.job('plain');
+  if (!job) return cannotBuild(build.diagnostics[0], project);
+  const run = await project.sandbox.run(job);
+  if (test.reachedEnd(run)) return undefined;
+
+  const recorded = readTestFailure(run, build);
+  switch (recorded?.kind) {
+    case 'assertion':
+      return {
+        summary: `This check was false: ${shorten(recorded.condition, 300)} (${recorded.place}).`,
+        details: () => printed('Your code printed', run.stdout),
+      };
+    case 'unity':
+      return {
+        summary: shorten(recorded.message, 300) || 'A check failed.',
+        details: () => printed('Your code printed', recorded.printed),
+      };
+    case 'unbuildable':
+      return cannotBuild(recorded.error, project);
+  }
+  if (run.ending.kind === 'exit') {
+    return {
+      summary: `The test never reached its end: your code ended the whole program, with exit status ${run.ending.status}. A function should return to its caller.`,
+      details: () => [...printed('Your code printed', run.stdout), ...printed('On standard error', run.stderr)],
+    };
+  }
+  return {
+    summary: `The test ${describeEnding(run.ending, job.limits).what}.`,
+    details: () => explainEnding(project, test, job, run),
+  };
+}
+
+function cannotBuild(error: Diagnostic | undefined, project: Project): Failure {
+  if (error?.undefinedName) {
+    return { summary: `It needs ${error.undefinedName}, which your code does not define. Check the spelling, and that it is not static.` };
+  }
+  if (error?.at && project.own.has(error.at.file)) {
+    return { summary: `It does not compile with your ${error.at.file}.`, details: () => explainDiagnostics([error], project.own) };
+  }
+  return {
+    summary: `It does not compile with your code (${shorten(error?.message ?? '', 300)}). Compare your file names and declarations with those in the assignment.`,
+  };
+}

@@ -1,0 +1,9 @@
+/** Wrong usage or configuration. The message is the whole story, and the command exits with 2. */
+export class UsageError extends Error {}
+
+/** Something of ours failed, so an item is pending. The message tells staff the cause, and the cure if one is known. */
+export class GraderFault extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

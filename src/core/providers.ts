@@ -1,0 +1,25 @@
+export const CHAT_PROVIDERS = ['groq', 'openai', 'gemini', 'compatible', 'local'] as const;
+export type ChatProvider = (typeof CHAT_PROVIDERS)[number];
+
+export interface ProviderFacts {
+  baseUrl?: string;
+  /** The provider's own key, which is sent to no other. */
+  keyVariable?: string;
+  defaultModel?: string;
+}
+
+export const PROVIDERS: Record<ChatProvider, ProviderFacts> = {
+  groq: { baseUrl: 'https://api.groq.com/openai/v1', keyVariable: 'GROQ_API_KEY', defaultModel: 'openai/gpt-oss-120b' },
+  openai: { baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY' },
+  gemini: { baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai', keyVariable: 'GEMINI_API_KEY' },
+  compatible: {},
+  local: { defaultModel: 'Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF/qwen2.5-coder-1.5b-instruct-q4_k_m.gguf' },
+};
+
+/** A chat or embedding model, and how to reach it. */
+export interface ModelChoice {
+  provider: ChatProvider;
+  name: string;
+  baseUrl?: string;
+  apiKey?: string;
+}

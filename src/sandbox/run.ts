@@ -1,0 +1,40 @@
+import type { Files } from '../core/files.js';
+import type { Limits } from '../core/limits.js';
+
+export interface Job {
+  command: readonly string[];
+  /** All that the run's fresh folder holds. */
+  files: Files;
+  limits: Limits;
+  stdin?: Buffer;
+  env?: Readonly<Record<string, string>>;
+  /** A folder among `files` whose programs come before the system's. */
+  prependToPath?: string;
+  /** Files to bring back, where the run leaves them as regular files. */
+  collect?: readonly string[];
+  /** A compiler or a script, which may start more processes than a student's program. */
+  tool?: boolean;
+  /** Nothing else runs meanwhile. */
+  alone?: boolean;
+}
+
+export type Ending =
+  | { kind: 'exit'; status: number }
+  | { kind: 'signal'; signal: string }
+  | { kind: 'cpu' | 'wall' | 'memory' | 'output' };
+
+export interface Run {
+  ending: Ending;
+  stdout: Buffer;
+  stderr: Buffer;
+  files: Files<Buffer>;
+}
+
+export interface Sandbox {
+  /** Rejects with a GraderFault where the sandbox itself fails, and so nothing is known about the job. */
+  run(job: Job): Promise<Run>;
+}
+
+export function exitedWith(run: Run, status: number): boolean {
+  return run.ending.kind === 'exit' && run.ending.status === status;
+}

@@ -1,0 +1,104 @@
+/** Lists what a student handed in, a folder, a zip or one file, without reading more than is needed. */
+import { basename, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import fs from 'fs-extra';
+import { messageOf, UsageError } from '../core/errors.js';
+import { naturalOrder, staysInside } from '../core/files.js';
+import { MEGABYTE } from '../core/limits.js';
+import { once } from '../core/once.js';
+
+export const UPLOAD_LIMITS = { files: 5000, megabytes: 200, fileMegabytes: 5, zipDepth: 3 };
+
+export interface UploadedFile {
+  /** A zip counts as a folder. */
+  path: string;
+  read(): Promise<Buffer>;
+}
+
+export interface Upload {
+  files: UploadedFile[];
+  /** What could not be opened, worded for the student. */
+  notes: string[];
+}
+
+/** The upload is past a limit. The message is for the student. */
+export class UploadRefused extends Error {}
+
+const LITTER = /(^|\/)(__MACOSX|\.[^/]+|Thumbs\.db|desktop\.ini|CMakeFiles|cmake-build-[^/]*|[^/]*\.dSYM)(\/|$)/i;
+const OTHER_ARCHIVE = /\.(rar|7z|tar|tgz|gz|xz|bz2)$/i;
+const FILE_TYPE = { mask: 0o170000, link: 0o120000 };
+
+export async function readUpload(path: string): Promise<Upload> {
+  const info = await fs.stat(path).catch(() => {
+    throw new UsageError(`There is no submission at ${path}.`);
+  });
+  const lister = new Lister();
+  if (info.isDirectory()) await lister.addFolder(path, '');
+  else await lister.addFile(basename(path), info.size, () => fs.readFile(path), 0);
+  return { files: lister.files.sort((a, b) => naturalOrder(a.path, b.path)), notes: lister.notes };
+}
+
+class Lister {
+  readonly files: UploadedFile[] = [];
+  readonly notes: string[] = [];
+  private entries = 0;
+  private bytes = 0;
+
+  async addFolder(folder: string, prefix: string): Promise<void> {
+    for (const entry of await fs.readdir(folder, { withFileTypes: true })) {
+      if (LITTER.test(entry.name)) continue;
+      const path = join(folder, entry.name);
+      const name = prefix + entry.name;
+      // A name that is not valid UTF-8 cannot be found again.
+      const info = await fs.lstat(path).catch(() => undefined);
+      if (info?.isFile()) await this.addFile(name, info.size, () => fs.readFile(path), 0);
+      else this.count(0);
+      if (info?.isDirectory()) await this.addFolder(path, `${name}/`);
+      if (info?.isSymbolicLink()) this.notes.push(`${name} is a link, so it was left out. Hand in the file itself.`);
+    }
+  }
+
+  async addFile(path: string, size: number, read: () => Promise<Buffer>, zipDepth: number): Promise<void> {
+    this.count(size);
+    if (/\.zip$/i.test(path) && zipDepth < UPLOAD_LIMITS.zipDepth) return this.addZip(path, read, zipDepth + 1);
+    if (OTHER_ARCHIVE.test(path)) this.notes.push(`${path} was not opened. Hand in the files themselves, or a zip.`);
+    const readWithinLimit = async () => {
+      if (size > UPLOAD_LIMITS.fileMegabytes * MEGABYTE) {
+        throw new UploadRefused(`${path} is larger than the limit of ${UPLOAD_LIMITS.fileMegabytes} MB for one file.`);
+      }
+      return read().catch((error) => {
+        throw zipDepth > 0 ? new UploadRefused(`${path} cannot be unzipped (${messageOf(error)}). Zip it again, without a password.`) : error;
+      });
+    };
+    this.files.push({ path, read: once(readWithinLimit) });
+  }
+
+  private async addZip(path: string, read: () => Promise<Buffer>, zipDepth: number): Promise<void> {
+    const { fromBufferPromise } = await import('yauzl');
+    try {
+      const zip = await fromBufferPromise(await read());
+      for await (const entry of zip.eachEntry()) {
+        const name = entry.fileName.replace(/^(\.\/)+/, '');
+        const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE.mask) === FILE_TYPE.link;
+        if (name.endsWith('/') || isLink || LITTER.test(name) || !staysInside(name) || name.includes('\0')) continue;
+        const readEntry = async () => buffer(await zip.openReadStreamPromise(entry));
+        await this.addFile(`${path}/${name}`, entry.uncompressedSize, readEntry, zipDepth);
+      }
+    } catch (error) {
+      if (error instanceof UploadRefused) throw error;
+      this.notes.push(`${path} is not a zip that can be opened (${messageOf(error)}). Make it again.`);
+    }
+  }
+
+  private count(size: number): void {
+    this.entries += 1;
+    this.bytes += size;
+    const advice = 'Hand in only the files that the assignment asks for.';
+    if (this.entries > UPLOAD_LIMITS.files) {
+      throw new UploadRefused(`The upload has more than the limit of ${UPLOAD_LIMITS.files} files. ${advice}`);
+    }
+    if (this.bytes > UPLOAD_LIMITS.megabytes * MEGABYTE) {
+      throw new UploadRefused(`The upload is larger than the limit of ${UPLOAD_LIMITS.megabytes} MB. ${advice}`);
+    }
+  }
+}
