@@ -95,7 +95,8 @@ export interface Criterion {
   items: Item[];
 }
 
-export interface Assignment extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'textbook' | 'model' | 'feedback'> {
+export interface Assignment
+  extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'textbook' | 'model' | 'feedback'> {
   rubricPath: string;
   folder: string;
   /** Of the rubric and every file that it names. */

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { messageOf } from '../core/errors.js';
-import { decodeText, withoutEditorMarks } from '../documents/decode.js';
 import { onceEach } from '../core/once.js';
+import { decodeText, withoutEditorMarks } from '../documents/decode.js';
 import type { Checker, IoCase } from './assignment.js';
 import type { CourseFiles } from './course-files.js';
 import { type Place, RubricProblem } from './problems.js';
@@ -15,7 +15,12 @@ export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles
   const casesPlace = [...place, 'cases'];
   const drafts = typeof spec.cases === 'string' ? pairUp(spec, spec.cases, casesPlace, files) : spec.cases;
   // Cases that name one checker share it, so that it is compiled once.
-  const checkerAt = onceEach((path: string): Checker => ({ name: basename(path), content: withoutEditorMarks(files.bytes(path, [...place, 'checker'])) }));
+  const checkerAt = onceEach(
+    (path: string): Checker => ({
+      name: basename(path),
+      content: withoutEditorMarks(files.bytes(path, [...place, 'checker'])),
+    }),
+  );
   return drafts.map((draft: Draft, index) => {
     const inherited = {
       ...spec,

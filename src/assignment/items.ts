@@ -35,9 +35,19 @@ export function loadItem(spec: ItemSpec, context: ItemContext): Item {
     case 'compile':
       return { ...base, kind: spec.kind, denyWarnings: spec.warnings === 'deny' };
     case 'io':
-      return { ...base, kind: spec.kind, cases: loadIoCases(spec, place, files), limits: { ...context.limits, ...spec.limits } };
+      return {
+        ...base,
+        kind: spec.kind,
+        cases: loadIoCases(spec, place, files),
+        limits: { ...context.limits, ...spec.limits },
+      };
     case 'unit':
-      return { ...base, kind: spec.kind, suites: loadSuites(spec, context), limits: { ...context.limits, ...spec.limits } };
+      return {
+        ...base,
+        kind: spec.kind,
+        suites: loadSuites(spec, context),
+        limits: { ...context.limits, ...spec.limits },
+      };
     case 'memory':
       return { ...base, kind: spec.kind, tool: spec.tool, ...loadWorkloads(spec, context) };
     case 'rule':

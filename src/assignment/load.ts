@@ -62,13 +62,19 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     program.needsMain ||= criterion.items.some((spec) => spec.kind === 'io');
     programs.set(identity, program);
     const statementPath = criterion.statement ?? rubric.statement;
-    const statement = statementPath && readStatement(statementPath, [...(criterion.statement ? place : []), 'statement'], files);
+    const statement =
+      statementPath && readStatement(statementPath, [...(criterion.statement ? place : []), 'statement'], files);
     const limits = { ...DEFAULT_LIMITS, ...rubric.limits };
     criterion.items.forEach((spec, position) => {
       entries.set(spec.id, [spec, { place: [...place, 'items', position], files, program, statement, limits, find }]);
     });
   });
-  return rubric.criteria.map(({ name, points, type, items }) => ({ name, points, type, items: items.map(({ id }) => find(id)) }));
+  return rubric.criteria.map(({ name, points, type, items }) => ({
+    name,
+    points,
+    type,
+    items: items.map(({ id }) => find(id)),
+  }));
 }
 
 function readStatement(path: string, place: Place, files: CourseFiles): string {
@@ -79,7 +85,12 @@ function readStatement(path: string, place: Place, files: CourseFiles): string {
   return statement;
 }
 
-function loadProgram(rubric: Rubric, criterion: CriterionSpec, place: Place, files: CourseFiles): Omit<Program, 'needsMain'> {
+function loadProgram(
+  rubric: Rubric,
+  criterion: CriterionSpec,
+  place: Place,
+  files: CourseFiles,
+): Omit<Program, 'needsMain'> {
   const build = { ...rubric.build, ...criterion.build };
   return {
     files: criterion.files ?? rubric.files ?? (build.make ? [...C_FILES, ...MAKE_FILES] : C_FILES),

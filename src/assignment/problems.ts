@@ -54,7 +54,10 @@ function explain(issue: Issue, parent: Place): Problem[] {
 
   if (issue.code === 'unrecognized_keys') {
     const known = issue.message.split(' ');
-    return issue.keys.map((name) => ({ place: [...place, name], cause: `unknown key "${name}".${suggest(name, known)}` }));
+    return issue.keys.map((name) => ({
+      place: [...place, name],
+      cause: `unknown key "${name}".${suggest(name, known)}`,
+    }));
   }
   if (issue.input === undefined) return say(`${subject} is missing.`);
   switch (issue.code) {
@@ -66,7 +69,9 @@ function explain(issue: Issue, parent: Place): Problem[] {
       if ('options' in issue && issue.options) return say(oneOf(subject, issue.options));
       // The alternative of the right type is the one that was meant.
       const meant = issue.errors.find((issues) => !issues.some(isWrongType));
-      const types = issue.errors.flat().flatMap((inner) => (isWrongType(inner) ? (TYPE_NAMES[inner.expected] ?? []) : []));
+      const types = issue.errors
+        .flat()
+        .flatMap((inner) => (isWrongType(inner) ? (TYPE_NAMES[inner.expected] ?? []) : []));
       return meant?.flatMap((inner) => explain(inner, place)) ?? say(`${subject} must be ${types.join(' or ')}.`);
     }
     case 'invalid_value':
@@ -87,7 +92,9 @@ function isWrongType(issue: Issue): issue is z.core.$ZodIssueInvalidType {
 
 function typeHint({ expected, input }: z.core.$ZodIssueInvalidType): string {
   if (typeof input === 'string') return `, not "${input}"`;
-  return expected === 'string' && typeof input === 'object' ? ' (put quotes around text that holds ": " or brackets)' : '';
+  return expected === 'string' && typeof input === 'object'
+    ? ' (put quotes around text that holds ": " or brackets)'
+    : '';
 }
 
 function oneOf(subject: string, values: readonly unknown[]): string {

@@ -28,7 +28,10 @@ export function findInconsistencies(rubric: Rubric): Problem[] {
     problems.push({ place: ['textbook', 'embedder'], cause: 'a compatible embedder needs a "base_url".' });
   }
   if (embedder?.provider === 'local' && embedder.base_url) {
-    problems.push({ place: ['textbook', 'embedder'], cause: '"base_url" needs "provider: openai" or "provider: compatible".' });
+    problems.push({
+      place: ['textbook', 'embedder'],
+      cause: '"base_url" needs "provider: openai" or "provider: compatible".',
+    });
   }
   return problems;
 }
@@ -65,7 +68,10 @@ function* checkItem(spec: ItemSpec): Generator<Problem> {
     if (new Set(names).size < names.length) yield { place: ['levels'], cause: 'two levels have the same name.' };
     for (const [index, { verdict }] of spec.examples.entries()) {
       if (names.includes(verdict)) continue;
-      yield { place: ['examples', index, 'verdict'], cause: `"${verdict}" is not a level of this item.${suggest(verdict, names)}` };
+      yield {
+        place: ['examples', index, 'verdict'],
+        cause: `"${verdict}" is not a level of this item.${suggest(verdict, names)}`,
+      };
     }
   }
   if (spec.kind === 'rule') {

@@ -33,7 +33,9 @@ export async function readRubricFile(path: string): Promise<RubricFile> {
   visit(document, {
     Alias(_, alias) {
       if (alias.resolve(document)) return;
-      throw new UsageError(`${at(alias.range?.[0] ?? 0)}: put quotes around *${alias.source}: YAML reads a bare * as an alias.`);
+      throw new UsageError(
+        `${at(alias.range?.[0] ?? 0)}: put quotes around *${alias.source}: YAML reads a bare * as an alias.`,
+      );
     },
     Scalar(role, scalar, ancestors) {
       const keys = ancestors.filter(isPair).map((pair) => String(pair.key));

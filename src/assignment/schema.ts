@@ -5,7 +5,9 @@ import { CHAT_PROVIDERS } from '../core/providers.js';
 
 const text = z.string().trim().min(1, 'must not be empty');
 const path = text.transform((written) => written.replaceAll('\\', '/'));
-const innerPath = path.transform((name) => name.replace(/^\.\//, '')).refine(staysInside, 'must be a relative path, without ".."');
+const innerPath = path
+  .transform((name) => name.replace(/^\.\//, ''))
+  .refine(staysInside, 'must be a relative path, without ".."');
 const fraction = z.number().min(0).max(1);
 const weight = z.number().min(0).default(1);
 const count = z.int().min(1);
@@ -109,7 +111,10 @@ const item = z.discriminatedUnion('kind', [
     ...itemBase,
     kind: z.literal('judge'),
     ask: text,
-    levels: z.array(z.strictObject({ name: text, credit: fraction, when: text.optional() })).min(2).default(DEFAULT_LEVELS),
+    levels: z
+      .array(z.strictObject({ name: text, credit: fraction, when: text.optional() }))
+      .min(2)
+      .default(DEFAULT_LEVELS),
     examples: z.array(z.strictObject({ file: path, verdict: text, why: text.optional() })).default([]),
     comments: z.boolean().default(false),
     absence: z.boolean().default(false),

@@ -40,7 +40,11 @@ function parseLine(line: string): Diagnostic | undefined {
   const compiler = /^([^:]+):(\d+):(?:\d+:)? (?:fatal )?(error|warning): (.*)/i.exec(line);
   if (compiler) {
     const [, file = '', number, severity = '', message = ''] = compiler;
-    return { severity: /warning/i.test(severity) ? 'warning' : 'error', message, at: { file: ownPath(file), line: Number(number) } };
+    return {
+      severity: /warning/i.test(severity) ? 'warning' : 'error',
+      message,
+      at: { file: ownPath(file), line: Number(number) },
+    };
   }
   const undefinedName = /undefined reference to `([^']+)'/.exec(line)?.[1];
   if (undefinedName) return { severity: 'error', message: `undefined reference to '${undefinedName}'`, undefinedName };
@@ -70,17 +74,31 @@ export function quoteSource(at: Location | undefined, own: Files<Buffer>, linesB
   const lines = at && own.get(at.file)?.toString().split('\n');
   if (!at || !lines || at.line < 1 || at.line > lines.length) return [];
   const first = Math.max(1, at.line - linesBefore);
-  const numbered = lines.slice(first - 1, at.line).map((text, index) => `${String(first + index).padStart(4)} | ${text}`);
+  const numbered = lines
+    .slice(first - 1, at.line)
+    .map((text, index) => `${String(first + index).padStart(4)} | ${text}`);
   return [listing(at.file, excerpt(numbered.join('\n')))];
 }
 
 const ADVICE: [RegExp, string][] = [
   [/undefined reference to 'main'/, 'A program needs a function named main.'],
-  [/undefined reference/, 'That name is used but defined nowhere. Check its spelling, and that you handed in its file.'],
-  [/multiple definition of 'main'/, 'Only one of your files may have a main function. Leave out your own test programs.'],
+  [
+    /undefined reference/,
+    'That name is used but defined nowhere. Check its spelling, and that you handed in its file.',
+  ],
+  [
+    /multiple definition of 'main'/,
+    'Only one of your files may have a main function. Leave out your own test programs.',
+  ],
   [/multiple definition/, 'Define it in one .c file only. A header should just declare it.'],
-  [/implicit declaration/, 'Check the spelling, #include the header that declares it, or declare it above its first use.'],
-  [/No such file/, 'Check the spelling. If the header is your own, the assignment must ask for it and you must hand it in.'],
+  [
+    /implicit declaration/,
+    'Check the spelling, #include the header that declares it, or declare it above its first use.',
+  ],
+  [
+    /No such file/,
+    'Check the spelling. If the header is your own, the assignment must ask for it and you must hand it in.',
+  ],
   [/undeclared/, 'Check the spelling, and that it is declared before this line, in this block or one around it.'],
   [/^expected .* at end of input/, 'A closing brace is probably missing somewhere above.'],
   [/^expected /, 'The mistake is often just before this place, such as a missing semicolon or bracket.'],

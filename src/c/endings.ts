@@ -36,7 +36,8 @@ export function describeEnding(ending: Ending, limits: Limits): { what: string; 
     case 'memory':
       return {
         what: `used more than the memory limit of ${limits.memory} MB`,
-        causes: 'Usual causes: allocating in a loop that never ends or never frees, or an array far larger than needed.',
+        causes:
+          'Usual causes: allocating in a loop that never ends or never frees, or an array far larger than needed.',
       };
     case 'output':
       return {

@@ -24,7 +24,11 @@ export function mendIncludes(files: Files<Buffer>, libraries: readonly string[])
     source.replace(INCLUDE, (line, directive: string, quoted?: string, angled?: string) => {
       if (quoted && files.has(posix.join(posix.dirname(from), quoted))) return line;
       const target = quoted ? findIncluded(quoted, paths) : libraries.find((path) => path === angled);
-      return target && target !== from ? `${directive}"${posix.relative(`/${posix.dirname(from)}`, `/${target}`)}"` : line;
+      return target && target !== from
+        ? `${directive}"${posix.relative(`/${posix.dirname(from)}`, `/${target}`)}"`
+        : line;
     });
-  return new Map([...files].map(([path, content]) => [path, isCFile(path) ? Buffer.from(mend(path, content.toString())) : content]));
+  return new Map(
+    [...files].map(([path, content]) => [path, isCFile(path) ? Buffer.from(mend(path, content.toString())) : content]),
+  );
 }

@@ -23,7 +23,10 @@ const HIDDEN_LINE_END = '\uffff';
 
 /** Reads directives as the preprocessor does, however they are spelt, and drops comments on the way. */
 export function dropDirectives(source: string, unwanted: (directive: string) => boolean): string {
-  const lines = source.replaceAll('??/', '\\').replace(/\\[ \t]*\n/g, HIDDEN_LINE_END).split('\n');
+  const lines = source
+    .replaceAll('??/', '\\')
+    .replace(/\\[ \t]*\n/g, HIDDEN_LINE_END)
+    .split('\n');
   const spliced = lines.map((line) => moveHiddenEnds(line)).join('\n');
   const uncommented = spliced.replace(COMMENT_OR_LITERAL, (token) =>
     isComment(token) ? ` ${token.replace(/[^\n]/g, '').replaceAll('\n', HIDDEN_LINE_END)}` : token,

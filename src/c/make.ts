@@ -15,7 +15,8 @@ export async function runMake(
   extraFlags: readonly string[],
 ): Promise<Compiled> {
   const standIn = `#!/bin/sh\nPATH=\${PATH#*:} exec gcc "$@" ${extraFlags.join(' ')}\n`;
-  const standIns = extraFlags.length > 0 ? ['gcc', 'cc', 'clang'].map((name) => [`.compilers/${name}`, standIn] as const) : [];
+  const standIns =
+    extraFlags.length > 0 ? ['gcc', 'cc', 'clang'].map((name) => [`.compilers/${name}`, standIn] as const) : [];
   const makefile = [...files.keys()].find((path) => /^(gnu)?makefile$/i.test(path));
   const run = await sandbox.run({
     command: ['make', '--always-make', ...(makefile ? ['-f', makefile] : []), ...(target ? ['--', target] : [])],

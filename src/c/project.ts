@@ -50,7 +50,8 @@ export class Project {
     const compiled = await this.objects(variant);
     const diagnostics = compiled.flatMap((file) => file.diagnostics);
     const objects = compiled.flatMap((file) => file.output ?? []);
-    if (compiled.length === 0) return { diagnostics: [{ severity: 'error', message: 'there is no .c file to compile' }] };
+    if (compiled.length === 0)
+      return { diagnostics: [{ severity: 'error', message: 'there is no .c file to compile' }] };
     if (objects.length < compiled.length) return { diagnostics };
     const linked = await link(this.sandbox, objects, this.flags(variant), this.program.libs);
     return { output: linked.output, diagnostics: [...diagnostics, ...linked.diagnostics] };

@@ -53,7 +53,8 @@ export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT
 
   const fault = isSetUpFault.exec(stderr)?.[0];
   if (fault) throw new GraderFault(`The build is set up wrongly: ${fault}`);
-  if (!diagnostics.some(isError)) diagnostics.push({ severity: 'error', message: unexplainedFailure(run, stderr, product) });
+  if (!diagnostics.some(isError))
+    diagnostics.push({ severity: 'error', message: unexplainedFailure(run, stderr, product) });
   return { diagnostics };
 }
 

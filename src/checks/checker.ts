@@ -31,7 +31,9 @@ export async function prepareChecker(sandbox: Sandbox, checker: Checker): Promis
     });
     if (!exitedWith(checked, 0) && !exitedWith(checked, 1)) {
       const { what } = describeEnding(checked.ending, CHECKER_LIMITS);
-      throw new GraderFault(`The checker ${checker.name} ${what} on "${ioCase.name}". ${excerpt(checked.stderr.toString(), 3)}`);
+      throw new GraderFault(
+        `The checker ${checker.name} ${what} on "${ioCase.name}". ${excerpt(checked.stderr.toString(), 3)}`,
+      );
     }
     const { score, message } = readReportedScore(checked, `The checker ${checker.name}`);
     if (score === 1) return undefined;

@@ -22,15 +22,26 @@ export async function checkCompile(item: Item<'compile'>, project: Project): Pro
   const tool = make ? 'make' : ['gcc', ...flags].join(' ');
   if (errors.length > 0) {
     const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic));
-    return verdict(false, `Your code does not compile with ${tool}.`, explainDiagnostics([...errors, ...warnings], project.own));
+    return verdict(
+      false,
+      `Your code does not compile with ${tool}.`,
+      explainDiagnostics([...errors, ...warnings], project.own),
+    );
   }
   if (diagnostics.length > 0) {
-    const consequence = item.denyWarnings ? 'This item asks for none.' : 'That costs nothing here, but a warning often points at a bug.';
+    const consequence = item.denyWarnings
+      ? 'This item asks for none.'
+      : 'That costs nothing here, but a warning often points at a bug.';
     const headline = `Your code compiles with ${tool}, but with ${plural(diagnostics.length, 'warning')}. ${consequence}`;
     return verdict(!item.denyWarnings, headline, explainDiagnostics(diagnostics, project.own));
   }
-  const silenced = item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));
-  if (silenced) return verdict(false, `${silenced[0]} switches warnings off with a pragma. Remove it, and mend what the warnings say.`);
+  const silenced =
+    item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));
+  if (silenced)
+    return verdict(
+      false,
+      `${silenced[0]} switches warnings off with a pragma. Remove it, and mend what the warnings say.`,
+    );
   return verdict(true, `Your code compiles with ${tool}, without warnings.`);
 }
 
@@ -43,5 +54,9 @@ export async function compilerFacts(project: Project): Promise<string> {
 
 export function notBuilt(diagnostics: readonly Diagnostic[], project: Project, consequence: string): Graded {
   const [first] = diagnostics.filter(isError);
-  return verdict(false, `Your code does not compile, so ${consequence}.`, explainDiagnostics(first ? [first] : [], project.own));
+  return verdict(
+    false,
+    `Your code does not compile, so ${consequence}.`,
+    explainDiagnostics(first ? [first] : [], project.own),
+  );
 }

@@ -32,7 +32,9 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
       credit: 0,
       summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
       details: async () => [
-        ...((await wrongOutput?.details?.()) ?? [prose('The exit status is what main returns, or what exit is given.')]),
+        ...((await wrongOutput?.details?.()) ?? [
+          prose('The exit status is what main returns, or what exit is given.'),
+        ]),
         ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
       ],
     };
@@ -54,7 +56,9 @@ async function checkOutputs(ioCase: IoCase, run: Run, checker: RunChecker | unde
   const inFiles = [...ioCase.outputs].map(([name, expected]) =>
     checkOutput(`The file ${name}`, expected, run.files.get(name) ?? Buffer.alloc(0), ioCase),
   );
-  return [ioCase.stdout && checkOutput('The output', ioCase.stdout, run.stdout, ioCase), onStderr, ...inFiles].find(Boolean);
+  return [ioCase.stdout && checkOutput('The output', ioCase.stdout, run.stdout, ioCase), onStderr, ...inFiles].find(
+    Boolean,
+  );
 }
 
 export function showInput({ args, stdin, inputs }: IoCase): Block[] {

@@ -18,7 +18,8 @@ import { notBuilt } from './compile.js';
 import { showInput } from './io.js';
 import { type Failure, tally, verdict } from './tally.js';
 
-const SWITCH = /\b(__)?(no_sanitize(_address|_undefined)?|no_address_safety_analysis)(__)?\b|\b__(asan|lsan|ubsan|sanitizer)_/;
+const SWITCH =
+  /\b(__)?(no_sanitize(_address|_undefined)?|no_address_safety_analysis)(__)?\b|\b__(asan|lsan|ubsan|sanitizer)_/;
 /** A program that ends, or shields itself, by one of these is never searched by LeakSanitizer. */
 const BYPASSES_LEAK_CHECK = ['_exit', '_Exit', 'quick_exit', 'syscall', 'prctl'];
 
@@ -55,14 +56,18 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
 
   const results = [];
   for (const [index, { runnable, name, input }] of cases.entries()) {
-    const failure = jobs[index] ? judge(runnable, await observe(runnable), input, project) : { summary: 'It does not compile.' };
+    const failure = jobs[index]
+      ? judge(runnable, await observe(runnable), input, project)
+      : { summary: 'It does not compile.' };
     results.push({ name, weight: runnable.weight, failure });
   }
   return tally(results, 'memory check');
 }
 
 function findSwitch(translations: readonly Translation[]): string | undefined {
-  const header = translations.flatMap(({ includes }) => includes).find(({ header }) => /^(sanitizer|valgrind)\//.test(header));
+  const header = translations
+    .flatMap(({ includes }) => includes)
+    .find(({ header }) => /^(sanitizer|valgrind)\//.test(header));
   const at = header?.at ?? firstMention(translations, SWITCH);
   if (at) return `${at.file}:${at.line}`;
   return translations.flatMap(({ symbols }) => symbols).find(({ name }) => SWITCH.test(name))?.name;
@@ -71,7 +76,8 @@ function findSwitch(translations: readonly Translation[]): string | undefined {
 async function casesOf(workload: Workload, project: Project) {
   const { limits, label } = workload;
   const named = (runnable: Case, input: Block[]) => ({ runnable, input, name: `${runnable.name} (${label})` });
-  if ('cases' in workload) return workload.cases.map((ioCase) => named(programCase(project, ioCase, limits), showInput(ioCase)));
+  if ('cases' in workload)
+    return workload.cases.map((ioCase) => named(programCase(project, ioCase, limits), showInput(ioCase)));
   const suites = await Promise.all(workload.suites.map((suite) => prepareSuite(project, suite)));
   return suites.flatMap((suite) => suite.cases(limits)).map((test) => named(test, []));
 }
@@ -97,10 +103,17 @@ async function underValgrind(runnable: Case, project: Project): Promise<Observat
 }
 
 /** Wrong output is another item's business, but a run that stops short proves nothing about the rest of the code. */
-function judge(runnable: Case, { job, run, fault }: Observation, input: Block[], project: Project): Failure | undefined {
+function judge(
+  runnable: Case,
+  { job, run, fault }: Observation,
+  input: Block[],
+  project: Project,
+): Failure | undefined {
   if (fault) return { summary: describeFault(fault), details: () => [...quoteSource(fault.at, project.own), ...input] };
   if (runnable.reachedEnd(run)) return undefined;
-  if (exitedWith(run, FAULT_STATUS)) return { summary: 'The memory checker found a fault, but its report was lost.', details: () => input };
-  const what = run.ending.kind === 'exit' ? 'did not reach its proper end' : describeEnding(run.ending, job.limits).what;
+  if (exitedWith(run, FAULT_STATUS))
+    return { summary: 'The memory checker found a fault, but its report was lost.', details: () => input };
+  const what =
+    run.ending.kind === 'exit' ? 'did not reach its proper end' : describeEnding(run.ending, job.limits).what;
   return { summary: `The run ${what}, so its use of memory could not be checked.`, details: () => input };
 }

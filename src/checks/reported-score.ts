@@ -10,10 +10,13 @@ export function readReportedScore(run: Run, reporter: string): z.output<typeof R
   const output = run.stdout.toString().trim();
   // The report comes last, and may be spread over several lines.
   const report = output.slice(output.lastIndexOf('\n{') + 1);
-  if (!/^\{.*"score".*\}$/s.test(report.slice(0, 20_000))) return { score: Number(exitedWith(run, 0)), message: output };
+  if (!/^\{.*"score".*\}$/s.test(report.slice(0, 20_000)))
+    return { score: Number(exitedWith(run, 0)), message: output };
   try {
     return Report.parse(JSON.parse(report));
   } catch {
-    throw new GraderFault(`${reporter} must print JSON with a "score" from 0 to 1, but printed: ${shorten(report, 200)}`);
+    throw new GraderFault(
+      `${reporter} must print JSON with a "score" from 0 to 1, but printed: ${shorten(report, 200)}`,
+    );
   }
 }

@@ -56,13 +56,19 @@ function* namingBreaches(item: Item<'rule'>, translations: readonly Translation[
 }
 
 async function structuralBreaches(item: Item<'rule'>, translations: readonly Translation[]): Promise<Breach[]> {
-  const { forbid_constructs: forbidden, require_constructs: required, max_function_lines: mostLines, max_nesting: mostNesting } = item;
+  const {
+    forbid_constructs: forbidden,
+    require_constructs: required,
+    max_function_lines: mostLines,
+    max_nesting: mostNesting,
+  } = item;
   if (forbidden.length + required.length === 0 && !mostLines && !mostNesting) return [];
   const { constructs, functions } = await readStructure(translations);
 
   const breaches: Breach[] = [];
   for (const { construct, name, at } of constructs) {
-    if (forbidden.includes(construct)) breaches.push({ what: `${CONSTRUCT_NAMES[construct]}${name ? ` (${name})` : ''} is not allowed here`, at });
+    if (forbidden.includes(construct))
+      breaches.push({ what: `${CONSTRUCT_NAMES[construct]}${name ? ` (${name})` : ''} is not allowed here`, at });
   }
   for (const wanted of required) {
     if (!constructs.some(({ construct }) => construct === wanted)) {
@@ -70,9 +76,13 @@ async function structuralBreaches(item: Item<'rule'>, translations: readonly Tra
     }
   }
   for (const { name, at, lines, nesting, deepestAt } of functions) {
-    if (mostLines && lines > mostLines) breaches.push({ what: `${name} has ${lines} lines of code, and the limit is ${mostLines}`, at });
+    if (mostLines && lines > mostLines)
+      breaches.push({ what: `${name} has ${lines} lines of code, and the limit is ${mostLines}`, at });
     if (mostNesting && nesting > mostNesting) {
-      breaches.push({ what: `${name} nests loops and conditions ${nesting} deep, and the limit is ${mostNesting}`, at: deepestAt });
+      breaches.push({
+        what: `${name} nests loops and conditions ${nesting} deep, and the limit is ${mostNesting}`,
+        at: deepestAt,
+      });
     }
   }
   return breaches;

@@ -25,7 +25,8 @@ export async function checkScript(item: Item<'script'>, project: Project): Promi
     return { ...verdict(false, `The check of your code ${what}.`, causes ? [prose(causes)] : []), review };
   }
   if (NOT_STARTED.includes(run.ending.status)) {
-    if (!output && stderr.includes(project.program.make?.program ?? EXECUTABLE)) return notBuilt(diagnostics, project, 'this check could not run');
+    if (!output && stderr.includes(project.program.make?.program ?? EXECUTABLE))
+      return notBuilt(diagnostics, project, 'this check could not run');
     throw new GraderFault(`The script could not start a command. Check "support" and "packages". ${stderr}`);
   }
   const { score, message } = readReportedScore(run, 'The script');
@@ -35,6 +36,9 @@ export async function checkScript(item: Item<'script'>, project: Project): Promi
     fraction: score,
     feedback: [prose(headline), ...(message ? [listing('The check says', excerpt(message, 40, 400))] : [])],
     facts: headline,
-    review: score < 1 && !message && stderr ? `The script failed without a message. Its standard error: ${stderr}` : undefined,
+    review:
+      score < 1 && !message && stderr
+        ? `The script failed without a message. Its standard error: ${stderr}`
+        : undefined,
   };
 }

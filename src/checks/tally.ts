@@ -29,17 +29,25 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
   const headline = `${results.length - failed.length} of ${plural(results.length, noun)} passed.`;
 
   const reports = await Promise.all(
-    failed.slice(0, FAILURES_IN_BRIEF).map(async ({ name, summary, details }, index) => [
-      prose(`Failed: ${name}. ${summary}`),
-      ...((index < FAILURES_IN_FULL && (await details?.())) || []),
-    ]),
+    failed
+      .slice(0, FAILURES_IN_BRIEF)
+      .map(async ({ name, summary, details }, index) => [
+        prose(`Failed: ${name}. ${summary}`),
+        ...((index < FAILURES_IN_FULL && (await details?.())) || []),
+      ]),
   );
   const unreported = failed.slice(FAILURES_IN_BRIEF).map(({ name }) => name);
-  const facts = failed.slice(0, FAILURES_IN_FULL).map(({ name, summary, fact }) => `Failed: ${name}. ${summary} ${fact ?? ''}`.trim());
+  const facts = failed
+    .slice(0, FAILURES_IN_FULL)
+    .map(({ name, summary, fact }) => `Failed: ${name}. ${summary} ${fact ?? ''}`.trim());
   return {
     state: 'graded',
     fraction: earned / sum(({ weight }) => weight),
-    feedback: [prose(headline), ...reports.flat(), ...(unreported.length > 0 ? [prose(`Also failed: ${listOf(unreported, 20)}.`)] : [])],
+    feedback: [
+      prose(headline),
+      ...reports.flat(),
+      ...(unreported.length > 0 ? [prose(`Also failed: ${listOf(unreported, 20)}.`)] : []),
+    ],
     facts: [headline, ...facts].join('\n'),
   };
 }

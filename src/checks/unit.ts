@@ -69,10 +69,15 @@ async function findFailure(project: Project, test: Case, build: SuiteBuild): Pro
 
 function cannotBuild(error: Diagnostic | undefined, project: Project): Failure {
   if (error?.undefinedName) {
-    return { summary: `It needs ${error.undefinedName}, which your code does not define. Check the spelling, and that it is not static.` };
+    return {
+      summary: `It needs ${error.undefinedName}, which your code does not define. Check the spelling, and that it is not static.`,
+    };
   }
   if (error?.at && project.own.has(error.at.file)) {
-    return { summary: `It does not compile with your ${error.at.file}.`, details: () => explainDiagnostics([error], project.own) };
+    return {
+      summary: `It does not compile with your ${error.at.file}.`,
+      details: () => explainDiagnostics([error], project.own),
+    };
   }
   return {
     summary: `It does not compile with your code (${shorten(error?.message ?? '', 300)}). Compare your file names and declarations with those in the assignment.`,

@@ -76,7 +76,9 @@ export async function launch(command: readonly string[], job: Job, box: Box, sig
   signal.throwIfAborted();
 
   // A fault in the launcher's child comes before the parent's own report, and overrules it.
-  const [firstLine] = Buffer.from(result.stdio[3] ?? []).toString().split('\n');
+  const [firstLine] = Buffer.from(result.stdio[3] ?? [])
+    .toString()
+    .split('\n');
   const report = Report.safeParse(firstLine && JSON.parse(firstLine)).data;
   if (!report || report.ending === 'fault') {
     const cause = report?.cause ?? `the launcher ended with ${result.signal ?? result.code ?? result.exitCode}`;

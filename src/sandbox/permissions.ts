@@ -20,7 +20,22 @@ export async function closeToOthers(paths: readonly string[], runsFolder: string
 /** The folders, such as /tmp, in which any user can leave a file. */
 export async function sharedFolders(): Promise<string[]> {
   const places = ['/tmp', '/var', '/run', '/dev'];
-  const test = ['-maxdepth', '2', '-type', 'd', '(', '-perm', '-0002', '-print', '-o', '!', '-perm', '-0001', '-prune', ')'];
+  const test = [
+    '-maxdepth',
+    '2',
+    '-type',
+    'd',
+    '(',
+    '-perm',
+    '-0002',
+    '-print',
+    '-o',
+    '!',
+    '-perm',
+    '-0001',
+    '-prune',
+    ')',
+  ];
   const { stdout } = await execa('find', [...places, ...test], { lines: true, reject: false });
   return stdout.sort((a, b) => a.length - b.length);
 }

@@ -38,7 +38,11 @@ const endsWithPath = (path: string, end: string) => path === end || path.endsWit
 const isGlob = (pattern: string) => picomatch.scan(pattern).isGlob;
 
 /** `overridden` are the names that the course provides, of which a student's copy is ignored. */
-export async function selectFiles(upload: Upload, wanted: readonly string[], overridden: readonly string[]): Promise<Selection> {
+export async function selectFiles(
+  upload: Upload,
+  wanted: readonly string[],
+  overridden: readonly string[],
+): Promise<Selection> {
   const isOverridden = (path: string) => overridden.some((name) => endsWithPath(folded(path), folded(name)));
   const available = upload.files.filter((file) => !isOverridden(file.path));
   const names = wanted.filter((pattern) => !isGlob(pattern) && !isOverridden(pattern));
@@ -51,13 +55,18 @@ export async function selectFiles(upload: Upload, wanted: readonly string[], ove
   }
   const candidateCount = [...groups.values()].flat().length;
   if (candidateCount > SELECTION_LIMITS.files) {
-    throw new UploadRefused(`The upload has ${candidateCount} source files, more than the limit of ${SELECTION_LIMITS.files}.`);
+    throw new UploadRefused(
+      `The upload has ${candidateCount} source files, more than the limit of ${SELECTION_LIMITS.files}.`,
+    );
   }
 
   const files = new Map<string, Buffer>();
   const notes: string[] = [];
   const problems: string[] = [];
-  const uploaded = upload.files.length > 0 ? `The upload holds ${listOf(upload.files.map((file) => file.path))}.` : 'The upload is empty.';
+  const uploaded =
+    upload.files.length > 0
+      ? `The upload holds ${listOf(upload.files.map((file) => file.path))}.`
+      : 'The upload is empty.';
   const read = meteredReader();
   for (const [name, candidates] of groups) {
     const paths = candidates.map(({ file }) => file.path);
@@ -66,15 +75,21 @@ export async function selectFiles(upload: Upload, wanted: readonly string[], ove
       files.set(name, await read(name, chosen));
       const others = paths.filter((path) => path !== chosen.path);
       if (others.length > 0) notes.push(`Used ${chosen.path}, and not ${listOf(others)}.`);
-      else if (chosen.path !== name && !(matches.has(name) && chosen.path === root + name)) notes.push(`Used ${chosen.path} as ${name}.`);
+      else if (chosen.path !== name && !(matches.has(name) && chosen.path === root + name))
+        notes.push(`Used ${chosen.path} as ${name}.`);
     } else if (paths.length > 0) {
-      problems.push(`${listOf(paths)} differ, and each could be your ${name}, so none was used. Submit again with just one, named ${name}.`);
+      problems.push(
+        `${listOf(paths)} differ, and each could be your ${name}, so none was used. Submit again with just one, named ${name}.`,
+      );
     } else {
       problems.push(`${name} is missing. ${uploaded} Submit again with a file named ${name}.`);
     }
   }
   if (root && matches.size > 0) notes.push(`Used the files in ${root}.`);
-  if (groups.size === 0) problems.push(`No file matches ${listOf(globs.map((glob) => glob.replace('**/', '')))}. ${uploaded} Submit your source files.`);
+  if (groups.size === 0)
+    problems.push(
+      `No file matches ${listOf(globs.map((glob) => glob.replace('**/', '')))}. ${uploaded} Submit your source files.`,
+    );
   return { files, notes, problems };
 }
 
@@ -113,7 +128,9 @@ function matchGlobs(files: readonly UploadedFile[], globs: readonly string[]) {
 
   let dropped = fewest;
   const canDrop = ({ steps }: (typeof nearest)[number]) =>
-    steps[dropped] === nearest[0]?.steps[dropped] && dropped + 1 < steps.length && isMatch(steps.slice(dropped + 1).join('/'));
+    steps[dropped] === nearest[0]?.steps[dropped] &&
+    dropped + 1 < steps.length &&
+    isMatch(steps.slice(dropped + 1).join('/'));
   while (nearest.length > 0 && nearest.every(canDrop)) dropped += 1;
 
   const byFoldedName = new Map<string, { name: string; candidates: Candidate[] }>();

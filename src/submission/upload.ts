@@ -67,7 +67,9 @@ class Lister {
         throw new UploadRefused(`${path} is larger than the limit of ${UPLOAD_LIMITS.fileMegabytes} MB for one file.`);
       }
       return read().catch((error) => {
-        throw zipDepth > 0 ? new UploadRefused(`${path} cannot be unzipped (${messageOf(error)}). Zip it again, without a password.`) : error;
+        throw zipDepth > 0
+          ? new UploadRefused(`${path} cannot be unzipped (${messageOf(error)}). Zip it again, without a password.`)
+          : error;
       });
     };
     this.files.push({ path, read: once(readWithinLimit) });

@@ -6,7 +6,8 @@ import type { Translation } from './translation.js';
 const IMPLICIT = new Set(['memcpy', 'memmove', 'memset', 'memcmp']);
 
 export function firstMention(translations: readonly Translation[], pattern: RegExp): Location | undefined {
-  return translations.flatMap(({ lines }) => lines).find(({ text }) => pattern.test(blankCommentsAndLiterals(text)))?.at;
+  return translations.flatMap(({ lines }) => lines).find(({ text }) => pattern.test(blankCommentsAndLiterals(text)))
+    ?.at;
 }
 
 export function defines(translations: readonly Translation[], name: string): boolean {
@@ -17,7 +18,9 @@ export function defines(translations: readonly Translation[], name: string): boo
 export function findLibraryUse(translations: readonly Translation[], name: string): { at?: Location } | undefined {
   const builtIn = firstMention(translations, new RegExp(`\\b__builtin_${name}\\b`));
   if (builtIn) return { at: builtIn };
-  const isExported = translations.some(({ symbols }) => symbols.some((symbol) => symbol.exported && symbol.name === name));
+  const isExported = translations.some(({ symbols }) =>
+    symbols.some((symbol) => symbol.exported && symbol.name === name),
+  );
   const users = translations.filter(({ symbols }) => symbols.some((symbol) => !symbol.defined && symbol.name === name));
   if (isExported || users.length === 0) return undefined;
   const at = firstMention(users, new RegExp(`\\b${name}\\b`));

@@ -45,9 +45,12 @@ export async function readStructure(translations: readonly Translation[]): Promi
     if (!tree) throw new Error('tree-sitter gave no tree');
     const placeOf = (node: Node) => unit.lines[node.startPosition.row]?.at ?? { file: '', line: 0 };
     const written = (within: Node, types: string[]) =>
-      within.descendantsOfType(types).filter((node) => !unit.lines[node.startPosition.row]?.borrowed && !runsOnce(node));
+      within
+        .descendantsOfType(types)
+        .filter((node) => !unit.lines[node.startPosition.row]?.borrowed && !runsOnce(node));
 
-    for (const node of written(tree.rootNode, ['goto_statement'])) constructs.push({ construct: 'goto', at: placeOf(node) });
+    for (const node of written(tree.rootNode, ['goto_statement']))
+      constructs.push({ construct: 'goto', at: placeOf(node) });
     for (const node of written(tree.rootNode, LOOPS)) constructs.push({ construct: 'loops', at: placeOf(node) });
     for (const node of tree.rootNode.namedChildren.flatMap(globalVariables)) {
       constructs.push({ construct: 'globals', name: node.text, at: placeOf(node) });
@@ -67,7 +70,8 @@ export async function readStructure(translations: readonly Translation[]): Promi
     }
     tree.delete();
   }
-  for (const { shape } of recursive(definitions)) constructs.push({ construct: 'recursion', name: shape.name, at: shape.at });
+  for (const { shape } of recursive(definitions))
+    constructs.push({ construct: 'recursion', name: shape.name, at: shape.at });
   return { functions: definitions.map(({ shape }) => shape), constructs };
 }
 
@@ -78,7 +82,9 @@ function runsOnce(node: Node): boolean {
 
 /** From the outermost declarator to the declared name. */
 function declaratorChain(node: Node): Node[] {
-  const inner = node.childForFieldName('declarator') ?? (/^(parenthesized|attributed)_declarator$/.test(node.type) ? node.firstNamedChild : null);
+  const inner =
+    node.childForFieldName('declarator') ??
+    (/^(parenthesized|attributed)_declarator$/.test(node.type) ? node.firstNamedChild : null);
   return inner ? [node, ...declaratorChain(inner)] : [node];
 }
 
@@ -113,7 +119,8 @@ function deepestOf(statements: readonly Node[]): { depth: number; node?: Node } 
 /** The functions that can reach themselves, directly or through others. */
 function recursive(definitions: readonly Definition[]): Definition[] {
   const byName = new Map<string, Definition[]>();
-  for (const definition of definitions) byName.set(definition.shape.name, [...(byName.get(definition.shape.name) ?? []), definition]);
+  for (const definition of definitions)
+    byName.set(definition.shape.name, [...(byName.get(definition.shape.name) ?? []), definition]);
   // Two files may each have a static function of one name.
   const callees = ({ unit, calls }: Definition) =>
     calls.flatMap((name) => byName.get(name)?.find((other) => other.unit === unit) ?? byName.get(name) ?? []);

@@ -37,7 +37,10 @@ export async function translate(project: Project, extraFlags: readonly string[] 
   // These directives could pass the student's lines off as somebody else's.
   const disguises = (directive: string) => /^(line\b|\d|pragma\s+GCC\s+system_header)/.test(directive);
   const files = new Map(
-    [...project.files].map(([path, content]) => [path, project.own.has(path) ? dropDirectives(content.toString(), disguises) : content]),
+    [...project.files].map(([path, content]) => [
+      path,
+      project.own.has(path) ? dropDirectives(content.toString(), disguises) : content,
+    ]),
   );
   const flags = [...project.program.flags, ...extraFlags, ...LITERAL];
   const translations = await Promise.all(
@@ -47,7 +50,10 @@ export async function translate(project: Project, extraFlags: readonly string[] 
         project.compile(path, [...flags, '-fno-sanitize=all'], files),
       ]);
       if (!expanded.output || !object.output) return undefined;
-      return { ...readExpanded(expanded.output.toString(), project.own), symbols: await readSymbols(project, object.output) };
+      return {
+        ...readExpanded(expanded.output.toString(), project.own),
+        symbols: await readSymbols(project, object.output),
+      };
     }),
   );
   return translations.filter((translation) => translation !== undefined);

@@ -30,7 +30,8 @@ const where = (at: Location | undefined) => (at ? ` at ${at.file}:${at.line}` : 
 /** Both tools' findings are worded alike. */
 export const WORDING = {
   nullPointer: 'used a NULL pointer',
-  badPointer: 'used a pointer that points at no valid memory: it may be uninitialised, or an index may be far out of range',
+  badPointer:
+    'used a pointer that points at no valid memory: it may be uninitialised, or an index may be far out of range',
   stackOverflow: 'ran out of stack space, through recursion that never ends or a very large local array',
   doubleFree: 'freed the same memory twice',
   badFree: 'called free on a pointer that did not come from malloc',

@@ -25,7 +25,9 @@ export function withSanitizers(job: Job, findLeaks: boolean): Job {
 
 /** LeakSanitizer needs ptrace, and AddressSanitizer an address space that some kernels do not give. */
 export function sanitizerFailed(stderr: string): boolean {
-  return /LeakSanitizer has encountered a fatal error|Shadow memory range interleaves|ReserveShadowMemoryRange/.test(stderr);
+  return /LeakSanitizer has encountered a fatal error|Shadow memory range interleaves|ReserveShadowMemoryRange/.test(
+    stderr,
+  );
 }
 
 export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault | undefined {
@@ -46,7 +48,10 @@ export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault |
   // Far outside, the sanitizer names whichever variable happens to lie there.
   const array = variableIn(index === length || index === -1 ? sameAccess : '');
   const distance = index < 0 ? `${plural(-index, 'element')} before` : `${plural(index - length + 1, 'element')} past`;
-  return { what: `${verbIn(sameAccess)} ${distance} ${array}, which has ${length} (index ${index}; the last is ${length - 1})`, at };
+  return {
+    what: `${verbIn(sameAccess)} ${distance} ${array}, which has ${length} (index ${index}; the last is ${length - 1})`,
+    at,
+  };
 }
 
 function undefinedBehaviour(message: string): string {
@@ -60,7 +65,8 @@ function undefinedBehaviour(message: string): string {
   return `did something that C leaves undefined: ${shorten(message.replace(/0x[0-9a-f]+/g, 'an address'), 200)}`;
 }
 
-const verbIn = (report: string) => (/^WRITE of/m.test(report) ? 'wrote' : /^READ of/m.test(report) ? 'read' : 'reached');
+const verbIn = (report: string) =>
+  /^WRITE of/m.test(report) ? 'wrote' : /^READ of/m.test(report) ? 'read' : 'reached';
 
 function variableIn(report: string): string {
   const name = (/'(\w+)'[^'\n]*<== Memory access/.exec(report) ?? /global variable '(\w+)'/.exec(report))?.[1];
@@ -78,9 +84,15 @@ function readAddressReport(report: string, own: Files<Buffer>): Fault {
 
   if (/buffer-(over|under)flow$/.test(kind)) {
     const [, from, to] = /\[(\d+), (\d+)\) '[^\n]*<== Memory access/.exec(report) ?? [];
-    const size = to ? Number(to) - Number(from) : (/(\d+)-byte region/.exec(report) ?? /\) of size (\d+)/.exec(report))?.[1];
-    const isBefore = /underflows this|to the left of|before \d+-byte|before global/.test(report.match(/.*(<==|is located \d).*/)?.[0] ?? '');
-    const target = kind.startsWith('heap') ? WORDING.block(placeIn(report.split('allocated by thread')[1])) : variableIn(report);
+    const size = to
+      ? Number(to) - Number(from)
+      : (/(\d+)-byte region/.exec(report) ?? /\) of size (\d+)/.exec(report))?.[1];
+    const isBefore = /underflows this|to the left of|before \d+-byte|before global/.test(
+      report.match(/.*(<==|is located \d).*/)?.[0] ?? '',
+    );
+    const target = kind.startsWith('heap')
+      ? WORDING.block(placeIn(report.split('allocated by thread')[1]))
+      : variableIn(report);
     return { what: WORDING.outside(verb, isBefore, target, size), at };
   }
   const wording = new Map([
@@ -94,5 +106,8 @@ function readAddressReport(report: string, own: Files<Buffer>): Fault {
     ['FPE', WORDING.divisionByZero],
     ['ABRT', 'stopped itself, by a failed assert or a call of abort'],
   ]);
-  return { what: kind.endsWith('-param-overlap') ? WORDING.overlap : (wording.get(kind) ?? `misused memory (${kind})`), at };
+  return {
+    what: kind.endsWith('-param-overlap') ? WORDING.overlap : (wording.get(kind) ?? `misused memory (${kind})`),
+    at,
+  };
 }

@@ -33,7 +33,10 @@ const HEADLINE =
 export function readValgrindReport(stderr: string, own: Files<Buffer>): Fault | undefined {
   const start = stderr.search(HEADLINE);
   if (start < 0) return undefined;
-  const [report = ''] = stderr.slice(start, start + 20_000).replace(/^==\d+== ?/gm, '').split('\n\n');
+  const [report = ''] = stderr
+    .slice(start, start + 20_000)
+    .replace(/^==\d+== ?/gm, '')
+    .split('\n\n');
   const [access = '', address = ''] = report.split(/^ Address /m);
   return { what: explain(access, address, own), at: firstOwnLocation(access, own) };
 }

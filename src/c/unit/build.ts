@@ -19,7 +19,12 @@ const MOST_ROUNDS = 8;
 const MISMATCHES = ['implicit-function-declaration', 'incompatible-pointer-types', 'int-conversion'];
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
 
-export async function buildSuite(project: Project, suite: Suite, files: Files<Buffer>, variant: Variant): Promise<SuiteBuild> {
+export async function buildSuite(
+  project: Project,
+  suite: Suite,
+  files: Files<Buffer>,
+  variant: Variant,
+): Promise<SuiteBuild> {
   const included = quotedIncludes(suite.source).map((name) => findIncluded(name, [...files.keys()]));
   const flags = testFlags(project, variant);
   const quarantine = new Quarantine(suite.name, String(files.get(suite.name)));
@@ -30,14 +35,20 @@ export async function buildSuite(project: Project, suite: Suite, files: Files<Bu
   const compileHarness = onceEach((stubs: string) =>
     project.compile('harness.c', ['-w'], new Map([['harness.c', `${files.get(HARNESS.source)}${stubs}`]])),
   );
-  const supportSources = [...suite.support.keys()].filter((path) => isCSource(path) && path !== suite.name && !included.includes(path));
+  const supportSources = [...suite.support.keys()].filter(
+    (path) => isCSource(path) && path !== suite.name && !included.includes(path),
+  );
   const support = await Promise.all(supportSources.map((path) => project.compile(path, [...flags, '-w'], files)));
 
   let stubs = '';
   let clashes = '';
   let diagnostics: Diagnostic[] = [];
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
-    const [tests, students, harness] = await Promise.all([compileTests(quarantine.source()), compileStudents(clashes), compileHarness(stubs)]);
+    const [tests, students, harness] = await Promise.all([
+      compileTests(quarantine.source()),
+      compileStudents(clashes),
+      compileHarness(stubs),
+    ]);
     const ours = [...support, harness, tests];
     diagnostics = ours.flatMap((compiled) => compiled.diagnostics).filter(isError);
     if (diagnostics.length > 0) {
@@ -82,7 +93,12 @@ function testFlags(project: Project, variant: Variant): string[] {
 }
 
 /** The files that the course's build accepts, with `main`, and any name that the tests also define, set aside. */
-async function studentObjects(project: Project, variant: Variant, included: readonly unknown[], clashes: string): Promise<Buffer[]> {
+async function studentObjects(
+  project: Project,
+  variant: Variant,
+  included: readonly unknown[],
+  clashes: string,
+): Promise<Buffer[]> {
   const renames = clashes.split(' ').flatMap((name) => (name ? `-D${name}=${name}_of_student` : []));
   const compiled = await Promise.all(
     (await project.objects('plain')).map(async ({ path, output }, index) => {

@@ -13,7 +13,9 @@ export interface Discovered {
   names: string[];
 }
 
-const namesIn = (code: string, pattern: RegExp) => [...new Set([...code.matchAll(pattern)].map((match) => match[1] ?? ''))];
+const namesIn = (code: string, pattern: RegExp) => [
+  ...new Set([...code.matchAll(pattern)].map((match) => match[1] ?? '')),
+];
 
 /** Asks the preprocessor, for `#if 0` and macros, but without the student's files: everyone gets the same cases. */
 export async function discoverCases(project: Project, suite: Suite): Promise<Discovered> {
@@ -28,14 +30,23 @@ export async function discoverCases(project: Project, suite: Suite): Promise<Dis
       .filter(([path]) => isCFile(path))
       .map(([path, content]) => [path, dropDirectives(content.toString(), includesStudents)]),
   );
-  const args = [...project.program.flags, '-w', '-E', '-P', '-DRUN_TEST(test,...)=rubricate_case(test)', asArgument(suite.name)];
+  const args = [
+    ...project.program.flags,
+    '-w',
+    '-E',
+    '-P',
+    '-DRUN_TEST(test,...)=rubricate_case(test)',
+    asArgument(suite.name),
+  ];
   const { output, diagnostics } = await gcc(project.sandbox, args, files);
   if (!output) throw new GraderFault(`${suite.name} cannot be read as C: ${describeAll(diagnostics)}`);
 
   const code = blankCommentsAndLiterals(output.toString());
   const usesUnity = /\bUnityBegin\b/.test(code);
   if (!usesUnity && /\bUNITY_BEGIN\b|\bTEST_ASSERT/.test(code) && /unity\.h/.test(suite.source)) {
-    throw new GraderFault(`${suite.name} uses Unity. List unity.c, unity.h and unity_internals.h under the item's "support".`);
+    throw new GraderFault(
+      `${suite.name} uses Unity. List unity.c, unity.h and unity_internals.h under the item's "support".`,
+    );
   }
   const run = usesUnity ? namesIn(code, /\brubricate_case\s*\(\s*(\w+)/g) : [];
   const defined = namesIn(code, /\b(test_\w+)\s*\(\s*(?:void\s*)?\)\s*\{/g);

@@ -9,14 +9,20 @@ import { dropDirectives } from '../lexical.js';
 import type { Project } from '../project.js';
 import type { Discovered } from './discover.js';
 
-export const HARNESS = { folder: '.harness', source: '.harness/harness.c', header: '.harness/harness.h', verdict: '.verdict' };
+export const HARNESS = {
+  folder: '.harness',
+  source: '.harness/harness.c',
+  header: '.harness/harness.h',
+  verdict: '.verdict',
+};
 
 /** Macros by these names would change what a test checks. */
 const LOAD_BEARING =
   /^(NDEBUG|assert|RUN_TEST|setUp|tearDown|if|else|for|while|do|switch|return|void|sizeof|strn?cmp|memcmp|rubricate_\w+|UNITY\w*|Unity\w*|TEST_(ASSERT|FAIL|PASS|IGNORE|ABORT|PROTECT)\w*)$/;
 
 export function filesForSuite(project: Project, suite: Suite, cases: Discovered, nonce: string): Files<Buffer> {
-  const native = (name: string) => fs.readFileSync(join(INSTALLATION, 'native/unit', name), 'utf8').replaceAll('NONCE', nonce);
+  const native = (name: string) =>
+    fs.readFileSync(join(INSTALLATION, 'native/unit', name), 'utf8').replaceAll('NONCE', nonce);
   const disarms = (directive: string) => {
     const name = /^(?:define|undef)\s+(\w+)/.exec(directive)?.[1];
     return name !== undefined && (LOAD_BEARING.test(name) || cases.names.includes(name));
@@ -24,7 +30,10 @@ export function filesForSuite(project: Project, suite: Suite, cases: Discovered,
   const studentsView = [...project.own].map(([path, content]): [string, string] => {
     const source = dropDirectives(content.toString(), disarms);
     // A test may include a .c file, to reach its static functions.
-    return [path, isCSource(path) ? `#undef main\n#define main rubricate_main\n#line 1\n${source}\n#undef main\n` : source];
+    return [
+      path,
+      isCSource(path) ? `#undef main\n#define main rubricate_main\n#line 1\n${source}\n#undef main\n` : source,
+    ];
   });
   const files: [string, string | Buffer][] = [
     ...studentsView,

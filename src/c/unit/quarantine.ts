@@ -51,7 +51,8 @@ export class Quarantine {
   private isBehind({ at, undefinedName }: Diagnostic, declaration: Declaration): boolean {
     const { start, bodyStart, end } = declaration;
     if (this.removed.get(declaration) === 'whole') return false;
-    if (!undefinedName) return at?.file === this.name && at.line >= lineAt(this.original, start) && at.line <= lineAt(this.original, end);
+    if (!undefinedName)
+      return at?.file === this.name && at.line >= lineAt(this.original, start) && at.line <= lineAt(this.original, end);
     if (bodyStart === undefined || this.removed.has(declaration)) return false;
     return blankCommentsAndLiterals(this.original.slice(bodyStart, end)).split(/\W+/).includes(undefinedName);
   }

@@ -46,7 +46,13 @@ async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
       const { output } = await build(variant);
       if (!output) return undefined;
       const runFiles = new Map([...data, [EXECUTABLE, output]]);
-      return { command: [`./${EXECUTABLE}`], files: runFiles, env: { RUBRICATE_CASE: name }, collect: [HARNESS.verdict], limits };
+      return {
+        command: [`./${EXECUTABLE}`],
+        files: runFiles,
+        env: { RUBRICATE_CASE: name },
+        collect: [HARNESS.verdict],
+        limits,
+      };
     },
     reachedEnd: (run) => exitedWith(run, 0) && verdictOf(run) === `passed ${nonce}\n`,
   });

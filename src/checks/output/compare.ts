@@ -36,7 +36,9 @@ export function matchesPattern(pattern: string, output: string, ignoreCase: bool
     // Some patterns take for ever on some texts, and this is the one way to interrupt them.
     return runInNewContext('expression.test(output)', context, { timeout: REGEX_SECONDS * 1000 });
   } catch {
-    throw new GraderFault(`The pattern /${pattern}/ could not search this output within ${REGEX_SECONDS} s. Simplify it.`);
+    throw new GraderFault(
+      `The pattern /${pattern}/ could not search this output within ${REGEX_SECONDS} s. Simplify it.`,
+    );
   }
 }
 
@@ -78,7 +80,11 @@ function* tokensOf(lines: readonly string[]): Generator<Piece, undefined> {
 }
 
 /** The offsets in each text at which they part, if they do. */
-export function differenceWithin(expected: string, actual: string, { tolerance, ignoreCase }: Comparison): number[] | undefined {
+export function differenceWithin(
+  expected: string,
+  actual: string,
+  { tolerance, ignoreCase }: Comparison,
+): number[] | undefined {
   if (expected === actual) return undefined;
   // Splitting on a group puts the numbers at the odd places.
   const parts = (text: string) => {
@@ -90,7 +96,8 @@ export function differenceWithin(expected: string, actual: string, { tolerance, 
   for (let index = 0; index < Math.max(wanted.length, got.length); index += 1) {
     const [left = '', right = ''] = [wanted[index], got[index]];
     if (tolerance && index % 2 === 1) {
-      if (left !== right && !(left && right && isClose(Number(left), Number(right), tolerance))) return [inExpected, inActual];
+      if (left !== right && !(left && right && isClose(Number(left), Number(right), tolerance)))
+        return [inExpected, inActual];
     } else if (left !== right) {
       let shared = 0;
       while (left[shared] === right[shared]) shared += 1;

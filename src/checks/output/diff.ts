@@ -36,25 +36,36 @@ export function showDifference(difference: Difference, comparison: Comparison, s
   const row = (mark: string, line: string, start = 0) =>
     `${mark} ${start > 0 ? '…' : ''}${reveal(line.slice(start, start + WIDTH), mark !== ' ')}${line.length > start + WIDTH ? '…' : ''}`;
   const window = ({ lines, at }: Side) => lines.slice(at.line, at.line + LINES_AFTER);
-  const comparator = (left: string, right: string) => !differenceWithin(left.slice(0, 2000), right.slice(0, 2000), comparison);
+  const comparator = (left: string, right: string) =>
+    !differenceWithin(left.slice(0, 2000), right.slice(0, 2000), comparison);
   const [firstWanted, ...laterWanted] = window(expected);
   const [firstGot, ...laterGot] = window(actual);
   // Where a whole line is missing or extra, the rest still lines up.
   const isMissing = firstGot === undefined || (laterWanted[0] === firstGot && laterWanted[0] !== laterGot[0]);
-  const isExtra = !isMissing && (firstWanted === undefined || (laterGot[0] === firstWanted && laterWanted[0] !== laterGot[0]));
+  const isExtra =
+    !isMissing && (firstWanted === undefined || (laterGot[0] === firstWanted && laterWanted[0] !== laterGot[0]));
 
-  const rows = actual.lines.slice(Math.max(0, actual.at.line - LINES_BEFORE), actual.at.line).map((line) => row(' ', line));
+  const rows = actual.lines
+    .slice(Math.max(0, actual.at.line - LINES_BEFORE), actual.at.line)
+    .map((line) => row(' ', line));
   if (isMissing) {
     rows.push(row('-', firstWanted ?? ''), '  ^ first difference: this line is missing');
   } else if (isExtra) {
     rows.push(row('+', firstGot), '  ^ first difference: this line is extra');
   } else {
     const indent = [...row('+', firstGot.slice(0, actual.at.column), from)].length;
-    const codes = mayLookAlike && wanted && got ? `: ${escapeCharacter(got)} in place of ${escapeCharacter(wanted)}` : '';
+    const codes =
+      mayLookAlike && wanted && got ? `: ${escapeCharacter(got)} in place of ${escapeCharacter(wanted)}` : '';
     const wantedFrom = Math.max(0, expected.at.column - WIDTH / 2);
-    rows.push(row('-', firstWanted ?? '', wantedFrom), row('+', firstGot, from), `${' '.repeat(indent)}^ first difference${codes}`);
+    rows.push(
+      row('-', firstWanted ?? '', wantedFrom),
+      row('+', firstGot, from),
+      `${' '.repeat(indent)}^ first difference${codes}`,
+    );
   }
-  const rest = diffArrays(isExtra ? window(expected) : laterWanted, isMissing ? window(actual) : laterGot, { comparator });
+  const rest = diffArrays(isExtra ? window(expected) : laterWanted, isMissing ? window(actual) : laterGot, {
+    comparator,
+  });
   const isCut = [expected, actual].some(({ lines, at }) => lines.length > at.line + LINES_AFTER);
   // What differs at the edge of a cut window may only be the cut.
   const settled = isCut && rest.some(isShared) ? rest.slice(0, rest.findLastIndex(isShared) + 1) : rest;
@@ -73,6 +84,7 @@ export function nearMiss(expected: string, actual: string): string | undefined {
   if (expected === `${actual}\n`) return 'Only the newline at the very end is missing.';
   if (squeezed(expected) === squeezed(actual)) return 'Only the spacing differs.';
   if (expected.trimEnd().toLowerCase() === actual.trimEnd().toLowerCase()) return 'Only the letter case differs.';
-  if (squeezed(expected).toLowerCase() === squeezed(actual).toLowerCase()) return 'Only spacing and letter case differ.';
+  if (squeezed(expected).toLowerCase() === squeezed(actual).toLowerCase())
+    return 'Only spacing and letter case differ.';
   return undefined;
 }

@@ -1,0 +1,30 @@
+import { build } from 'esbuild';
+import { execaSync } from 'execa';
+import fs from 'fs-extra';
+
+await fs.emptyDir('dist');
+await build({
+  entryPoints: {
+    rubricate: 'src/cli/main.ts',
+    autograder: 'src/cli/autograder.ts',
+    start: 'src/cli/start.ts',
+    index: 'src/index.ts',
+  },
+  outdir: 'dist',
+  bundle: true,
+  // What a run does not use, it does not load.
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  external: ['onnxruntime-node', 'node-llama-cpp'],
+  // vectra's main entry loads web scrapers and model runtimes that we have no use for.
+  alias: { vectra: './node_modules/vectra/lib/LocalIndex.js' },
+  // Bundled CommonJS packages call require.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+await fs.chmod('dist/rubricate.js', 0o755);
+if (!process.argv.includes('--no-types')) execaSync('tsc', { preferLocal: true, stdio: 'inherit' });

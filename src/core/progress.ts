@@ -1,0 +1,12 @@
+export interface Bar {
+  update(done: number): void;
+  stop(): void;
+}
+
+/** Tells whoever is waiting what is going on. */
+export interface Progress {
+  note(message: string): void;
+  bar(label: string, total: number, unit: string): Bar;
+}
+
+export const SILENT: Progress = { note() {}, bar: () => ({ update() {}, stop() {} }) };
