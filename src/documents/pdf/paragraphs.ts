@@ -1,0 +1,72 @@
+/** Joins a page's lines into headings, prose and listings. */
+import { asFurniture, type DocumentPart, heading, type Page, paragraph } from '../document.js';
+import type { Line } from './lines.js';
+
+export interface Layout {
+  headings: ReadonlyMap<Line, number>;
+  furniture: ReadonlySet<Line>;
+  /** The distance from one line of a paragraph to the next, in type sizes. */
+  leading: number;
+  /** Words that have a hyphen of their own, in lower case. */
+  compounds: ReadonlySet<string>;
+}
+
+const LIST_MARK = /^([•◦▪‣–*-]|\d+[.)]) /;
+const BROKEN_WORD = /(?<!\p{L})(\p{L}+)-\n(\p{Ll}+)/gu;
+/** A line break that does not follow a statement: not all code is set in type of a fixed width. */
+const WRAP = /(?<![;{}]|\*\/)\n/g;
+
+export function usualLeading(pages: readonly Line[][]): number {
+  const drops = pages
+    .flatMap((lines) => lines.slice(1).map((line, at) => ((lines[at]?.y ?? 0) - line.y) / line.size))
+    .filter((drop) => drop > 0.9)
+    .sort((a, b) => a - b);
+  return drops[Math.floor(drops.length / 3)] ?? 1.2;
+}
+
+export function compoundsIn(pages: readonly Line[][]): Set<string> {
+  return new Set(pages.flat().flatMap((line) => line.text.toLowerCase().match(/(?<!\p{L})\p{L}+-\p{L}+/gu) ?? []));
+}
+
+function continues(above: Line, line: Line, layout: Layout): boolean {
+  const drop = (above.y - line.y) / line.size;
+  if (drop <= 0 || layout.furniture.has(above) !== layout.furniture.has(line)) return false;
+  if (layout.headings.has(above) || layout.headings.has(line)) {
+    return layout.headings.get(above) === layout.headings.get(line) && drop < 1.5 && !/^\d+\.\d/.test(line.text);
+  }
+  // A listing runs on over a blank line.
+  if (above.pitch && line.pitch) return drop < 2.5 * layout.leading;
+  return drop < 1.15 * layout.leading && !LIST_MARK.test(line.text);
+}
+
+function joinListing(lines: readonly Line[]): string {
+  const left = Math.min(...lines.map((line) => line.x));
+  const indent = ({ x, pitch, size }: Line) => Math.min(Math.round((x - left) / (pitch || size / 2 || 1)), 80);
+  return lines.map((line) => ' '.repeat(indent(line)) + line.text).join('\n');
+}
+
+function joinProse(lines: readonly Line[], compounds: Layout['compounds']): string {
+  const mend = (_: string, start: string, end: string) =>
+    compounds.has(`${start}-${end}`.toLowerCase()) ? `${start}-${end}` : start + end;
+  return lines
+    .map((line) => line.text)
+    .join('\n')
+    .replace(BROKEN_WORD, mend)
+    .replace(WRAP, ' ');
+}
+
+export function partsOfPage(lines: readonly Line[], page: Page, layout: Layout): DocumentPart[] {
+  const groups: [Line, ...Line[]][] = [];
+  lines.forEach((line, at) => {
+    const above = lines[at - 1];
+    if (above && continues(above, line, layout)) groups.at(-1)?.push(line);
+    else groups.push([line]);
+  });
+  return groups.map((group) => {
+    const level = layout.headings.get(group[0]);
+    const isListing = group.filter((line) => line.pitch).length > group.length / 2;
+    const text = isListing ? joinListing(group) : joinProse(group, layout.compounds);
+    const part = level ? heading(text, level, page) : paragraph(text, page);
+    return layout.furniture.has(group[0]) ? asFurniture(part) : part;
+  });
+}

@@ -1,0 +1,92 @@
+/** Embeddings from an OpenAI-style endpoint. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { GraderFault } from '../../core/errors.js';
+import { once } from '../../core/once.js';
+import { PROVIDERS } from '../../core/providers.js';
+import type { Embedder, EmbedderOptions } from '../embedder.js';
+import { diagnose } from './failures.js';
+import { toUnitLength } from './vectors.js';
+
+/** The most that Hugging Face's embedding server takes by default; others take more. */
+const BATCH = 32;
+const ATTEMPTS = 4;
+const REQUEST_SECONDS = 60;
+const FIRST_WAIT_SECONDS = 0.5;
+
+const Reply = z.object({
+  data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
+});
+
+export function openRemoteEmbedder(name: string, options: EmbedderOptions): Embedder {
+  const { provider, apiKey, signal } = options;
+  const baseURL = options.baseUrl ?? PROVIDERS[provider].baseUrl;
+  const fault = (problem: string) => new GraderFault(`The embedding model ${name} at ${baseURL} ${problem}`);
+  let dimensions: number | undefined;
+
+  const connect = once(async () => {
+    if (!baseURL) throw new GraderFault('A compatible embedder needs textbook.embedder.base_url in the rubric.');
+    if (provider === 'openai' && !apiKey) {
+      throw new GraderFault(`The embedding model ${name} needs a key. Set OPENAI_API_KEY, or use the local embedder.`);
+    }
+    const { OpenAI } = await import('openai');
+    const headers = { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) };
+    return new OpenAI({
+      baseURL,
+      apiKey: apiKey || 'none',
+      maxRetries: 0,
+      logLevel: 'off',
+      // The SDK adds headers from the environment, which may be meant for another host.
+      fetch: (url, request) => fetch(url, { ...request, headers }),
+    });
+  });
+
+  async function request(input: string[]): Promise<unknown> {
+    const client = await connect();
+    for (let attempt = 1; ; attempt++) {
+      // The SDK's own time-out misses a body that stalls.
+      const timeout = AbortSignal.timeout(REQUEST_SECONDS * 1000);
+      try {
+        const body = { model: name, input, encoding_format: 'float' } as const;
+        return await client.embeddings.create(body, { signal: AbortSignal.any([signal, timeout]) });
+      } catch (error) {
+        signal.throwIfAborted();
+        const { problem, passing, waitSeconds } = await diagnose(timeout.aborted ? timeout.reason : error);
+        // Some servers repeat a key that they refuse.
+        if (!passing || attempt === ATTEMPTS) throw fault(apiKey ? problem.replaceAll(apiKey, '[key]') : problem);
+        const seconds = waitSeconds ?? FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * (1 + Math.random() / 2);
+        await sleep(seconds * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
+      }
+    }
+  }
+
+  async function embedBatch(texts: string[]): Promise<number[][]> {
+    const cure = 'Check that textbook.embedder names an OpenAI-style embeddings endpoint.';
+    const entries = Reply.safeParse(await request(texts)).data?.data;
+    if (!entries) throw fault(`answered with something other than vectors. ${cure}`);
+    if (entries.length !== texts.length) throw fault(`gave ${entries.length} vectors for ${texts.length}. ${cure}`);
+    return entries
+      .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+      .map(({ embedding }) => {
+        dimensions ??= embedding.length;
+        if (embedding.length !== dimensions) {
+          throw fault(`gave vectors of both ${dimensions} and ${embedding.length} dimensions. ${cure}`);
+        }
+        if (embedding.every((value) => value === 0)) throw fault(`gave a vector of zeros. ${cure}`);
+        return toUnitLength(embedding);
+      });
+  }
+
+  return {
+    id: `${provider}:${name}`,
+    files: async () => new Map(),
+    async embed(texts, onDone) {
+      const vectors: number[][] = [];
+      while (vectors.length < texts.length) {
+        vectors.push(...(await embedBatch(texts.slice(vectors.length, vectors.length + BATCH))));
+        onDone?.(vectors.length);
+      }
+      return vectors;
+    },
+  };
+}

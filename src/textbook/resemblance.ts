@@ -1,0 +1,34 @@
+/** Finds passages that give the solution away, as a worked example from an earlier year may. */
+import type { Assignment } from '../assignment/assignment.js';
+import { isCSource } from '../core/files.js';
+import { decodeText } from '../documents/decode.js';
+import { readSolution } from './secrets.js';
+import { readPassages, type StoredPassage } from './store.js';
+
+/** Tokens in a row. Idioms such as a loop's head are shorter. */
+const RUN = 12;
+const SHARE_OF_SOLUTION = 0.5;
+/** A long solution spans many passages, so this many of its runs in one suffice. */
+const MANY_RUNS = 80;
+const FEWEST_RUNS = 10;
+
+function runsIn(text: string): Set<string> {
+  const tokens = text.replace(/\/\*.*?\*\/|\/\/[^\n]*|#\s*include[^\n]*/gs, ' ').match(/\w+|\S/g) ?? [];
+  return new Set(tokens.slice(RUN - 1).map((_, at) => tokens.slice(at, at + RUN).join(' ')));
+}
+
+export async function resemblingSolution(assignment: Assignment): Promise<StoredPassage[]> {
+  const solution = await readSolution(assignment);
+  const programs = [...(solution?.contents ?? [])]
+    .filter(([name]) => isCSource(name || (solution?.path ?? '')))
+    .map(([, content]) => runsIn(decodeText(content)));
+  if (programs.length === 0) return [];
+  const { passages } = await readPassages(assignment);
+  return passages.filter(({ text }) => {
+    const runs = [...runsIn(text)];
+    return programs.some((program) => {
+      const shared = runs.filter((run) => program.has(run)).length;
+      return shared >= Math.max(FEWEST_RUNS, Math.min(MANY_RUNS, SHARE_OF_SOLUTION * program.size));
+    });
+  });
+}

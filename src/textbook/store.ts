@@ -1,0 +1,100 @@
+/**
+ * The index on disk: vectra's index.json, which holds the passages, and a manifest with that file's hash. Each is
+ * written elsewhere and renamed into place, the manifest last. So no lock is needed: a writer that is killed leaves a
+ * pair that does not match, which counts as stale, and two that work at once write the same bytes.
+ */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import type { LocalIndex } from 'vectra';
+import { z } from 'zod';
+import type { Assignment } from '../assignment/assignment.js';
+import { sha256 } from '../core/hash.js';
+import type { Embedder } from '../model/embedder.js';
+import type { Passage } from './passage.js';
+
+export const INDEX_FOLDER = '.rubricate/index';
+/** Raise it when the files' shape changes, and when the same source would give other passages. */
+export const INDEX_VERSION = 1;
+const PASSAGES = 'index.json';
+const MANIFEST = 'manifest.json';
+
+const Manifest = z.object({
+  version: z.literal(INDEX_VERSION),
+  embedder: z.string(),
+  dimensions: z.int(),
+  passages: z.int(),
+  /** Of index.json. */
+  hash: z.string(),
+  sources: z.array(z.object({ name: z.string(), hash: z.string() })),
+  /** The vectors of the items and statements, by `keyOf` their text. */
+  queries: z.record(z.string(), z.array(z.number())),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+export type StoredPassage = Omit<Passage, 'score'> & { topics: string; vector: number[] };
+type Metadata = { source: string; heading: string; page?: number | string; topics: string; text: string };
+export type Vectors = LocalIndex<Metadata>;
+
+export const keyOf = (text: string): string => sha256(text).slice(0, 32);
+
+/** Two servers may give one name to different models. The address is hashed, as it may hold a password. */
+export function embedderOf(assignment: Assignment, embedder: Embedder): string {
+  const address = assignment.textbook?.embedder.base_url;
+  return address ? `${embedder.id}@${sha256(address).slice(0, 8)}` : embedder.id;
+}
+
+/** Cosines ignore length, and hardly change with rounding; small whole numbers take a sixth of the room. */
+export function rounded(vector: readonly number[]): number[] {
+  const scale = 127 / Math.max(...vector.map(Math.abs));
+  return vector.map((value) => Math.round(value * scale) | 0);
+}
+
+/** Resolves to nothing where the index is missing, damaged or of another version. */
+export async function readManifest(assignment: Assignment): Promise<Manifest | undefined> {
+  const folder = join(assignment.folder, INDEX_FOLDER);
+  try {
+    const manifest = Manifest.parse(await fs.readJson(join(folder, MANIFEST)));
+    return manifest.hash === sha256(await fs.readFile(join(folder, PASSAGES))) ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function vectorsIn(folder: string): Promise<Vectors> {
+  const { LocalIndex } = await import('vectra');
+  return new LocalIndex<Metadata>(folder, PASSAGES);
+}
+
+export async function readPassages(assignment: Assignment): Promise<{ vectors: Vectors; passages: StoredPassage[] }> {
+  const vectors = await vectorsIn(join(assignment.folder, INDEX_FOLDER));
+  const items = await vectors.listItems();
+  return { vectors, passages: items.map(({ id, vector, metadata }) => ({ id, page: null, ...metadata, vector })) };
+}
+
+export async function writeIndex(
+  assignment: Assignment,
+  passages: readonly StoredPassage[],
+  facts: Pick<Manifest, 'embedder' | 'dimensions' | 'sources' | 'queries'>,
+): Promise<void> {
+  const folder = join(assignment.folder, INDEX_FOLDER);
+  await fs.ensureDir(folder);
+  // Beside the index and not in it, so that what a killed writer leaves is never packed.
+  const draft = await fs.mkdtemp(`${folder}-draft-`);
+  try {
+    const vectors = await vectorsIn(draft);
+    await vectors.createIndex();
+    await vectors.batchInsertItems(
+      passages.map(({ id, vector, source, heading, page, topics, text }) => ({
+        id,
+        vector,
+        metadata: { source, heading, page: page ?? undefined, topics, text },
+      })),
+    );
+    const hash = sha256(await fs.readFile(join(draft, PASSAGES)));
+    const manifest: Manifest = { version: INDEX_VERSION, passages: passages.length, hash, ...facts };
+    await fs.writeJson(join(draft, MANIFEST), manifest);
+    for (const file of [PASSAGES, MANIFEST]) await fs.rename(join(draft, file), join(folder, file));
+  } finally {
+    await fs.remove(draft);
+  }
+}
