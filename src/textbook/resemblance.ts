@@ -1,8 +1,6 @@
 /** Finds passages that give the solution away, as a worked example from an earlier year may. */
 import type { Assignment } from '../assignment/assignment.js';
 import { isCSource } from '../core/files.js';
-import { decodeText } from '../documents/decode.js';
-import { readSolution } from './secrets.js';
 import { readPassages, type StoredPassage } from './store.js';
 
 /** Tokens in a row. Idioms such as a loop's head are shorter. */
@@ -18,10 +16,10 @@ function runsIn(text: string): Set<string> {
 }
 
 export async function resemblingSolution(assignment: Assignment): Promise<StoredPassage[]> {
-  const solution = await readSolution(assignment);
-  const programs = [...(solution?.contents ?? [])]
-    .filter(([name]) => isCSource(name || (solution?.path ?? '')))
-    .map(([, content]) => runsIn(decodeText(content)));
+  const handedOut = runsIn([...assignment.starter.values()].join('\n'));
+  const programs = [...assignment.solution]
+    .filter(([name]) => isCSource(name))
+    .map(([, code]) => new Set([...runsIn(code)].filter((run) => !handedOut.has(run))));
   if (programs.length === 0) return [];
   const { passages } = await readPassages(assignment);
   return passages.filter(({ text }) => {

@@ -11,23 +11,20 @@ import type { SourceFile } from './sources.js';
 /** Shorter files can be equal by chance. */
 const LEAST_COPY_BYTES = 100;
 
-export async function readSolution({ solutionPath: path }: Assignment): Promise<Source | undefined> {
+async function readSolution({ solutionPath: path }: Assignment): Promise<Source | undefined> {
   if (!path) return undefined;
   const names = (await fs.stat(path)).isDirectory() ? (await glob('**', { cwd: path })).sort() : [''];
   return { path, contents: new Map(names.map((name) => [name, fs.readFileSync(join(path, name))])) };
 }
 
-/** Tells the statements and the provided files, which students have anyway. */
+/** Tells the statements, the starter and the provided files, which students have anyway. */
 function handoutTest(assignment: Assignment): (path: string, content: Buffer) => boolean {
   const items = itemsOf(assignment);
   const statements = items.filter(isJudged).map((item) => item.statement);
-  const provided = items.flatMap((item) => [...item.program.provided]);
+  const provided = items.flatMap((item) => [...item.program.provided.values()].map(decodeText));
+  const handouts = new Set([...statements, ...provided, ...assignment.starter.values()]);
   const statementPath = 'statement' in assignment && assignment.sources.get(`${assignment.statement}`)?.path;
-  return (path, content) => {
-    const text = decodeText(content);
-    const isProvided = provided.some(([name, copy]) => basename(name) === basename(path) && decodeText(copy) === text);
-    return isProvided || path === statementPath || statements.includes(text);
-  };
+  return (path, content) => path === statementPath || handouts.has(decodeText(content));
 }
 
 /** `others` lie among the sources and would not be read; a secret there still shows that the sources are too wide. */

@@ -61,7 +61,7 @@ export async function readManifest(assignment: Assignment): Promise<Manifest | u
 }
 
 async function vectorsIn(folder: string): Promise<Vectors> {
-  const { LocalIndex } = await import('vectra');
+  const { LocalIndex } = await import('./vectra.js');
   return new LocalIndex<Metadata>(folder, PASSAGES);
 }
 

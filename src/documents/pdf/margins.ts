@@ -4,6 +4,7 @@ import type { Line } from './lines.js';
 const NEARBY_PAGES = [-2, -1, 1, 2];
 const MOST_LINES = 2;
 const LONE_NUMBER = /^\W*(\d+|[ivxlc]+)\W*$/;
+const CONTINUED = /^\(continue[sd]( (on|from) (the )?(next|previous) page)?\)$/i;
 
 /** The outermost lines at the top and the foot, where white space sets them apart. */
 function marginLines(lines: readonly Line[], bodySize: number): Line[] {
@@ -31,7 +32,7 @@ export interface Margins {
 
 export function findMargins(pages: readonly Line[][], bodySize: number): Margins {
   const margins = pages.map((lines) => marginLines(lines, bodySize));
-  const running = new Set<Line>();
+  const running = new Set(pages.flat().filter((line) => CONTINUED.test(line.text)));
   const printed = new Map<number, number>();
 
   margins.forEach((lines, page) => {

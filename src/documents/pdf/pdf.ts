@@ -31,7 +31,9 @@ export async function readPdf(bytes: Buffer, name: string): Promise<DocumentPart
   try {
     const pages: Line[][] = [];
     while (pages.length < pdf.numPages) pages.push(await readLines(pdf, pages.length + 1));
-    const bodySize = commonSize(pages.flat());
+    // Listings are often smaller than the prose, and may outweigh it.
+    const prose = pages.flat().filter((line) => !line.pitch && line.text.length > 40);
+    const bodySize = commonSize(prose) || commonSize(pages.flat());
     const { running, numbers } = findMargins(pages, bodySize);
     // Scanners stamp their name or a number on each page.
     const bodies = pages.map((lines) => lines.filter((line) => !running.has(line)));
