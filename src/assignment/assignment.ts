@@ -81,6 +81,7 @@ export interface ItemDetails {
   judge: Pick<SpecOf<'judge'>, 'ask' | 'levels' | 'comments' | 'absence' | 'feedback'> & {
     examples: Example[];
     statement?: string;
+    showSolution: boolean;
   };
 }
 
@@ -105,6 +106,10 @@ export interface Assignment
   /** Each path in the rubric that grading reads, as written, with the file or folder that it means. */
   sources: ReadonlyMap<string, Source>;
   solutionPath?: string;
+  /** The solution's C files. A zip holds them only where an item shows them to the model. */
+  solution: Files<string>;
+  /** The code that was handed out. */
+  starter: Files<string>;
   /** Unpacked from a zip: the index is there, and the textbook and the solution are not. */
   packed: boolean;
 }

@@ -66,7 +66,7 @@ export function loadItem(spec: ItemSpec, context: ItemContext): Item {
         verdict,
         why,
       }));
-      return { ...spec, ...base, examples, statement: context.statement };
+      return { ...spec, ...base, examples, statement: context.statement, showSolution: spec.show_solution };
     }
   }
 }

@@ -1,10 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { z } from 'zod';
+import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import type { Limits } from '../core/limits.js';
 import { onceEach } from '../core/once.js';
-import type { Assignment, Criterion, Item, Program } from './assignment.js';
+import { type Assignment, type Criterion, type Item, isJudged, type Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { type ItemContext, loadItem } from './items.js';
 import { type Place, RubricProblem } from './problems.js';
@@ -14,6 +15,7 @@ import type { CriterionSpec, ItemSpec, Rubric } from './schema.js';
 
 /** Written by `pack`, beside the rubric. */
 export const PACK_RECORD = '.rubricate/pack.json';
+export const PACKED_MODELS = '.rubricate/models';
 const PackRecord = z.object({ version: z.literal(1), moved: z.record(z.string(), z.string()) });
 export type PackRecord = z.infer<typeof PackRecord>;
 
@@ -33,8 +35,14 @@ export async function loadAssignment(rubricPath: string): Promise<Assignment> {
   const files = new CourseFiles(folder, record?.moved ?? {});
   try {
     const criteria = loadCriteria(rubric, files);
+    const isShown = criteria.some(({ items }) => items.some((item) => isJudged(item) && item.showSolution));
+    // A second reader keeps the solution out of `sources`, and so out of the zip.
+    const solutionReader = isShown ? files : new CourseFiles(folder, {});
+    const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
     return {
       ...rubric,
+      solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
+      starter: cFiles(files.sideBySide(rubric.starter, ['starter'])),
       rubricPath: resolve(rubricPath),
       folder,
       criteria,
@@ -46,6 +54,10 @@ export async function loadAssignment(rubricPath: string): Promise<Assignment> {
   } catch (error) {
     throw error instanceof RubricProblem ? reject([error]) : error;
   }
+}
+
+function cFiles(files: Files<Buffer>): Files<string> {
+  return new Map([...files].filter(([path]) => isCFile(path)).map(([path, content]) => [path, content.toString()]));
 }
 
 function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {

@@ -18,6 +18,12 @@ export function findInconsistencies(rubric: Rubric): Problem[] {
       problems.push({ place, cause: 'every item here has weight 0, so nobody could earn these points.' });
     }
     criterion.items.forEach((spec, position) => {
+      if (spec.kind === 'judge' && spec.show_solution && !rubric.solution) {
+        problems.push({
+          place: [...place, 'items', position, 'show_solution'],
+          cause: 'the rubric names no "solution" to show.',
+        });
+      }
       for (const { place: inner, cause } of [...checkLinks(spec, specs), ...checkItem(spec)]) {
         problems.push({ place: [...place, 'items', position, ...inner], cause });
       }

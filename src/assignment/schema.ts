@@ -118,6 +118,7 @@ const item = z.discriminatedUnion('kind', [
     examples: z.array(z.strictObject({ file: path, verdict: text, why: text.optional() })).default([]),
     comments: z.boolean().default(false),
     absence: z.boolean().default(false),
+    show_solution: z.boolean().default(false),
     feedback: z.boolean().default(true),
   }),
 ]);
@@ -141,6 +142,7 @@ export const RubricSchema = z.strictObject({
   outcomes: list(text).default([]),
   files: criterion.shape.files,
   solution: path.optional(),
+  starter: list(path).default([]),
   packages: list(z.string().regex(/^[a-z0-9][a-z0-9+.-]*[a-z0-9+]$/, "must be an Ubuntu package's name")).default([]),
   build: build.optional(),
   limits: limits.optional(),
@@ -163,17 +165,27 @@ export const RubricSchema = z.strictObject({
       name: text.optional(),
       base_url: baseUrl.optional(),
       max_attempts: count.max(10).default(3),
+      votes: count.max(9).default(1),
+      calls: z.enum(['per-item', 'per-criterion']).default('per-item'),
+      when: z.enum(['always', 'after_due']).default('always'),
+      concurrency: count.max(1000).optional(),
       params: z.record(z.string(), z.json()).default({}),
+      price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
     })
     .prefault({}),
+  // `feedback: false` is short for `feedback: { advice: false, summary: false }`.
   feedback: z
-    .strictObject({
-      language: text.default('English'),
-      summary: z.boolean().default(true),
-      format: z.enum(['text', 'markdown', 'html']).default('text'),
-      guidance: text.optional(),
-      notice: text.optional(),
-    })
+    .preprocess(
+      (value) => (typeof value === 'boolean' ? { advice: value, summary: value } : (value ?? {})),
+      z.strictObject({
+        language: text.default('English'),
+        advice: z.boolean().default(true),
+        summary: z.boolean().default(true),
+        format: z.enum(['text', 'markdown', 'html']).default('text'),
+        guidance: text.optional(),
+        notice: text.optional(),
+      }),
+    )
     .prefault({}),
   criteria: z.array(criterion).min(1),
 });

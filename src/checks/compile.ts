@@ -1,7 +1,7 @@
 import type { Item } from '../assignment/assignment.js';
 import { type Diagnostic, describeAll, explainDiagnostics, isError } from '../c/diagnostics.js';
-import { blankComments } from '../c/lexical.js';
 import type { Project } from '../c/project.js';
+import { blankComments } from '../core/c-text.js';
 import type { Graded } from '../core/finding.js';
 import { plural } from '../core/text.js';
 import { verdict } from './tally.js';

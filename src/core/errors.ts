@@ -7,3 +7,10 @@ export class GraderFault extends Error {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Why an item could not be graded, for staff. */
+export function causeOfFailure(error: unknown, deadline: AbortSignal): string {
+  if (error instanceof GraderFault || error instanceof UsageError) return error.message;
+  if (deadline.aborted) return 'The deadline came first. Grade again, or allow more time (GRADER_DEADLINE).';
+  return `Rubricate itself failed: ${error instanceof Error ? error.stack : error}`;
+}

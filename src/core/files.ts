@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import fs from 'fs-extra';
 
@@ -16,7 +17,7 @@ export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 /** A reader finds the old file or the new one, never a part. */
 export async function writeJsonAtomically(path: string, data: unknown): Promise<void> {
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = `${path}.${randomUUID()}.tmp`;
   await fs.outputJson(draft, data, { spaces: 2 });
   await fs.rename(draft, path);
 }

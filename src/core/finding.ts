@@ -7,6 +7,7 @@ export const listing = (label: string, text: string): Block => ({ kind: 'listing
 export interface Evidence {
   file: string;
   line: number;
+  lastLine: number;
   quote: string;
 }
 
@@ -17,8 +18,10 @@ export interface Judgment {
   /** For the student; empty where feedback is off. */
   advice: string;
   evidence: Evidence[];
-  /** Ids of the passages that the model cited. */
-  passages: string[];
+  /** The retrieved passages that the model relied on. */
+  passages: { id: string; citation: string }[];
+  /** Each vote's verdict, where there were several. */
+  votes?: string[];
 }
 
 interface Reported {

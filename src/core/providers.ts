@@ -12,7 +12,8 @@ export const PROVIDERS: Record<ChatProvider, ProviderFacts> = {
   groq: { baseUrl: 'https://api.groq.com/openai/v1', keyVariable: 'GROQ_API_KEY', defaultModel: 'openai/gpt-oss-120b' },
   openai: { baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY' },
   gemini: { baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai', keyVariable: 'GEMINI_API_KEY' },
-  compatible: {},
+  // A server with one model, such as llama.cpp's, takes any name.
+  compatible: { defaultModel: 'default' },
   local: { defaultModel: 'Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF/qwen2.5-coder-1.5b-instruct-q4_k_m.gguf' },
 };
 

@@ -5,6 +5,7 @@ import fs from 'fs-extra';
 
 const OTHERS = 0o007;
 const STICKY = 0o1000;
+const SYSTEM_FOLDER = /^\/(usr(\/local)?(\/(bin|include|lib\w*|share))?|bin|dev|etc|home|lib\w*|opt|var)?$/;
 
 /** Takes away other users' access, for good: restoring it would expose the files to another grader's runs. */
 export async function closeToOthers(paths: readonly string[], runsFolder: string): Promise<void> {
@@ -12,7 +13,7 @@ export async function closeToOthers(paths: readonly string[], runsFolder: string
     if (!(await fs.pathExists(path))) continue;
     const real = await fs.realpath(path);
     const { mode } = await fs.stat(real);
-    const isCommonGround = real === sep || mode & STICKY || runsFolder.startsWith(real + sep);
+    const isCommonGround = SYSTEM_FOLDER.test(real) || mode & STICKY || runsFolder.startsWith(real + sep);
     if (mode & OTHERS && !isCommonGround) await fs.chmod(real, mode & 0o7777 & ~OTHERS);
   }
 }

@@ -16,6 +16,8 @@ export interface Selection {
   notes: string[];
   /** What is missing or ambiguous, worded so that the student can mend it. */
   problems: string[];
+  /** Some problem is a choice that we refused to make, and that staff might. */
+  isAmbiguous: boolean;
 }
 
 interface Candidate {
@@ -68,6 +70,7 @@ export async function selectFiles(
       ? `The upload holds ${listOf(upload.files.map((file) => file.path))}.`
       : 'The upload is empty.';
   const read = meteredReader();
+  let isAmbiguous = false;
   for (const [name, candidates] of groups) {
     const paths = candidates.map(({ file }) => file.path);
     const chosen = await choose(candidates, (file) => read(name, file));
@@ -78,6 +81,7 @@ export async function selectFiles(
       else if (chosen.path !== name && !(matches.has(name) && chosen.path === root + name))
         notes.push(`Used ${chosen.path} as ${name}.`);
     } else if (paths.length > 0) {
+      isAmbiguous = true;
       problems.push(
         `${listOf(paths)} differ, and each could be your ${name}, so none was used. Submit again with just one, named ${name}.`,
       );
@@ -90,7 +94,7 @@ export async function selectFiles(
     problems.push(
       `No file matches ${listOf(globs.map((glob) => glob.replace('**/', '')))}. ${uploaded} Submit your source files.`,
     );
-  return { files, notes, problems };
+  return { files, notes, problems, isAmbiguous };
 }
 
 function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> {

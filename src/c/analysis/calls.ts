@@ -1,5 +1,5 @@
+import { blankCommentsAndLiterals } from '../../core/c-text.js';
 import type { Location } from '../diagnostics.js';
-import { blankCommentsAndLiterals } from '../lexical.js';
 import type { Translation } from './translation.js';
 
 /** gcc calls these by itself, to copy or clear a large struct. */

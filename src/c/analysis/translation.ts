@@ -1,10 +1,10 @@
 /** A student's code as the compiler sees it: macros expanded, and comments and dead branches gone. */
 import { posix } from 'node:path';
+import { dropDirectives } from '../../core/c-text.js';
 import { GraderFault } from '../../core/errors.js';
 import { type Files, isCSource } from '../../core/files.js';
 import { exitedWith } from '../../sandbox/run.js';
 import { type Location, ownPath } from '../diagnostics.js';
-import { dropDirectives } from '../lexical.js';
 import type { Project } from '../project.js';
 import { asArgument, COMPILER_LIMITS, gcc } from '../toolchain.js';
 

@@ -1,9 +1,9 @@
 import type { Suite } from '../../assignment/assignment.js';
+import { blankCommentsAndLiterals, dropDirectives } from '../../core/c-text.js';
 import { GraderFault } from '../../core/errors.js';
 import { isCFile } from '../../core/files.js';
 import { describeAll } from '../diagnostics.js';
 import { findIncluded, mendIncludes } from '../includes.js';
-import { blankCommentsAndLiterals, dropDirectives } from '../lexical.js';
 import type { Project } from '../project.js';
 import { asArgument, gcc } from '../toolchain.js';
 

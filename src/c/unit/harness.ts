@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Suite } from '../../assignment/assignment.js';
+import { dropDirectives } from '../../core/c-text.js';
 import { type Files, isCSource } from '../../core/files.js';
 import { INSTALLATION } from '../../core/installation.js';
 import { mendIncludes } from '../includes.js';
-import { dropDirectives } from '../lexical.js';
 import type { Project } from '../project.js';
 import type { Discovered } from './discover.js';
 

@@ -1,6 +1,6 @@
+import { blank, blankCommentsAndLiterals, type Declaration, topLevelDeclarations } from '../../core/c-text.js';
 import { lineAt } from '../../core/text.js';
 import type { Diagnostic } from '../diagnostics.js';
-import { blank, blankCommentsAndLiterals, type Declaration, topLevelDeclarations } from '../lexical.js';
 
 /**
  * A file of tests from which the parts that do not compile with a student's code are taken out, so that the rest runs.

@@ -18,6 +18,18 @@ export function blankCommentsAndLiterals(source: string): string {
   return source.replace(COMMENT_OR_LITERAL, blank);
 }
 
+export interface Stretch {
+  kind: 'code' | 'comment' | 'literal';
+  text: string;
+}
+
+/** Joined, the stretches give the source back. */
+export function stretchesOf(source: string): Stretch[] {
+  return source
+    .split(new RegExp(`(${COMMENT_OR_LITERAL.source})`))
+    .map((text, index) => ({ text, kind: index % 2 === 0 ? 'code' : isComment(text) ? 'comment' : 'literal' }));
+}
+
 /** Marks a line end that the preprocessor does not see. It is a noncharacter, so no text holds it. */
 const HIDDEN_LINE_END = '\uffff';
 

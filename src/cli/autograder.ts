@@ -1,0 +1,53 @@
+/** What `run_autograder` and `setup.sh` run: `autograder.js ROOT [--packages | --self-test | --no-sandbox]`. */
+import { join } from 'node:path';
+import { Mutex } from 'async-mutex';
+import fs from 'fs-extra';
+import { messageOf } from '../core/errors.js';
+import { writeJsonAtomically } from '../core/files.js';
+import { INSTALLATION } from '../core/installation.js';
+import { NO_METADATA, readMetadata } from '../gradescope/metadata.js';
+import { systemPackages } from '../gradescope/packages.js';
+import { printAudit } from '../gradescope/printed-audit.js';
+import { interruption, runAndExit } from './exit.js';
+import { gradeOne, type Report, writeReport } from './grade-one.js';
+import { setUp } from './options.js';
+import type { Setup } from './wiring.js';
+
+const [root = '/autograder', flag] = process.argv.slice(2);
+
+await runAndExit(async () => {
+  const setup = await setUp({ rubric: join(INSTALLATION, 'rubric.yaml') });
+  if (flag === '--packages') return console.log(systemPackages(setup.assignment).join('\n'));
+  if (flag === '--self-test') return (await import('./self-test.js')).selfTest(setup);
+  return gradeSubmission(setup);
+});
+
+async function gradeSubmission(setup: Setup): Promise<void> {
+  const [resultsFolder, metadataPath] = [join(root, 'results'), join(root, 'submission_metadata.json')];
+  const metadata = await readMetadata(metadataPath).catch((error) => {
+    setup.progress.note(`${messageOf(error)} Grading without it.`);
+    return NO_METADATA;
+  });
+  await fs.ensureDir(join(root, 'submission'));
+
+  // Should the process be killed, what it had found by then counts.
+  const writing = new Mutex();
+  const onProgress = (soFar: Report) => {
+    const results = soFar.results();
+    writing
+      .runExclusive(() => writeJsonAtomically(join(resultsFolder, 'results.json'), results))
+      .catch(() => undefined);
+  };
+  const report = await gradeOne(setup, {
+    path: join(root, 'submission'),
+    metadata,
+    secrets: [resultsFolder, metadataPath],
+    cache: true,
+    sandbox: flag !== '--no-sandbox',
+    attended: false,
+    signal: interruption(),
+    onProgress,
+  });
+  await writing.runExclusive(() => writeReport(report, resultsFolder));
+  console.log(printAudit(report.audit()));
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import fs from 'fs-extra';
+import { NO_METADATA, readMetadata } from '../../gradescope/metadata.js';
+import { hiddenView, studentView } from '../../gradescope/student-view.js';
+import { costLine, reviewList } from '../../report/staff.js';
+import { interruption } from '../exit.js';
+import { gradeOne, writeReport } from '../grade-one.js';
+import { type CommonFlags, setUp, withModel } from '../options.js';
+
+interface Flags extends CommonFlags {
+  out?: string;
+  metadata?: string;
+  cache: boolean;
+  sandbox: boolean;
+}
+
+export function addGrade(program: Command): void {
+  withModel(program.command('grade'))
+    .description('grade one submission')
+    .argument('<path>', 'a folder, a zip or a file')
+    .option('--out <folder>', 'where to write results.json and audit.json')
+    .option('--metadata <file>', "Gradescope's submission_metadata.json")
+    .option('--no-cache', 'ask the model again, whatever it answered before')
+    .option('--no-sandbox', 'run student code with all of your rights')
+    .action(run);
+}
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const setup = await setUp(flags);
+  const metadata = flags.metadata ? await readMetadata(flags.metadata) : NO_METADATA;
+  if (flags.out) await fs.ensureDir(flags.out);
+  const signal = interruption();
+  const secrets = [flags.out ?? [], flags.metadata ?? []].flat();
+  const report = await gradeOne(setup, {
+    path,
+    metadata,
+    secrets,
+    cache: flags.cache,
+    sandbox: flags.sandbox,
+    attended: true,
+    signal,
+  });
+  if (signal.aborted) {
+    process.exitCode = 130;
+    return;
+  }
+  if (flags.out) await writeReport(report, flags.out);
+  const [results, audit] = [report.results('text'), report.audit()];
+  console.log(
+    [reviewList(audit), studentView(results), hiddenView(results), costLine(audit)].filter(Boolean).join('\n\n'),
+  );
+}

@@ -1,0 +1,86 @@
+import type { Command } from 'commander';
+import fs from 'fs-extra';
+import { isJudged, itemsOf } from '../../assignment/assignment.js';
+import { UsageError } from '../../core/errors.js';
+import { MEGABYTE } from '../../core/limits.js';
+import { PROVIDERS } from '../../core/providers.js';
+import { score } from '../../grading/score.js';
+import { missingSetting } from '../../model/open-chat.js';
+import { type CommonFlags, setUp, withModel } from '../options.js';
+import type { Settings } from '../settings.js';
+import { searchesTextbook, textbookFor } from '../wiring.js';
+
+interface Flags extends CommonFlags {
+  out: string;
+  withKey?: boolean;
+}
+
+export function addPack(program: Command): void {
+  withModel(program.command('pack'))
+    .description('build the zip for Gradescope')
+    .option('--out <file>', 'where to write it', 'autograder.zip')
+    .option('--with-key', 'put the API key in the zip, where all course staff can read it')
+    .action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const setup = await setUp(flags);
+  const { assignment, settings } = setup;
+  const needsModel = itemsOf(assignment).some(isJudged);
+  if (needsModel && settings.model.provider === 'local') {
+    throw new UsageError(
+      "The local model is a preview, and does not fit Gradescope's container. Choose a hosted provider with GRADER_PROVIDER.",
+    );
+  }
+  const missing = needsModel && missingSetting({ ...settings.model, apiKey: 'not yet needed' });
+  if (missing) throw new UsageError(missing);
+  const keys = flags.withKey ? keysOf(settings) : {};
+  if (flags.withKey && Object.keys(keys).length === 0) {
+    throw new UsageError(
+      `--with-key needs a key. Set ${PROVIDERS[settings.model.provider].keyVariable ?? 'GRADER_API_KEY'}.`,
+    );
+  }
+
+  const textbook = searchesTextbook(assignment) ? textbookFor(setup, new AbortController().signal) : undefined;
+  await textbook?.index();
+  const embedderFiles = await (await textbook?.embedder())?.files();
+  const { writeZip } = await import('../../gradescope/zip.js');
+  const variables = variablesOf(settings);
+  await writeZip(assignment, { settings: { ...variables, ...keys }, embedderFiles }, flags.out);
+
+  const keyless = needsModel
+    ? 'No key is inside. Unless the endpoint needs none, judged items will be pending: pack again with --with-key.'
+    : 'No key is inside, and none is needed.';
+  console.log(
+    [
+      `Wrote ${flags.out} (${((await fs.stat(flags.out)).size / MEGABYTE).toFixed(1)} MB), with these settings:`,
+      ...Object.entries(variables).map(([name, value]) => `  ${name}=${value}`),
+      flags.withKey
+        ? `The key is inside (${Object.keys(keys).join(', ')}). All course staff can download the zip and read it.`
+        : keyless,
+      '',
+      `On Gradescope, make a programming assignment and set "Autograder Points" to ${score(assignment.criteria, new Map()).max}.`,
+      'Then upload the zip under "Configure Autograder", and try it with "Test Autograder".',
+    ].join('\n'),
+  );
+}
+
+const present = (variables: Record<string, string | undefined>) =>
+  Object.fromEntries(Object.entries(variables).flatMap(([name, value]) => (value ? [[name, value] as const] : [])));
+
+function variablesOf({ model, statedDeadline }: Settings): Record<string, string> {
+  return present({
+    GRADER_PROVIDER: model.provider,
+    GRADER_MODEL: model.name,
+    GRADER_BASE_URL: model.baseUrl,
+    GRADER_DEADLINE: statedDeadline,
+  });
+}
+
+/** Under the provider's own variable, so that it cannot follow a change of provider. */
+function keysOf({ model, embedderKey }: Settings): Record<string, string> {
+  return present({
+    [PROVIDERS[model.provider].keyVariable ?? 'GRADER_API_KEY']: model.apiKey,
+    GRADER_EMBEDDER_API_KEY: embedderKey,
+  });
+}

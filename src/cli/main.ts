@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { VERSION } from '../core/installation.js';
+import { addExplain } from './commands/explain.js';
+import { addGrade } from './commands/grade.js';
+import { addIndex } from './commands/index.js';
+import { addPack } from './commands/pack.js';
+import { addSearch } from './commands/search.js';
+import { runAndExit } from './exit.js';
+
+const program = new Command('rubricate')
+  .description('A Gradescope autograder for C courses.')
+  .version(VERSION)
+  .exitOverride();
+for (const add of [addIndex, addSearch, addGrade, addExplain, addPack]) add(program);
+
+await runAndExit(() =>
+  program.parseAsync().catch((error) => {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  }),
+);

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { loadAssignment } from '../assignment/load.js';
+import { TERMINAL } from './progress.js';
+import { type ModelFlags, readSettings } from './settings.js';
+import type { Setup } from './wiring.js';
+
+export interface CommonFlags extends ModelFlags {
+  rubric: string;
+}
+
+export function withRubric(command: Command): Command {
+  return command.option('--rubric <file>', 'the assignment', 'rubric.yaml');
+}
+
+export function withModel(command: Command): Command {
+  return withRubric(command)
+    .option('--provider <name>', 'groq, openai, gemini, compatible or local')
+    .option('--model <name>', 'the model to ask')
+    .option('--base-url <url>', 'an OpenAI-style address, ending in /v1');
+}
+
+export async function setUp(flags: CommonFlags): Promise<Setup> {
+  const assignment = await loadAssignment(flags.rubric);
+  return { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
+}

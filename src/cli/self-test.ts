@@ -1,0 +1,46 @@
+/** Fails the image's build, where an instructor will see it, for what would otherwise fail on deadline night. */
+import { isJudged, itemsOf } from '../assignment/assignment.js';
+import { readStructure } from '../c/analysis/structure.js';
+import { describeAll } from '../c/diagnostics.js';
+import { COMPILER_LIMITS, gcc } from '../c/toolchain.js';
+import { GraderFault } from '../core/errors.js';
+import { missingSetting } from '../model/open-chat.js';
+import { exitedWith } from '../sandbox/run.js';
+import { type Setup, sandboxFor, searchesTextbook, textbookFor } from './wiring.js';
+
+const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
+
+export async function selfTest(setup: Setup): Promise<void> {
+  const { assignment, settings, progress } = setup;
+  const items = itemsOf(assignment);
+  const { signal } = new AbortController();
+  const sandbox = sandboxFor(setup, [], false, signal);
+  try {
+    for (const { flags, libs } of new Set(items.map(({ program }) => program))) {
+      // Flags may name the course's own files, which the probe does not have.
+      const general = flags.filter((flag) => /^-(std|W|f|O|ansi|pedantic)/.test(flag));
+      const built = await gcc(
+        sandbox,
+        [...general, '-w', 'probe.c', ...libs.map((name) => `-l${name}`)],
+        new Map([['probe.c', PROBE]]),
+      );
+      if (!built.output) throw new GraderFault(`gcc cannot build a trivial program: ${describeAll(built.diagnostics)}`);
+      const run = await sandbox.run({
+        command: ['./probe'],
+        files: new Map([['probe', built.output]]),
+        limits: COMPILER_LIMITS,
+      });
+      if (!exitedWith(run, 0)) throw new GraderFault(`A trivial program fails in the sandbox: ${run.stderr}`);
+    }
+  } finally {
+    await sandbox.close();
+  }
+  if (items.some(({ kind }) => kind === 'rule')) await readStructure([]);
+  if (searchesTextbook(assignment)) {
+    const retriever = await textbookFor(setup, signal).retriever();
+    if (assignment.textbook?.embedder.provider === 'local') await retriever.search('function', 1);
+  }
+  const missing = items.some(isJudged) && missingSetting(settings.model);
+  if (missing) progress.note(`Warning: judged items will be pending. ${missing}`);
+  console.log('The self-test passed.');
+}

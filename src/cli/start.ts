@@ -1,0 +1,47 @@
+/** `npm start`: grades the sample as Gradescope would, and shows what the student would see. */
+import { join } from 'node:path';
+import { execa } from 'execa';
+import fs from 'fs-extra';
+import { GraderFault } from '../core/errors.js';
+import { INSTALLATION } from '../core/installation.js';
+import { PROVIDERS } from '../core/providers.js';
+import { parseAudit } from '../gradescope/printed-audit.js';
+import { hiddenView, studentView } from '../gradescope/student-view.js';
+import { costLine, reviewList } from '../report/staff.js';
+import { runAndExit } from './exit.js';
+import { setUp } from './options.js';
+
+/** Room for a first download, and for a slow CPU. */
+const LOCAL_DEADLINE = '3000';
+
+await runAndExit(async () => {
+  const { settings, progress } = await setUp({ rubric: join(INSTALLATION, 'rubric.yaml') });
+  const { provider, name, apiKey } = settings.model;
+  const { keyVariable } = PROVIDERS[provider];
+  const fallsBack = keyVariable !== undefined && !apiKey;
+  const env: Record<string, string> = { AUTOGRADER_ROOT: join(INSTALLATION, 'autograder') };
+  if (fallsBack) {
+    progress.note(
+      `${keyVariable} is not set, so a small local model stands in for ${name}. Its grades are only a preview.`,
+    );
+    env.GRADER_PROVIDER = 'local';
+  }
+  if (fallsBack || provider === 'local') env.GRADER_DEADLINE = settings.statedDeadline ?? LOCAL_DEADLINE;
+
+  const { stdout } = await execa('bash', [join(INSTALLATION, 'run_autograder'), ...process.argv.slice(2)], {
+    env,
+    stderr: 'inherit',
+    reject: false,
+  });
+  if (!stdout) throw new GraderFault('run_autograder failed, for the reason above.');
+  const audit = parseAudit(stdout, "run_autograder's output");
+  const results = await fs.readJson(join(INSTALLATION, 'autograder/results/results.json'));
+  const isPending = audit.findings.some(({ state, kind }) => state === 'pending' && kind === 'judge');
+  const cure =
+    fallsBack && isPending
+      ? `To have the pending items judged, mend that or set ${keyVariable}, and run npm start again.`
+      : '';
+  console.log(
+    [studentView(results), hiddenView(results), reviewList(audit), cure, costLine(audit)].filter(Boolean).join('\n\n'),
+  );
+});

@@ -1,0 +1,32 @@
+import { setMaxListeners } from 'node:events';
+
+/** The time that one submission may take. */
+export interface Deadline {
+  signal: AbortSignal;
+  remainingMs(): number;
+}
+
+/** A timer takes no more than this. */
+const LONGEST_MS = 2 ** 31 - 1;
+
+export function deadlineIn(seconds: number, cancel?: AbortSignal): Deadline {
+  const milliseconds = Math.min(Math.max(0, Math.round(seconds * 1000)), LONGEST_MS);
+  const end = performance.now() + milliseconds;
+  const controller = new AbortController();
+  // Every run and request listens.
+  setMaxListeners(0, controller.signal);
+  setTimeout(() => controller.abort(), milliseconds).unref();
+  if (cancel?.aborted) controller.abort();
+  cancel?.addEventListener('abort', () => controller.abort(), { once: true });
+  return { signal: controller.signal, remainingMs: () => Math.max(0, end - performance.now()) };
+}
+
+/** For work that may not heed the signal itself. */
+export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}

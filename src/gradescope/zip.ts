@@ -1,0 +1,104 @@
+/** The zip that an instructor uploads. It has the layout of the repository, and needs nothing from npm. */
+import { createRequire } from 'node:module';
+import { dirname, join, posix } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import fs from 'fs-extra';
+import { globSync } from 'tinyglobby';
+import { ZipFile } from 'yazl';
+import { type Assignment, itemsOf } from '../assignment/assignment.js';
+import { PACK_RECORD, PACKED_MODELS, type PackRecord } from '../assignment/load.js';
+import { staysInside } from '../core/files.js';
+import { sha256 } from '../core/hash.js';
+import { INSTALLATION, VERSION } from '../core/installation.js';
+import { INDEX_FOLDER } from '../textbook/indexing.js';
+
+export interface PackOptions {
+  /** Variables for `.env`. */
+  settings: Readonly<Record<string, string>>;
+  /** The local embedder's, by their path in the folder of models. Absent where the grader searches no textbook. */
+  embedderFiles?: ReadonlyMap<string, string>;
+}
+
+/** A string is the path of a file to copy. */
+type Entries = [name: string, content: Buffer | string][];
+
+const SCRIPTS = ['setup.sh', 'run_autograder'];
+const RESERVED =
+  /^(dist|native|node_modules|\.rubricate|\.env|rubric\.yaml|package\.json|setup\.sh|run_autograder|Dockerfile|\.)(\/|$)/i;
+
+export async function writeZip(assignment: Assignment, options: PackOptions, path: string): Promise<void> {
+  const entries = new Map([...graderEntries(assignment, options), ...courseEntries(assignment, options)]);
+  const zip = new ZipFile();
+  for (const [name, content] of [...entries].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    // A local date without a time zone, and one mode, make the same bytes on every machine.
+    const attributes = {
+      mtime: new Date(2000, 0, 1),
+      forceDosTimestamp: true,
+      mode: SCRIPTS.includes(name) ? 0o100755 : 0o100644,
+    };
+    zip.addBuffer(typeof content === 'string' ? await fs.readFile(content) : content, name, attributes);
+  }
+  zip.end();
+  await fs.ensureDir(dirname(path));
+  const draft = `${path}.${process.pid}.tmp`;
+  await pipeline(zip.outputStream, fs.createWriteStream(draft));
+  await fs.rename(draft, path);
+}
+
+function copied(folder: string, patterns: string[], under = ''): Entries {
+  return globSync(patterns, { cwd: folder, dot: true }).map((name) => [posix.join(under, name), join(folder, name)]);
+}
+
+function graderEntries(assignment: Assignment, { embedderFiles }: PackOptions): Entries {
+  const manifest = { name: 'rubricate', version: VERSION, type: 'module', private: true };
+  const parsesCode = itemsOf(assignment).some(({ kind }) => kind === 'rule');
+  return [
+    ['package.json', Buffer.from(JSON.stringify(manifest))],
+    ...copied(INSTALLATION, [...SCRIPTS, 'Dockerfile', 'dist/*.js', 'native/**']),
+    ...(parsesCode
+      ? [
+          ...dependency('web-tree-sitter', ['web-tree-sitter.wasm']),
+          ...dependency('tree-sitter-c', ['tree-sitter-c.wasm']),
+        ]
+      : []),
+    ...(embedderFiles?.size
+      ? [
+          ...dependency('onnxruntime-node', ['dist/*.js', 'bin/*/linux/x64/{*.node,libonnxruntime.so*}']),
+          ...dependency('onnxruntime-common', ['dist/**/{*.js,package.json}'], 'onnxruntime-node'),
+        ]
+      : []),
+  ];
+}
+
+/** By folder, because not every package exports its package.json. */
+function dependency(name: string, patterns: string[], dependent?: string): Entries {
+  const find = (wanted: string, from: string) => {
+    const places = createRequire(join(from, 'package.json')).resolve.paths(wanted) ?? [];
+    const folder = places.map((place) => join(place, wanted)).find((place) => fs.existsSync(place));
+    if (!folder) throw new Error(`The package ${wanted} is not installed.`);
+    return fs.realpathSync(folder);
+  };
+  const folder = find(name, dependent ? find(dependent, INSTALLATION) : INSTALLATION);
+  return copied(folder, ['package.json', 'LICENSE*', ...patterns], `node_modules/${name}`);
+}
+
+function courseEntries(assignment: Assignment, { settings, embedderFiles }: PackOptions): Entries {
+  const record: PackRecord = { version: 1, moved: {} };
+  const sources = [...assignment.sources].flatMap(([written, { contents }]): Entries => {
+    let place = posix.normalize(written);
+    if (!staysInside(place) || RESERVED.test(place) || /^\w:/.test(place)) {
+      place = `.rubricate/files/${sha256(written).slice(0, 12)}`;
+      record.moved[written] = place;
+    }
+    return [...contents].map(([inner, content]) => [posix.join(place, inner), content]);
+  });
+  const variables = Object.entries(settings).map(([name, value]) => `${name}='${value}'\n`);
+  return [
+    ['rubric.yaml', assignment.rubricPath],
+    ['.env', Buffer.from(variables.join(''))],
+    [PACK_RECORD, Buffer.from(JSON.stringify(record))],
+    ...sources,
+    ...(embedderFiles ? copied(join(assignment.folder, INDEX_FOLDER), ['**'], INDEX_FOLDER) : []),
+    ...[...(embedderFiles ?? [])].map(([name, path]): Entries[number] => [posix.join(PACKED_MODELS, name), path]),
+  ];
+}

@@ -1,0 +1,61 @@
+/** The first phase: the items that need no model. */
+import {
+  type Assignment,
+  type Item,
+  isJudged,
+  isVisible,
+  itemsOf,
+  type MeasuredKind,
+} from '../assignment/assignment.js';
+import { measure } from '../checks/measure.js';
+import { verdict } from '../checks/tally.js';
+import { untilAborted } from '../core/deadline.js';
+import { causeOfFailure } from '../core/errors.js';
+import { type Finding, type Outcome, pending } from '../core/finding.js';
+import { hashOf } from '../core/hash.js';
+import { VERSION } from '../core/installation.js';
+import { gate } from './gates.js';
+import type { Grading, Services } from './grading.js';
+import type { HandedIn, Intake } from './intake.js';
+
+export function keyOf(item: Item, { files }: HandedIn): string {
+  return hashOf([VERSION, item, files]);
+}
+
+/** One item after another, the visible ones first, so that a deadline costs as few as it can. */
+export async function measureAll(
+  assignment: Assignment,
+  intake: Intake,
+  services: Services,
+  grading: Grading,
+): Promise<void> {
+  const items = itemsOf(assignment).filter((item) => !isJudged(item)) as Item<MeasuredKind>[];
+
+  async function settle(item: Item<MeasuredKind>): Promise<void> {
+    if (grading.findings.has(item.id)) return;
+    for (const required of items.filter(({ id }) => item.requires.some((entry) => entry.id === id)))
+      await settle(required);
+    const handedIn = intake(item.program);
+    const outcome =
+      gate(assignment, item, handedIn, grading.findings) ??
+      (await tryMeasuring(item, handedIn, services.deadline.signal));
+    const finding: Finding = { ...outcome, id: item.id, key: keyOf(item, handedIn) };
+    grading.findings.set(item.id, finding);
+    services.onProgress?.(grading);
+  }
+
+  for (const item of [...items.filter(isVisible), ...items]) await settle(item);
+}
+
+async function tryMeasuring(
+  item: Item<MeasuredKind>,
+  { project, problems }: HandedIn,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  if (item.kind === 'compile' && problems.length > 0) return verdict(false, problems.join(' '));
+  try {
+    return await untilAborted(measure(item, project), signal);
+  } catch (error) {
+    return pending(causeOfFailure(error, signal));
+  }
+}

@@ -1,0 +1,83 @@
+/** Turns findings into points. It counts in hundredths, so that every sum is exact. */
+import type { Criterion, Item } from '../assignment/assignment.js';
+import { type Finding, pending } from '../core/finding.js';
+
+interface Points {
+  score: number;
+  /** 0 for a bonus or a penalty, which lie outside the maximum. */
+  max: number;
+}
+
+export interface ScoredItem extends Points {
+  item: Item;
+  /** Such as "2.1". */
+  number: string;
+  finding: Finding;
+  /** What is at stake, for a bonus or a penalty too. */
+  worth: number;
+}
+
+export interface ScoredCriterion extends Points {
+  criterion: Criterion;
+  items: ScoredItem[];
+}
+
+export interface Grade extends Points {
+  criteria: ScoredCriterion[];
+}
+
+const cents = (points: number) => Math.round(points * 100);
+
+export function total(parts: readonly Points[]): Points {
+  const sum = (side: keyof Points) => parts.reduce((all, part) => all + cents(part[side]), 0) / 100;
+  return { score: sum('score'), max: sum('max') };
+}
+
+export function score(criteria: readonly Criterion[], findings: ReadonlyMap<string, Finding>): Grade {
+  const scored = criteria.map((criterion, index) => {
+    const shares = share(
+      cents(criterion.points),
+      criterion.items.map(({ weight }) => weight),
+    );
+    const items = criterion.items.map((item, position): ScoredItem => {
+      const finding = findings.get(item.id) ?? {
+        ...pending('The run was stopped before this item was graded.'),
+        id: item.id,
+        key: '',
+      };
+      const worth = shares[position] ?? 0;
+      return {
+        item,
+        finding,
+        number: `${index + 1}.${position + 1}`,
+        worth: worth / 100,
+        score: earned(criterion.type, worth, finding) / 100,
+        max: criterion.type === 'normal' ? worth / 100 : 0,
+      };
+    });
+    return { criterion, items, ...total(items) };
+  });
+  const sum = total(scored);
+  return { criteria: scored, score: Math.max(0, sum.score), max: sum.max };
+}
+
+function earned(type: Criterion['type'], worth: number, finding: Finding): number {
+  if (finding.state === 'pending') return 0;
+  const credit = finding.state === 'graded' ? Math.round(finding.fraction * worth) : 0;
+  return type === 'penalty' ? credit - worth : credit;
+}
+
+/** By largest remainder. */
+function share(whole: number, weights: readonly number[]): number[] {
+  const sum = weights.reduce((all, weight) => all + weight, 0);
+  const parts = weights
+    .map((weight) => (sum > 0 ? whole * (weight / sum) : 0))
+    .map((exact) => ({ exact, given: Math.floor(exact) }));
+  const left = whole - parts.reduce((all, { given }) => all + given, 0);
+  const neediest = parts.filter(({ exact }) => exact > 0).sort((a, b) => b.exact - b.given - (a.exact - a.given));
+  for (const part of neediest.slice(0, left)) part.given += 1;
+  return parts.map(({ given }) => given);
+}
+
+export const scoredItems = (grade: Grade): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
+export const hasFullCredit = (finding: Finding): boolean => finding.state === 'graded' && finding.fraction === 1;

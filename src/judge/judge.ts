@@ -1,0 +1,114 @@
+/** Turns questions into findings. It owns batching, votes and reuse. */
+import { untilAborted } from '../core/deadline.js';
+import { causeOfFailure } from '../core/errors.js';
+import type { Exchange } from '../core/exchange.js';
+import { type Finding, type Judgment, type Outcome, pending } from '../core/finding.js';
+import { hashOf } from '../core/hash.js';
+import { plural } from '../core/text.js';
+import { type Asker, type Batch, converse, openExchange } from './conversation.js';
+import type { Question } from './question.js';
+
+/** What is kept of a question that was answered. */
+export interface Remembered {
+  judgment: Judgment;
+  exchanges: Exchange[];
+}
+
+export interface Memory {
+  recall(key: string): Promise<Remembered | undefined>;
+  keep(key: string, answer: Remembered): Promise<void>;
+}
+
+export interface Judge extends Asker {
+  votes: number;
+  memory: Memory;
+  onExchange(exchange: Exchange): void;
+  onFinding(finding: Finding): void;
+}
+
+/** At 0, every vote would be the same vote. */
+const VOTING_TEMPERATURE = 0.7;
+
+/** Never rejects for the model's sake: what was not answered is pending. */
+export async function judge(questions: readonly Question[], services: Judge): Promise<Finding[]> {
+  const batches = new Map<string, Batch>();
+  for (const question of questions) {
+    const name =
+      question.batch === undefined ? question.id : hashOf([question.batch, question.system, question.material]);
+    const earlier = batches.get(name);
+    batches.set(name, earlier ? [...earlier, question] : [question]);
+  }
+  return (await Promise.all([...batches.values()].map((batch) => judgeBatch(batch, services)))).flat();
+}
+
+async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
+  const request = batch.map((each) => [
+    each.system,
+    each.material,
+    each.task,
+    each.retrieval?.key,
+    each.form([]).schema,
+  ]);
+  const keyOf = ({ id }: Question) => hashOf([id, request, services.chat.identity, services.votes]);
+  const remembered = await Promise.all(batch.map((question) => services.memory.recall(keyOf(question))));
+  const asked = remembered.every(Boolean) ? undefined : await askBatch(batch, services);
+
+  const reused = new Map(remembered.flatMap((earlier) => earlier?.exchanges ?? []).map((each) => [hashOf(each), each]));
+  for (const exchange of reused.values()) services.onExchange({ ...exchange, reused: true });
+  return Promise.all(
+    batch.map(async (question, index) => {
+      const earlier = remembered[index]?.judgment;
+      const judgment = earlier ?? decide(question, asked?.ballots ?? [], services.votes);
+      if (judgment && !earlier)
+        await services.memory.keep(keyOf(question), { judgment, exchanges: asked?.exchanges ?? [] });
+      const outcome = judgment ? conclude(question, judgment) : pending(asked?.failure ?? '');
+      const finding = { ...outcome, id: question.id, key: keyOf(question) };
+      services.onFinding(finding);
+      return finding;
+    }),
+  );
+}
+
+async function askBatch(batch: Batch, services: Judge) {
+  const { votes, deadline } = services;
+  const ballots = Array.from({ length: votes }, () => new Map<Question, Judgment>());
+  const exchanges: Exchange[] = [];
+  const retrieval = untilAborted(passagesFor(batch), deadline.signal);
+  const results = await Promise.allSettled(
+    ballots.map(async (ballot) => {
+      const passages = await retrieval;
+      const exchange = openExchange(batch, passages, votes > 1 ? VOTING_TEMPERATURE : 0);
+      exchanges.push(exchange);
+      services.onExchange(exchange);
+      await untilAborted(converse(services, batch, passages, exchange, ballot), deadline.signal);
+    }),
+  );
+  const rejection = results.find((result) => result.status === 'rejected');
+  const problem = exchanges.map(({ attempts }) => attempts.at(-1)?.problem).find(Boolean);
+  const failure = rejection
+    ? causeOfFailure(rejection.reason, deadline.signal)
+    : `The model gave no valid reply in ${plural(services.maxAttempts, 'attempt')}. The last one: ${problem}`;
+  return { ballots, exchanges, failure };
+}
+
+async function passagesFor(batch: Batch) {
+  const found = await Promise.all(batch.map((question) => question.retrieval?.passages() ?? []));
+  return [...new Map(found.flat().map((passage) => [passage.id, passage])).values()];
+}
+
+/** The middle vote, which is the majority's where there is one. A tie goes to the student. */
+function decide(question: Question, ballots: readonly Map<Question, Judgment>[], votes: number): Judgment | undefined {
+  const cast = ballots.flatMap((ballot) => ballot.get(question) ?? []);
+  const worth = (judgment: Judgment) => question.conclude(judgment).fraction;
+  const middle = cast.toSorted((a, b) => worth(a) - worth(b))[Math.floor(cast.length / 2)];
+  const agreeing = cast.filter(({ verdict }) => verdict === middle?.verdict);
+  // A missing vote matters unless it could not have changed the result.
+  if (!agreeing[0] || (cast.length < votes && agreeing.length * 2 <= votes)) return undefined;
+  return votes > 1 ? { ...agreeing[0], votes: cast.map(({ verdict }) => verdict) } : agreeing[0];
+}
+
+function conclude(question: Question, judgment: Judgment): Outcome {
+  const graded = question.conclude(judgment);
+  if (new Set(judgment.votes).size < 2) return graded;
+  return { ...graded, review: `The votes were split: ${judgment.votes?.join(', ')}.` };
+}

@@ -1,0 +1,49 @@
+/** The providers' own SDKs, with their retries off: those outwait any deadline, and retry a spent quota. */
+import type { ChatCompletionCreateParamsNonStreaming as GroqBody } from 'groq-sdk/resources/chat/completions';
+import type { ChatCompletionCreateParamsNonStreaming as OpenAiBody } from 'openai/resources/chat/completions';
+import type { ModelChoice } from '../core/providers.js';
+
+export type Send = (body: object, signal: AbortSignal) => Promise<unknown>;
+
+/** An answer other than success. The SDKs' own errors hide some bodies, such as Gemini's. */
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    readonly headers: Headers,
+    readonly body: string,
+  ) {
+    super(`HTTP ${status}`);
+  }
+}
+
+/** The SDKs add headers from the environment, which were meant for their own provider. */
+const SENT_HEADERS = /^(accept|content-type|user-agent|x-stainless-.*)$/;
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+
+export async function openClient({ provider, baseUrl, apiKey }: ModelChoice): Promise<Send> {
+  const isOwnHeader = (name: string) =>
+    SENT_HEADERS.test(name) || (provider === 'openai' && name.startsWith('openai-'));
+  const options = {
+    apiKey: apiKey ?? 'none',
+    maxRetries: 0,
+    timeout: LONGEST_TIMEOUT_MS,
+    logLevel: 'off' as const,
+    async fetch(url: string | URL | Request, init?: RequestInit) {
+      const headers = [...new Headers(init?.headers)].filter(([name]) => isOwnHeader(name));
+      if (apiKey) headers.push(['authorization', `Bearer ${apiKey}`]);
+      const response = await fetch(url, { ...init, headers });
+      if (response.ok) return response;
+      throw new Refused(response.status, response.headers, await response.text());
+    },
+  };
+  if (provider === 'groq') {
+    const { Groq } = await import('groq-sdk');
+    const groq = new Groq({ ...options, baseURL: baseUrl });
+    // The SDK's own path starts with /openai/v1, which our base URL holds already.
+    const path = '/chat/completions';
+    return (body, signal) => groq.chat.completions.create(body as GroqBody, { signal, path });
+  }
+  const { OpenAI } = await import('openai');
+  const openai = new OpenAI({ ...options, baseURL: baseUrl });
+  return (body, signal) => openai.chat.completions.create(body as OpenAiBody, { signal });
+}

@@ -1,0 +1,41 @@
+import { GraderFault } from '../core/errors.js';
+import { once } from '../core/once.js';
+import type { Progress } from '../core/progress.js';
+import { type ModelChoice, PROVIDERS } from '../core/providers.js';
+import type { Chat } from './chat.js';
+
+export interface ChatOptions extends ModelChoice {
+  /** Sent as given. */
+  params: Readonly<Record<string, unknown>>;
+  /** Requests in flight at once. */
+  concurrency: number;
+  /** Where `local` keeps its downloads, and gets them from. */
+  modelsFolder: string;
+  hubUrl: string;
+  progress: Progress;
+}
+
+/** What stands in the way of asking this model, with the cure. */
+export function missingSetting({ provider, name, baseUrl, apiKey }: ModelChoice): string | undefined {
+  const { keyVariable } = PROVIDERS[provider];
+  if (keyVariable && !apiKey) {
+    return `There is no key for ${provider}. Set ${keyVariable} or GRADER_API_KEY; for Gradescope, then pack again with --with-key.`;
+  }
+  if (provider !== 'local' && !baseUrl) return 'A compatible provider needs an address. Set GRADER_BASE_URL.';
+  return name ? undefined : `No model is named for ${provider}. Set GRADER_MODEL.`;
+}
+
+/** Loads nothing until the first question. */
+export function openChat(options: ChatOptions): Chat {
+  const { provider, name, baseUrl, params } = options;
+  const connect = once(async () => {
+    const missing = missingSetting(options);
+    if (missing) throw new GraderFault(missing);
+    if (provider === 'local') return (await import('./local.js')).openLocal(options);
+    return (await import('./hosted.js')).openHosted(options);
+  });
+  return {
+    identity: { provider, name, baseUrl, params },
+    complete: async (request) => (await connect())(request),
+  };
+}

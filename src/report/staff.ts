@@ -1,0 +1,89 @@
+/** The audit record in words, for staff. */
+import { UsageError } from '../core/errors.js';
+import { listOf, plural } from '../core/text.js';
+import type { Audit } from '../grading/audit.js';
+import { printable, render } from './render.js';
+
+type Entry = Audit['findings'][number];
+
+const indent = (text: string) => text.replace(/^(?=.)/gm, '    ');
+
+/** Empty where there is no reason to look. */
+export function reviewList({ review }: Pick<Audit, 'review'>): string {
+  const reasons = [...new Set(review.map(({ reason }) => reason))];
+  const idsFor = (reason: string) => review.filter((entry) => entry.reason === reason).map(({ id }) => id);
+  const lines = reasons.map((reason) => `- ${idsFor(reason).join(', ')}: ${reason.replaceAll('\n', '\n    ')}`);
+  return lines.length > 0 ? printable(['For staff to review:', ...lines].join('\n')) : '';
+}
+
+export function costLine({ model, tokens, cost, seconds, exchanges }: Audit): string {
+  const time = `${(seconds.measuring + seconds.asking).toFixed(1)} s`;
+  if (exchanges.length === 0) return `Graded in ${time}.`;
+  const name = `${model.name} (${model.provider}${model.provider === 'local' ? ', a preview' : ''})`;
+  return `Graded in ${time} with ${name}: ${tokens.input} tokens in, ${tokens.output} out${cost === null ? '' : `, $${cost.toFixed(4)}`}.`;
+}
+
+export function explainAudit(audit: Audit, id?: string): string {
+  const entries = audit.findings.filter((entry) => id === undefined || entry.id === id || entry.number === id);
+  if (entries.length === 0) {
+    throw new UsageError(
+      `This record has no item "${id}". It has ${listOf(
+        audit.findings.map((entry) => entry.id),
+        100,
+      )}.`,
+    );
+  }
+  const hashes = Object.entries(audit.hashes).map(([name, hash]) => `${name} ${hash?.slice(0, 12)}`);
+  const sections = [
+    [
+      `${audit.title ?? 'Score'}: ${audit.score} / ${audit.max_score}, on ${audit.graded_at}`,
+      costLine(audit),
+      `Hashes: ${hashes.join(', ')}.`,
+      ...audit.notes,
+    ].join('\n'),
+    reviewList({ review: audit.review.filter((flag) => entries.some((entry) => entry.id === flag.id)) }),
+    ...entries.map((entry) => explainEntry(entry, audit)),
+    ...(id === undefined
+      ? ["Name an item to see its prompt and the model's raw replies."]
+      : conversations(entries[0]?.id, audit)),
+  ];
+  return printable(sections.filter(Boolean).join('\n\n'));
+}
+
+function explainEntry(entry: Entry, { exchanges }: Audit): string {
+  const credit = entry.state === 'graded' ? `${Math.round(entry.fraction * 1000) / 10}% credit` : entry.state;
+  const judgment = entry.state === 'graded' ? entry.judgment : undefined;
+  const own = exchanges.filter(({ items }) => items.includes(entry.id));
+  const retrieved = own[0]?.passages.map(({ id, citation }) => `${citation} [${id}]`) ?? [];
+  const grounds = judgment && [
+    `Verdict: ${judgment.verdict}${judgment.votes ? ` (votes: ${judgment.votes.join(', ')})` : ''}`,
+    `Reason: ${judgment.reason}`,
+    ...judgment.evidence.map(({ file, line, quote }) => `Evidence: ${file}:${line}: ${quote}`),
+    ...(retrieved.length > 0 ? [`Passages shown: ${retrieved.join('; ')}`] : []),
+    ...(own.every(({ reused }) => reused) ? ['The answer is from an earlier run on the same work.'] : []),
+  ];
+  const heading = `${entry.number} ${entry.id} (${entry.criterion}, ${entry.kind}, ${entry.visibility}): ${entry.score} / ${entry.max_score}, ${credit}`;
+  const feedback = entry.feedback.length > 0 ? ['Feedback:', indent(render(entry.feedback, 'text'))] : [];
+  return [heading, indent([...(grounds ?? []), ...feedback].join('\n'))].join('\n');
+}
+
+function conversations(id: string | undefined, { exchanges, blocks }: Audit): string[] {
+  const own = exchanges.filter(({ items }) => id !== undefined && items.includes(id));
+  const textOf = (name: string) => blocks[name] ?? '(left out of this record, to fit the output)';
+  const prompt = own[0]
+    ? [`System prompt:\n${indent(textOf(own[0].system))}`, `Prompt:\n${indent(own[0].parts.map(textOf).join('\n\n'))}`]
+    : [];
+  const replies = own.flatMap(({ attempts }, vote) =>
+    attempts.map(({ retries, reply, problem }, index) =>
+      [
+        `${own.length > 1 ? `Vote ${vote + 1}, attempt` : 'Attempt'} ${index + 1}:`,
+        ...(retries.length > 0
+          ? [indent(`After ${plural(retries.length, 'failed request')}: ${retries.join('; ')}`)]
+          : []),
+        indent(reply ?? '(no reply)'),
+        ...(problem ? [indent(`Invalid: ${problem}`)] : []),
+      ].join('\n'),
+    ),
+  );
+  return [...prompt, ...replies];
+}

@@ -1,0 +1,105 @@
+/** Takes students' names, addresses and ids out of what leaves the machine. Every line keeps its number. */
+import { stretchesOf } from '../core/c-text.js';
+import { type Person, peopleNamedIn } from './identity.js';
+
+/** It reads as a name in a comment, in an identifier and in a path alike. */
+const MASK = 'STUDENT';
+const EMAIL = /(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g;
+/** Given names and surnames that are everyday words in a program's comments. */
+const EVERYDAY = 'max min long short will may mark can her sum case page line key list read else true'.split(' ');
+/** From this length on, a part of a name is unlikely to be there by chance, whatever its letter case. */
+const DISTINCTIVE = 7;
+
+export interface Redactor {
+  code(source: string): string;
+  prose(text: string): string;
+  /** What a program or a compiler printed. */
+  output(text: string): string;
+  path(path: string): string;
+}
+
+export interface RedactionContext {
+  people: readonly Person[];
+  code: readonly string[];
+  prose: readonly string[];
+  /** The course's own words. A name that is one of them is no secret, and masking it would change the meaning. */
+  course: string;
+}
+
+export function makeRedactor(context: RedactionContext): Redactor {
+  const stretches = context.code.flatMap(stretchesOf);
+  const textOf = (kind: string) => stretches.flatMap((each) => (each.kind === kind ? each.text : [])).join('\n');
+  const courseWords = new Set([...wordsIn(context.course), ...EVERYDAY]);
+  const identifiers = new Set(textOf('code').toLowerCase().split(/\W+/));
+  const isOrdinary = (word: string) => courseWords.has(word.toLowerCase()) || identifiers.has(word.toLowerCase());
+  const people = [...context.people, ...peopleNamedIn([textOf('comment'), ...context.prose].join('\n'), isOrdinary)];
+
+  const names = people.flatMap(({ name }) => (name ? [name.normalize(), withoutAccents(name)].map(wordsIn) : []));
+  const logins = people.flatMap(({ email }) => email?.split('@')[0]?.toLowerCase() ?? []);
+  const parts = [...new Set([...names.flat(), ...logins])].filter((part) => part.length > 1);
+  const distinctive = parts.filter((part) => part.length >= DISTINCTIVE && !courseWords.has(part));
+  const capitalised = parts.filter((part) => part.length > 2 && !isOrdinary(part)).map(capitalise);
+
+  const anywhere = [
+    anyOf(
+      people.flatMap(({ email }) => (email ? escaped(email) : [])),
+      'i',
+    ),
+    anyOf(names.flatMap(spellings), 'i'),
+    anyOf(
+      people.flatMap(({ id = '' }) => (id.length >= 5 ? `0*${escaped(id.replace(/^0+(?=.{5})/, ''))}` : [])),
+      'i',
+      '\\d',
+    ),
+    anyOf(distinctive.map(escaped), 'i'),
+  ];
+  const inText = [...anywhere, anyOf(capitalised.flatMap((part) => [part, part.toUpperCase()]).map(escaped), '')];
+  // Where a signature stands, even "max" is a name.
+  const anyPart = `(?:${parts.map(escaped).join('|') || '(?!)'})`;
+  const signature = new RegExp(
+    `(?<=(?:\\b(?:by|author|students?|names?|name is|I am|I'm|login|netid)\\b|${MASK})[:=*, \\t]{1,9})${anyPart}(?!\\p{L})|(?<=^[/*# \\t-]{0,20})${anyPart}(?=[/*. \\t-]*$)`,
+    'gimu',
+  );
+  const inProse = [EMAIL, ...inText, signature];
+  const inPath = [
+    ...anywhere,
+    anyOf(parts.filter((part) => part.length > 2 && !courseWords.has(part)).map(escaped), 'i'),
+    /\d{6,}/g,
+  ];
+  const patternsFor = { code: anywhere, literal: inText, comment: inProse };
+
+  const path = (name: string) => mask(name, inPath);
+  const mendPaths = (text: string) => text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.[ch]\b/gu, path);
+  return {
+    code: (source) =>
+      stretchesOf(source)
+        .map(({ kind, text }) => mask(kind === 'code' ? text : mendPaths(text), patternsFor[kind]))
+        .join(''),
+    prose: (text) => mask(text, inProse),
+    output: (text) => mask(mendPaths(text), inText),
+    path,
+  };
+}
+
+const mask = (text: string, patterns: readonly RegExp[]) =>
+  patterns.reduce((masked, pattern) => masked.replace(pattern, MASK), text.normalize());
+
+const wordsIn = (text: string) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
+const withoutAccents = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '');
+const capitalise = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+
+/** "Ada King Lovelace", "Ada Lovelace", "Lovelace, Ada", "ada_lovelace" and "AdaLovelace". */
+function spellings(words: readonly string[]): string[] {
+  if (words.length < 2) return [];
+  const ends = [words[0], words.at(-1)];
+  return [words, ends, ends.toReversed()]
+    .map((order) => order.join("[ \\t_.'’-]{0,2}"))
+    .concat(`${ends[1]}, ${ends[0]}`);
+}
+
+/** Whole words, where an underscore ends one. The longest goes first. */
+function anyOf(alternatives: readonly string[], flags: string, joined = '\\p{L}'): RegExp {
+  const sorted = alternatives.toSorted((a, b) => b.length - a.length);
+  return new RegExp(`(?<!${joined})(?:${sorted.join('|') || '(?!)'})(?!${joined})`, `gu${flags}`);
+}
