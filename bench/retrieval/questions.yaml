@@ -121,7 +121,7 @@
 - ask: "The program modifies the characters of a string literal."
   book-of-c: ["5.3"]
   gnu-c-language-manual: ["16.3", "12.7"]
-- ask: "The student writes \"a\" in double quotes where a single character is needed."
+- ask: 'The student writes "a" in double quotes where a single character is needed.'
   book-of-c: ["3.1.2"]
   gnu-c-language-manual: ["12.6", "12.7"]
 - ask: "The expression a[i] = i++ depends on the order in which its parts are evaluated."

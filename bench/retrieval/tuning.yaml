@@ -119,3 +119,114 @@
 - ask: "The program dies with a segmentation fault."
   book-of-c: ["5.1.3", "8.1.3"]
   gnu-c-language-manual: ["14.7", "Appendix E Signals"]
+- ask: "The student forgets the semicolon after the closing brace of a struct definition."
+  book-of-c: ["6.1.0"]
+  gnu-c-language-manual: ["15.0"]
+- ask: "Small flags are packed into a few bits of a struct each."
+  gnu-c-language-manual: ["15.7", "15.8"]
+- ask: "A variable that a signal handler changes is marked so that the compiler rereads it."
+  gnu-c-language-manual: ["21.2"]
+- ask: "The student nests one block comment inside another."
+  book-of-c: ["3.4.1"]
+  gnu-c-language-manual: ["5.4"]
+- ask: "Old code is removed and not left commented out."
+  gnu-c-language-manual: ["26.6.3"]
+- ask: "The student uses a keyword as the name of a variable."
+  book-of-c: ["3.4.2"]
+  gnu-c-language-manual: ["5.5"]
+- ask: "The program reads its configuration from the environment."
+  gnu-c-language-manual: ["22.6.3"]
+- ask: "The student writes total = total + x where the short form would be clearer."
+  book-of-c: ["3.4.9"]
+  gnu-c-language-manual: ["7.3"]
+- ask: "The student assigns to the result of a function call."
+  gnu-c-language-manual: ["7.2"]
+- ask: "The limits of int come from limits.h and are not typed in as numbers."
+  book-of-c: ["3.1.0"]
+  gnu-c-language-manual: ["27.2"]
+- ask: "The switch handles unexpected values with a default branch."
+  book-of-c: ["4.3"]
+  gnu-c-language-manual: ["19.7", "19.8"]
+- ask: "An endless loop is written clearly and has a way out."
+  book-of-c: ["4.4", "4.6"]
+  gnu-c-language-manual: ["19.6.6", "19.6.3", "19.6.1"]
+- ask: "The student writes a backslash in a string without escaping it."
+  book-of-c: ["3.1.2"]
+  gnu-c-language-manual: ["12.6", "12.7"]
+- ask: "The student subtracts two pointers into different arrays."
+  book-of-c: ["8.2.2"]
+  gnu-c-language-manual: ["14.10", "14.12", "14.14"]
+- ask: "An address is kept in an int variable."
+  gnu-c-language-manual: ["14.15"]
+- ask: "The two-dimensional array is traversed row by row, in the order in which it is stored."
+  book-of-c: ["5.2"]
+  gnu-c-language-manual: ["16.7"]
+- ask: "The function receives the array's length as a separate argument."
+  book-of-c: ["7.2.4", "5.1.2"]
+  gnu-c-language-manual: ["22.1.4", "4.2", "22.7.1", "16.6"]
+- ask: "The student does not realise that a function can change the elements of an array passed to it."
+  book-of-c: ["7.2.4"]
+  gnu-c-language-manual: ["22.1.4"]
+- ask: "A huge local array exhausts the available memory for function calls."
+  book-of-c: ["7.3", "8.3.3"]
+  gnu-c-language-manual: ["1.2"]
+- ask: "The student allocates n bytes for n integers."
+  book-of-c: ["8.3.1", "8.3.4"]
+  gnu-c-language-manual: ["15.3", "13"]
+- ask: "The same pointer is freed twice."
+  book-of-c: ["8.3.1", "8.3.2"]
+  gnu-c-language-manual: ["15.3"]
+- ask: "Error messages are written to the standard error stream."
+  book-of-c: ["10.3"]
+- ask: "The character returned by getchar is compared with EOF."
+  book-of-c: ["2.1", "10.3"]
+- ask: "The array is sorted with the standard library and not by hand."
+  book-of-c: ["10.6"]
+- ask: "The student ends a #define with a semicolon."
+  book-of-c: ["#define"]
+  gnu-c-language-manual: ["26.5.1", "26.5.10.3"]
+- ask: "Error messages report the file and line where they arose."
+  gnu-c-language-manual: ["26.5.7"]
+- ask: "Each source file is compiled separately and then the objects are combined."
+  book-of-c: ["9.1.0", "9.1.2", "9.1.3"]
+  gnu-c-language-manual: ["29"]
+- ask: "The student reads the compiler's first error message before changing anything."
+  book-of-c: ["2.2.1"]
+- ask: "A function with no parameters is declared with void in its parentheses."
+  book-of-c: ["7.1.0"]
+  gnu-c-language-manual: ["22.2", "22.1.1", "11.4"]
+- ask: "The student passes the wrong number of arguments in a call."
+  gnu-c-language-manual: ["22.3", "22.2"]
+- ask: "The student uses float where the precision of double is needed."
+  book-of-c: ["3.2"]
+  gnu-c-language-manual: ["11.2", "28.2"]
+- ask: "The student divides by a count that may be zero."
+  book-of-c: ["3.4.4"]
+  gnu-c-language-manual: ["6.5"]
+- ask: "The student assumes that plain char can hold negative values."
+  book-of-c: ["3.1.0", "3.1.2"]
+  gnu-c-language-manual: ["11.1.2", "11.1.6", "11.1.1"]
+- ask: "The student writes a large constant without the suffix that makes it long."
+  book-of-c: ["3.1.3"]
+  gnu-c-language-manual: ["12.2"]
+- ask: "A chain of conditions uses else-if, so that only one branch runs."
+  book-of-c: ["4.1"]
+  gnu-c-language-manual: ["19.3"]
+- ask: "The student uses the caret to raise a number to a power."
+  book-of-c: ["3.4.8"]
+  gnu-c-language-manual: ["6.8"]
+- ask: "A float's bits are read through a pointer to int."
+  gnu-c-language-manual: ["15.14", "Appendix B Aliasing"]
+- ask: "The struct ends in an array whose length is decided when it is allocated."
+  gnu-c-language-manual: ["15.11", "15.10"]
+- ask: "Variables are declared close to where they are first used."
+  book-of-c: ["3.4.2"]
+  gnu-c-language-manual: ["20.5", "20.1", "19.6.7"]
+- ask: "The student compares two structs with ==."
+  book-of-c: ["6.1.2"]
+  gnu-c-language-manual: ["15.13"]
+- ask: "A short, often-called function is used in place of a macro."
+  gnu-c-language-manual: ["22.7.4", "26.5.10.4"]
+- ask: "The list is walked until its next pointer is null."
+  book-of-c: ["8.3.6"]
+  gnu-c-language-manual: ["15.3", "14.6"]

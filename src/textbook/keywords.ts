@@ -12,7 +12,7 @@ const STOP_WORDS = new Set(
   `a an and any are as at be been but by can each from has have in into is it its no not of on or so such than that the
   their them then there these they this to was were what when where which who will with you your`.split(/\s+/),
 );
-const TOPIC_BOOST = 1;
+const TOPIC_BOOST = 0.5;
 
 export function keywordSearch(passages: readonly StoredPassage[]): (query: string) => Scores {
   const index = new MiniSearch<StoredPassage>({

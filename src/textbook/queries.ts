@@ -5,8 +5,16 @@ import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/ass
 const PIECE = 1000;
 const MOST_PIECES = 8;
 
+/** Every rubric speaks of these, and they draw a search to the book's examples about students. */
+const FRAMING = /\bthe (student|program|code|submission)(['’]?s)?\b/gi;
+
+export function subjectOf(query: string): string {
+  const subject = query.replace(FRAMING, '').trim();
+  return /\p{L}/u.test(subject) ? subject : query;
+}
+
 export function textOfItem({ ask, levels }: Item<'judge'>): string {
-  return [ask, ...levels.flatMap((level) => level.when ?? [])].join('\n');
+  return subjectOf([ask, ...levels.flatMap((level) => level.when ?? [])].join('\n'));
 }
 
 /** A text in pieces to embed: all of it, or evenly spaced samples of a long one. */

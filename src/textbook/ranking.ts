@@ -3,8 +3,8 @@ import { keywordSearch, type Scores } from './keywords.js';
 import type { Passage } from './passage.js';
 import type { StoredPassage, Vectors } from './store.js';
 
-/** The share of a passage's score that comes from its vector; the rest is from its words. */
-export const DENSE_SHARE = 0.5;
+/** The share of a score that comes from the vector. With more, a passage that alone names `strtok` could lose to any. */
+const DENSE_SHARE = 0.5;
 
 export type Ranker = (query: { vector: number[]; words: string }, count: number) => Promise<Passage[]>;
 

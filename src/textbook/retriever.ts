@@ -5,7 +5,7 @@ import { once } from '../core/once.js';
 import { blend, type Weighted } from '../model/embed/vectors.js';
 import type { Embedder } from '../model/embedder.js';
 import type { Passage } from './passage.js';
-import { piecesOf, textOfItem } from './queries.js';
+import { piecesOf, subjectOf, textOfItem } from './queries.js';
 import { openRanker } from './ranking.js';
 import { embedderOf, INDEX_FOLDER, keyOf, readManifest, readPassages } from './store.js';
 
@@ -18,7 +18,7 @@ export interface Retriever {
 }
 
 /** The item sets the subject. The others only choose among the passages on it. */
-const WEIGHTS = { item: 1, statement: 0.15, submission: 0.25 };
+const WEIGHTS = { item: 1, statement: 0.1, submission: 0.2 };
 
 /** Call `ensureIndex` first. */
 export async function openRetriever(assignment: Assignment, embedder: Embedder): Promise<Retriever> {
@@ -50,8 +50,9 @@ export async function openRetriever(assignment: Assignment, embedder: Embedder):
   return {
     hash: hashOf([manifest.embedder, passages.map(({ id, heading, page, topics }) => [id, heading, page, topics])]),
     async search(query, count) {
-      const parts = await partOf(query, 1);
-      return parts.length > 0 ? rank({ vector: blend(parts), words: query }, count) : [];
+      const words = subjectOf(query);
+      const parts = await partOf(words, 1);
+      return parts.length > 0 ? rank({ vector: blend(parts), words }, count) : [];
     },
     forSubmission(text) {
       const submission = once(() => partOf(text, WEIGHTS.submission));

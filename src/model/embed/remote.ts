@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { GraderFault } from '../../core/errors.js';
 import { once } from '../../core/once.js';
 import { PROVIDERS } from '../../core/providers.js';
+import { plural } from '../../core/text.js';
 import type { Embedder, EmbedderOptions } from '../embedder.js';
 import { diagnose } from './failures.js';
 import { toUnitLength } from './vectors.js';
@@ -13,6 +14,7 @@ const BATCH = 32;
 const ATTEMPTS = 4;
 const REQUEST_SECONDS = 60;
 const FIRST_WAIT_SECONDS = 0.5;
+const CURE = 'Check that textbook.embedder names an OpenAI-style embeddings endpoint.';
 
 const Reply = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
@@ -22,7 +24,6 @@ export function openRemoteEmbedder(name: string, options: EmbedderOptions): Embe
   const { provider, apiKey, signal } = options;
   const baseURL = options.baseUrl ?? PROVIDERS[provider].baseUrl;
   const fault = (problem: string) => new GraderFault(`The embedding model ${name} at ${baseURL} ${problem}`);
-  let dimensions: number | undefined;
 
   const connect = once(async () => {
     if (!baseURL) throw new GraderFault('A compatible embedder needs textbook.embedder.base_url in the rubric.');
@@ -61,18 +62,14 @@ export function openRemoteEmbedder(name: string, options: EmbedderOptions): Embe
   }
 
   async function embedBatch(texts: string[]): Promise<number[][]> {
-    const cure = 'Check that textbook.embedder names an OpenAI-style embeddings endpoint.';
     const entries = Reply.safeParse(await request(texts)).data?.data;
-    if (!entries) throw fault(`answered with something other than vectors. ${cure}`);
-    if (entries.length !== texts.length) throw fault(`gave ${entries.length} vectors for ${texts.length}. ${cure}`);
+    if (!entries) throw fault(`answered with something other than vectors. ${CURE}`);
+    if (entries.length !== texts.length)
+      throw fault(`gave ${plural(entries.length, 'vector')} for ${plural(texts.length, 'text')}. ${CURE}`);
     return entries
       .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
       .map(({ embedding }) => {
-        dimensions ??= embedding.length;
-        if (embedding.length !== dimensions) {
-          throw fault(`gave vectors of both ${dimensions} and ${embedding.length} dimensions. ${cure}`);
-        }
-        if (embedding.every((value) => value === 0)) throw fault(`gave a vector of zeros. ${cure}`);
+        if (embedding.every((value) => value === 0)) throw fault(`gave a vector of zeros. ${CURE}`);
         return toUnitLength(embedding);
       });
   }
@@ -84,6 +81,8 @@ export function openRemoteEmbedder(name: string, options: EmbedderOptions): Embe
       const vectors: number[][] = [];
       while (vectors.length < texts.length) {
         vectors.push(...(await embedBatch(texts.slice(vectors.length, vectors.length + BATCH))));
+        const sizes = new Set(vectors.map((vector) => vector.length));
+        if (sizes.size > 1) throw fault(`gave vectors of ${[...sizes].join(' and ')} dimensions. ${CURE}`);
         onDone?.(vectors.length);
       }
       return vectors;
