@@ -11,7 +11,7 @@ import type { Passage } from '../../src/textbook/passage.js';
 import { subjectOf } from '../../src/textbook/queries.js';
 import { openRanker } from '../../src/textbook/ranking.js';
 import { openRetriever } from '../../src/textbook/retriever.js';
-import { readPassages } from '../../src/textbook/store.js';
+import { type Index, readIndex } from '../../src/textbook/store.js';
 import { BOOKS, type Question, readAnswerKey } from './answer-key.js';
 
 const [pdfs, questionsFile = 'bench/retrieval/questions.yaml'] = process.argv.slice(2);
@@ -41,7 +41,7 @@ const started = performance.now();
 const { passages: count } = await ensureIndex(assignment, embedder, SILENT);
 console.log(`${count} passages, indexed in ${((performance.now() - started) / 1000).toFixed(0)} s`);
 
-const { vectors, passages } = await readPassages(assignment);
+const { vectors, passages } = (await readIndex(assignment, embedder)) as Index;
 const retriever = await openRetriever(assignment, embedder);
 const forItem = retriever.forSubmission(await fs.readFile('bench/retrieval/submission.c', 'utf8'));
 function alone(denseShare: number) {

@@ -9,7 +9,7 @@ const ENTRY = /^.{0,100}[^.;:{}]$/;
 export const hasLeader = (line: string): boolean => LEADER.test(line.trimEnd().slice(-80));
 
 function isMostly(part: DocumentPart, test: (line: string) => boolean): boolean {
-  const lines = part.text.trim().split(/\s*\n\s*/);
+  const lines = part.text.split('\n').flatMap((line) => line.trim() || []);
   return lines.filter(test).length > lines.length / 2;
 }
 

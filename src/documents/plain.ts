@@ -1,7 +1,8 @@
 /** Plain text and reST. Form feeds, where there are any, separate pages. */
 import { asFurniture, type DocumentPart, heading, type Page, paragraph } from './document.js';
 
-const UNDERLINED = /^(?:([=\-~^"*+#])\1{2,}[ \t]*\n)?(.*[\p{L}\d].*)\n([=\-~^"*+#])\3{2,}[ \t]*(?:\n|$)/u;
+const UNDERLINED =
+  /^(?:([=\-~^"*+#])\1{2,}[ \t]*\n)?(?=.{0,20}[\p{L}\d])(.{1,200})\n([=\-~^"*+#])\3{2,}[ \t]*(?:\n|$)/u;
 const HASHED = /^(#{1,6}) +(\S.*)$/;
 const NUMBERED = /^(?:(?:Chapter|Lecture|Part|Unit|Week) \d+\b|(\d+(?:\.\d+)*)\.? +\p{Lu}).{0,70}(?<![.,;:])$/u;
 const NAVIGATION_DIRECTIVE = /^\.\. (toctree::|contents::|index::|_[^:]+:$)/;

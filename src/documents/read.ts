@@ -11,8 +11,9 @@ type Reader = (bytes: Buffer, name: string) => Promise<DocumentPart[]>;
 
 function textOf(bytes: Buffer): string {
   const text = decodeText(bytes);
-  if (text.includes('\0')) throw new Error('it is not text');
-  return text;
+  if (text.includes('\0')) throw new Error('it has NUL bytes, so it is not text');
+  // Text copied from a web page has no-break spaces, after which `#` makes no heading.
+  return text.replaceAll('\u00a0', ' ');
 }
 
 // A reader is loaded by the first file that needs it.

@@ -23,6 +23,12 @@ const textOf = (words: readonly Word[]) =>
     .replace(/^ (?! )|^\n+/, '')
     .trimEnd();
 
+/** Words' costs add up only nearly, so near the limits the text is counted as a whole. */
+function sizeOf(words: readonly Word[]): number {
+  const sum = words.reduce((total, word) => total + word.tokens, 0);
+  return sum > 2 * TOKENS.most ? sum : tokensIn(textOf(words));
+}
+
 /** Runs of whole sections, none too short unless the document is. */
 function* gather(parts: readonly DocumentPart[]): Generator<Word[]> {
   const sections = sectionsOf(parts);
@@ -32,7 +38,7 @@ function* gather(parts: readonly DocumentPart[]): Generator<Word[]> {
   for (const [at, section] of sections.entries()) {
     openLevel = open.length > 0 ? Math.min(openLevel, section.level) : section.level;
     open = open.concat(wordsOf(section));
-    if (tokensIn(textOf(open)) >= TOKENS.least) {
+    if (sizeOf(open) >= TOKENS.least) {
       if (full.length > 0) yield full;
       [full, open] = [open, []];
     } else if (full.length > 0 && (sections[at + 1]?.level ?? 0) < openLevel) {
@@ -44,16 +50,16 @@ function* gather(parts: readonly DocumentPart[]): Generator<Word[]> {
 }
 
 function split(words: Word[]): Word[][] {
-  if (tokensIn(textOf(words)) <= TOKENS.most) return [words];
-  let total = 0;
-  const seams = words.map(({ tokens, seam }, at) => {
-    total += tokens;
-    return { at, seam, offset: total - tokens };
-  });
+  if (sizeOf(words) <= TOKENS.most) return [words];
+  const wordOfToken = words.flatMap((word, at) => new Array<number>(word.tokens).fill(at));
+  const total = wordOfToken.length;
   const cutNear = (ideal: number): number => {
-    const distance = ({ offset }: { offset: number }) => Math.abs(offset - ideal);
-    const near = seams.filter((place) => distance(place) <= TOKENS.slack);
-    return near.sort((a, b) => b.seam - a.seam || distance(a) - distance(b))[0]?.at ?? words.length;
+    const from = Math.max(1, Math.ceil(ideal - TOKENS.slack));
+    const near = wordOfToken
+      .slice(from, Math.floor(ideal + TOKENS.slack) + 1)
+      .map((at, step) => ({ at, seam: words[at]?.seam ?? 0, distance: Math.abs(from + step - ideal) }))
+      .filter(({ at }, step) => wordOfToken[from + step - 1] !== at);
+    return near.sort((a, b) => b.seam - a.seam || a.distance - b.distance)[0]?.at ?? words.length;
   };
   // Both edges may move, and the limits hold all the same.
   const margin = 2 * TOKENS.slack + 2;

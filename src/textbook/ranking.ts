@@ -3,7 +3,7 @@ import { keywordSearch, type Scores } from './keywords.js';
 import type { Passage } from './passage.js';
 import type { StoredPassage, Vectors } from './store.js';
 
-/** The share of a score that comes from the vector. With more, a passage that alone names `strtok` could lose to any. */
+/** What the vector counts for. Were it more, the one passage that names `strtok` could lose to one that does not. */
 const DENSE_SHARE = 0.5;
 
 export type Ranker = (query: { vector: number[]; words: string }, count: number) => Promise<Passage[]>;
@@ -23,11 +23,12 @@ export function openRanker(vectors: Vectors, passages: readonly StoredPassage[],
     const dense = rescale(new Map(nearest.map(({ item, score }) => [item.id, score])), passages);
     const lexical = rescale(keywords()(words), passages);
     return passages
-      .map(({ id, source, heading, page, text }, at) => {
-        const score = denseShare * (dense[at] ?? 0) + (1 - denseShare) * (lexical[at] ?? 0);
-        return { id, source, heading, page, text, score: Number(score.toFixed(4)) };
+      .map((passage, at) => {
+        const byWords = (1 - denseShare) * (lexical[at] ?? 0);
+        return { ...passage, byWords, score: Number((denseShare * (dense[at] ?? 0) + byWords).toFixed(4)) };
       })
-      .sort((a, b) => b.score - a.score)
-      .slice(0, count);
+      .sort((a, b) => b.score - a.score || b.byWords - a.byWords)
+      .slice(0, count)
+      .map(({ id, source, heading, page, text, score }) => ({ id, source, heading, page, text, score }));
   };
 }

@@ -1,7 +1,8 @@
 /** Finds passages that give the solution away, as a worked example from an earlier year may. */
 import type { Assignment } from '../assignment/assignment.js';
 import { isCSource } from '../core/files.js';
-import { readPassages, type StoredPassage } from './store.js';
+import type { Embedder } from '../model/embedder.js';
+import { readIndex, type StoredPassage } from './store.js';
 
 /** Tokens in a row. Idioms such as a loop's head are shorter. */
 const RUN = 12;
@@ -15,13 +16,13 @@ function runsIn(text: string): Set<string> {
   return new Set(tokens.slice(RUN - 1).map((_, at) => tokens.slice(at, at + RUN).join(' ')));
 }
 
-export async function resemblingSolution(assignment: Assignment): Promise<StoredPassage[]> {
+export async function resemblingSolution(assignment: Assignment, embedder: Embedder): Promise<StoredPassage[]> {
   const handedOut = runsIn([...assignment.starter.values()].join('\n'));
   const programs = [...assignment.solution]
     .filter(([name]) => isCSource(name))
     .map(([, code]) => new Set([...runsIn(code)].filter((run) => !handedOut.has(run))));
   if (programs.length === 0) return [];
-  const { passages } = await readPassages(assignment);
+  const passages = (await readIndex(assignment, embedder))?.passages ?? [];
   return passages.filter(({ text }) => {
     const runs = [...runsIn(text)];
     return programs.some((program) => {

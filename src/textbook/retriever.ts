@@ -7,7 +7,7 @@ import type { Embedder } from '../model/embedder.js';
 import type { Passage } from './passage.js';
 import { piecesOf, subjectOf, textOfItem } from './queries.js';
 import { openRanker } from './ranking.js';
-import { embedderOf, INDEX_FOLDER, keyOf, readManifest, readPassages } from './store.js';
+import { INDEX_FOLDER, keyOf, readIndex } from './store.js';
 
 export interface Retriever {
   /** Of the passages and the embedder, not of the items. */
@@ -22,12 +22,12 @@ const WEIGHTS = { item: 1, statement: 0.1, submission: 0.2 };
 
 /** Call `ensureIndex` first. */
 export async function openRetriever(assignment: Assignment, embedder: Embedder): Promise<Retriever> {
-  const manifest = await readManifest(assignment);
-  if (!assignment.textbook || manifest?.embedder !== embedderOf(assignment, embedder)) {
+  const index = await readIndex(assignment, embedder);
+  if (!assignment.textbook || !index) {
     throw new GraderFault(`The textbook has no sound index for ${embedder.id}. Run \`rubricate index\`.`);
   }
   const { top_k: topK } = assignment.textbook;
-  const { vectors, passages } = await readPassages(assignment);
+  const { manifest, vectors, passages } = index;
   const rank = openRanker(vectors, passages);
   const items = itemsOf(assignment).filter(isJudged);
 

@@ -16,6 +16,8 @@ export interface SourceFile {
   hash: string;
 }
 
+export const fingerprintsOf = (files: SourceFile[]) => files.map(({ name, hash }) => ({ name, hash }));
+
 /** Word's lock files have the endings of real documents. */
 const LITTER = ['**/~$*', '**/__MACOSX/**', '**/node_modules/**'];
 

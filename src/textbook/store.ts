@@ -35,6 +35,12 @@ export type StoredPassage = Omit<Passage, 'score'> & { topics: string; vector: n
 type Metadata = { source: string; heading: string; page?: number | string; topics: string; text: string };
 export type Vectors = LocalIndex<Metadata>;
 
+export interface Index {
+  manifest: Manifest;
+  vectors: Vectors;
+  passages: StoredPassage[];
+}
+
 export const keyOf = (text: string): string => sha256(text).slice(0, 32);
 
 /** Two servers may give one name to different models. The address is hashed, as it may hold a password. */
@@ -65,10 +71,16 @@ async function vectorsIn(folder: string): Promise<Vectors> {
   return new LocalIndex<Metadata>(folder, PASSAGES);
 }
 
-export async function readPassages(assignment: Assignment): Promise<{ vectors: Vectors; passages: StoredPassage[] }> {
+/** Resolves to nothing unless there is a sound index from this embedder. */
+export async function readIndex(assignment: Assignment, embedder: Embedder): Promise<Index | undefined> {
+  const manifest = await readManifest(assignment);
+  if (manifest?.embedder !== embedderOf(assignment, embedder)) return undefined;
   const vectors = await vectorsIn(join(assignment.folder, INDEX_FOLDER));
   const items = await vectors.listItems();
-  return { vectors, passages: items.map(({ id, vector, metadata }) => ({ id, page: null, ...metadata, vector })) };
+  // Another process may have replaced the passages meanwhile.
+  if ((await readManifest(assignment))?.hash !== manifest.hash) return readIndex(assignment, embedder);
+  const passages = items.map(({ id, vector, metadata }) => ({ id, page: null, ...metadata, vector }));
+  return { manifest, vectors, passages };
 }
 
 export async function writeIndex(

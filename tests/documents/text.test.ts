@@ -29,6 +29,10 @@ describe('Markdown', () => {
     expect(await read('a.md', '## Index', '', 'An index starts at zero.')).toHaveLength(2);
   });
 
+  it('has headings also when copied from a web page', async () => {
+    expect(await read('a.md', '#\u00a0While\u00a0loops')).toEqual([heading('While loops', 1)]);
+  });
+
   it('reads the same as Windows saves it', async () => {
     const text = '# Café\r\n\r\n“Quoted” words.\r\n';
     const expected = [heading('Café', 1), paragraph('“Quoted” words.')];
@@ -88,6 +92,10 @@ describe('plain text', () => {
       ...['% the answer is 4', 'It chooses.', '', listing, '\\end{document}'],
     );
     expect(parts).toEqual([heading('The if statement', 3), paragraph('It chooses.'), paragraph(listing)]);
+  });
+
+  it('may be one vast line', async () => {
+    expect(await read('a.txt', `a${' '.repeat(500_000)}${'word '.repeat(200_000)}`)).toHaveLength(1);
   });
 
   it('is not what a binary file is taken for', async () => {

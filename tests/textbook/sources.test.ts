@@ -51,11 +51,14 @@ describe('sources', () => {
     expect(await index()).toMatchObject({ sources: 3 });
   });
 
-  it('pass over other formats with a note, and litter without one', async () => {
-    const litter = { 'notes/~$draft.docx': 'x', 'notes/.DS_Store': 'x', 'notes/old.ppt': 'x' };
+  it('pass over other formats and empty files with a note, and litter without one', async () => {
+    const litter = { 'notes/~$draft.docx': 'x', 'notes/.DS_Store': 'x', 'notes/old.ppt': 'x', 'notes/new.md': '' };
     const { index, notes } = await withSources(['notes'], litter);
-    expect(await index()).toMatchObject({ sources: 2 });
-    expect(notes).toEqual(['Not indexed, for their format: notes/old.ppt.']);
+    expect(await index()).toMatchObject({ passages: 4 });
+    expect(notes).toEqual([
+      'Not indexed, for their format: notes/old.ppt.',
+      'There is no text to index in notes/new.md.',
+    ]);
   });
 
   it('must exist and be readable', async () => {
