@@ -1,4 +1,4 @@
-# The set to tune on. Model-written and model-labelled, from the books' headings, before any search.
+# The set to tune on. Model-written and model-labelled, from the books' headings.
 # A section is its number or its title, and takes in its subsections; "5.1.0" is the text of 5.1 before the first.
 - ask: "The student forgets the ampersand when a function needs the variable's address."
   book-of-c: ["8.1.2"]
