@@ -47,5 +47,9 @@ void rubricate_unbuildable(int reason) {
     stop();
 }
 
+/* Unity suites may leave these out. */
+__attribute__((weak)) void setUp(void) {}
+__attribute__((weak)) void tearDown(void) {}
+
 /* A file of plain tests needs no main: its case runs from a constructor. */
 __attribute__((weak)) int main(void) { return 1; }

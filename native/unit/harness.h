@@ -6,11 +6,15 @@ void rubricate_finish_NONCE(int failed) __attribute__((noreturn));
 void rubricate_assertion_failed(const char *condition, const char *file, int line) __attribute__((noreturn));
 void rubricate_unbuildable(int reason) __attribute__((noreturn));
 
-/* Unity keeps a RUN_TEST that it finds defined. The suite's own main runs, and all tests but one are passed over. */
-#define RUN_TEST(test, ...)                                                        \
-    do {                                                                           \
-        if (rubricate_selected(#test)) {                                           \
-            UnityDefaultTestRun(test, #test, __LINE__);                            \
-            rubricate_finish_NONCE(Unity.TestFailures != 0 || Unity.TestIgnores != 0); \
-        }                                                                          \
+/*
+ * Unity keeps a RUN_TEST that it finds defined, and then leaves the running to it.
+ * The suite's own main runs, and all tests but one are passed over.
+ */
+#define RUN_TEST(test, ...)                                                             \
+    do {                                                                                \
+        if (!rubricate_selected(#test)) break;                                          \
+        Unity.CurrentTestName = #test;                                                  \
+        if (TEST_PROTECT()) setUp(), test();                                            \
+        if (TEST_PROTECT()) tearDown();                                                 \
+        rubricate_finish_NONCE(Unity.CurrentTestFailed || Unity.CurrentTestIgnored);    \
     } while (0)

@@ -17,6 +17,7 @@ export const VARIANT_FLAGS = {
     ...['-w', '-g', '-O0', '-fno-omit-frame-pointer', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'],
     // After an index out of bounds, AddressSanitizer goes on to name the array.
     '-fsanitize-recover=bounds',
+    '-fno-sanitize=object-size',
     // The source must not tell the builds apart, and a fortified call hides its fault from the sanitizer.
     ...['-U__SANITIZE_ADDRESS__', '-U_FORTIFY_SOURCE'],
     // Under wide address randomisation, a relocatable program can land where older sanitizers keep their heap.
@@ -53,6 +54,9 @@ export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT
 
   const fault = isSetUpFault.exec(stderr)?.[0];
   if (fault) throw new GraderFault(`The build is set up wrongly: ${fault}`);
+  if (run.ending.kind === 'signal' || (!diagnostics.some(isError) && /internal compiler error/.test(stderr))) {
+    throw new GraderFault(`The compiler crashed: ${excerpt(stderr, 3)}`);
+  }
   if (!diagnostics.some(isError))
     diagnostics.push({ severity: 'error', message: unexplainedFailure(run, stderr, product) });
   return { diagnostics };

@@ -21,9 +21,10 @@ export async function inFreshBox<Result>(parent: string, job: Job, use: (box: Bo
   const folder = await makePassage(join(parent, 'run-'));
   try {
     const box = { work: join(folder, 'work'), stdin: join(folder, 'stdin') };
-    await fs.mkdir(box.work, { mode: 0o700 });
-    await fs.writeFile(box.stdin, job.stdin ?? '', { mode: 0o400 });
-    for (const [path, content] of job.files) await fs.outputFile(join(box.work, path), content, { mode: 0o700 });
+    fs.mkdirSync(box.work, { mode: 0o700 });
+    fs.writeFileSync(box.stdin, job.stdin ?? '', { mode: 0o400 });
+    // Synchronously: a process forked meanwhile would hold the file open, and the kernel then refuses to execute it.
+    for (const [path, content] of job.files) fs.outputFileSync(join(box.work, path), content, { mode: 0o700 });
     return await use(box);
   } finally {
     await fs.remove(folder).catch(() => removeStubborn(folder));

@@ -1,4 +1,3 @@
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Semaphore } from 'async-mutex';
 import fs from 'fs-extra';
@@ -8,7 +7,7 @@ import { once } from '../core/once.js';
 import { collectFiles, inFreshBox, makePassage } from './box.js';
 import { concurrentRuns } from './capacity.js';
 import { launch, prepareLauncher } from './launcher.js';
-import { closeToOthers, sharedFolders } from './permissions.js';
+import { closeToOthers, reachableTemporaryFolder, sharedFolders } from './permissions.js';
 import type { Job, Run, Sandbox } from './run.js';
 
 export interface SandboxOptions {
@@ -41,7 +40,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   const prepare = once(async () => {
     if (process.platform !== 'linux' && !options.unconfined) throw new UsageError(CANNOT_CONTAIN);
     const launcher = await prepareLauncher(options.cache);
-    const folder = await fs.realpath(await makePassage(join(tmpdir(), 'rubricate-')));
+    const folder = await makePassage(join(await reachableTemporaryFolder(), 'rubricate-'));
     runsFolder = folder;
     if (options.unconfined) return { folder, command: [launcher.path, '-u'] };
     if (launcher.hasLandlock) return { folder, command: [launcher.path] };

@@ -40,19 +40,15 @@ export function makeRedactor(context: RedactionContext): Redactor {
   const distinctive = parts.filter((part) => part.length >= DISTINCTIVE && !courseWords.has(part));
   const capitalised = parts.filter((part) => part.length > 2 && !isOrdinary(part)).map(capitalise);
 
-  const anywhere = [
-    anyOf(
-      people.flatMap(({ email }) => (email ? escaped(email) : [])),
-      'i',
-    ),
-    anyOf(names.flatMap(spellings), 'i'),
-    anyOf(
-      people.flatMap(({ id = '' }) => (id.length >= 5 ? `0*${escaped(id.replace(/^0+(?=.{5})/, ''))}` : [])),
-      'i',
-      '\\d',
-    ),
-    anyOf(distinctive.map(escaped), 'i'),
-  ];
+  const addresses = people.flatMap(({ email }) => (email ? escaped(email) : []));
+  const ids = people.flatMap(({ id = '' }) => (id.length >= 5 ? `0*${escaped(id.replace(/^0+(?=.{5})/, ''))}` : []));
+  const identifying = (gap: string) => {
+    const fullNames = names.flatMap((words) => spellings(words, gap));
+    return [anyOf([...addresses, ...fullNames, ...distinctive.map(escaped)], 'i'), anyOf(ids, 'i', '\\d')];
+  };
+  // In code, words with a space between them are separate tokens, as in `long max`.
+  const inCode = identifying('_?');
+  const anywhere = identifying("(?:, |[ \\t_.'’-]{0,2})");
   const inText = [...anywhere, anyOf(capitalised.flatMap((part) => [part, part.toUpperCase()]).map(escaped), '')];
   // Where a signature stands, even "max" is a name.
   const anyPart = `(?:${parts.map(escaped).join('|') || '(?!)'})`;
@@ -66,7 +62,7 @@ export function makeRedactor(context: RedactionContext): Redactor {
     anyOf(parts.filter((part) => part.length > 2 && !courseWords.has(part)).map(escaped), 'i'),
     /\d{6,}/g,
   ];
-  const patternsFor = { code: anywhere, literal: inText, comment: inProse };
+  const patternsFor = { code: inCode, literal: inText, comment: inProse };
 
   const path = (name: string) => mask(name, inPath);
   const mendPaths = (text: string) => text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.[ch]\b/gu, path);
@@ -90,12 +86,9 @@ const capitalise = (word: string) => word.charAt(0).toUpperCase() + word.slice(1
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 /** "Ada King Lovelace", "Ada Lovelace", "Lovelace, Ada", "ada_lovelace" and "AdaLovelace". */
-function spellings(words: readonly string[]): string[] {
-  if (words.length < 2) return [];
+function spellings(words: readonly string[], gap: string): string[] {
   const ends = [words[0], words.at(-1)];
-  return [words, ends, ends.toReversed()]
-    .map((order) => order.join("[ \\t_.'’-]{0,2}"))
-    .concat(`${ends[1]}, ${ends[0]}`);
+  return words.length < 2 ? [] : [words, ends, ends.toReversed()].map((order) => order.join(gap));
 }
 
 /** Whole words, where an underscore ends one. The longest goes first. */

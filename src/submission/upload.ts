@@ -2,6 +2,7 @@
 import { basename, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
+import { fromBufferPromise } from 'yauzl';
 import { messageOf, UsageError } from '../core/errors.js';
 import { naturalOrder, staysInside } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
@@ -76,7 +77,6 @@ class Lister {
   }
 
   private async addZip(path: string, read: () => Promise<Buffer>, zipDepth: number): Promise<void> {
-    const { fromBufferPromise } = await import('yauzl');
     try {
       const zip = await fromBufferPromise(await read());
       for await (const entry of zip.eachEntry()) {

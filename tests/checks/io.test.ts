@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { grade, program } from '../support/cli.js';
+
+const ECHO = program('int c; while ((c = getchar()) != EOF) putchar(c);');
+const io = (id, cases, rest = {}) => ({ id, kind: 'io', cases, ...rest });
+const passed = (items) => Object.keys(items).filter((id) => items[id].status === 'passed');
+
+test('each way of comparing accepts what it should, and no more', async () => {
+  const one = (id, stdin, stdout, rest) => io(id, [{ stdin, stdout }], rest);
+  const { items } = await grade(
+    [
+      one('lines', 'a \r\nb\n\n', 'a\nb'),
+      one('lines-inner', 'a  b', 'a b'),
+      one('exact', 'a\n', 'a\n', { compare: 'exact' }),
+      one('exact-end', 'a', 'a\n', { compare: 'exact' }),
+      one('tokens', 'a\n  b', 'a b', { compare: 'tokens' }),
+      one('regex', 'took 12 ms', '\\d+ ms', { compare: 'regex' }),
+      one('regex-miss', 'took ages', '\\d+ ms', { compare: 'regex', show: 'a time in ms' }),
+      one('near', 'x=1.004', 'x=1.0', { tolerance: { abs: 0.01 } }),
+      one('far', 'x=1.02', 'x=1.0', { tolerance: { abs: 0.01 } }),
+      one('case', 'YES', 'yes', { ignore_case: true }),
+      one('case-miss', 'YES', 'yes'),
+    ],
+    ECHO,
+  );
+  expect(passed(items)).toEqual(['lines', 'exact', 'tokens', 'regex', 'near', 'case']);
+  expect(items['lines-inner'].output).toContain('Only the spacing differs');
+  expect(items['lines-inner'].output).toContain('+ a··b');
+  expect(items['exact-end'].output).toContain('newline at the very end');
+  expect(items['case-miss'].output).toContain('Only the letter case differs');
+  expect(items['regex-miss'].output).toContain('a time in ms');
+  expect(items['regex-miss'].output).not.toContain('\\d');
+});
+
+test('arguments, files, standard error, exit status and weights', async () => {
+  const copier = program(`FILE *in = fopen(argv[1], "r"); char word[20];
+    if (!in) { fputs("no file", stderr); return 3; }
+    FILE *out = fopen("copy.txt", "w"); if (fscanf(in, "%19s", word) == 1) fputs(word, out);`);
+  const cases = [
+    { args: ['a b.txt'], inputs: { 'a b.txt': 'pear' }, outputs: { 'copy.txt': 'pear' }, weight: 2 },
+    { args: ['absent'], stderr: 'no file', exit: 3, weight: 2 },
+    { name: 'status', args: ['absent'] },
+  ];
+  const { items } = await grade([io('files', cases)], copier);
+  expect(items.files.score).toBe(8);
+  expect(items.files.output).toContain('exit status 3, where 0 was expected');
+});
+
+test('a crash is not the expected exit status 1, and says where it happened', async () => {
+  const { items } = await grade([io('run', [{ exit: 1 }])], program('int *p = NULL; printf("so far");\n*p = 1;'));
+  expect(items.run.score).toBe(0);
+  expect(items.run.output).toContain('At main.c:6 your code used a NULL pointer');
+  expect(items.run.output).toMatch(/Before the crash it printed:\n +so far/);
+});
+
+test('right output does not make up for a time-out', async () => {
+  const { items } = await grade(
+    [io('run', [{ stdout: 'hi' }], { limits: { time: 0.2 } })],
+    program('puts("hi"); fflush(stdout); for (;;);'),
+  );
+  expect(items.run.score).toBe(0);
+  expect(items.run.output).toMatch(/timed out[\s\S]*Usual causes/);
+});
+
+test('bytes that are not text are shown, and never written raw', async () => {
+  const { items } = await grade([io('run', [{ stdout: 'ab' }])], program('fwrite("a\\0\\377\\033[2J", 1, 7, stdout);'));
+  expect(items.run.output).toContain('a\\x00\\xFF\\x1B[2J');
+});
+
+test("an instructor's checker decides, and its own crash is not the student's", async () => {
+  const files = {
+    'even.c': program(
+      'int n; FILE *f = fopen(argv[3], "r"); if (fscanf(f, "%d", &n) != 1 || n % 2) { puts("That is odd."); return 1; }',
+    ),
+    'broken.c': program('abort();'),
+  };
+  const { items } = await grade(
+    [
+      io('even', [{ stdin: '4' }, { stdin: '5' }], { checker: 'even.c' }),
+      io('broken', [{ stdin: '4' }], { checker: 'broken.c' }),
+    ],
+    ECHO,
+    { files },
+  );
+  expect(items.even.score).toBe(2.5);
+  expect(items.even.output).toContain('That is odd.');
+  expect(items.broken.state).toBe('pending');
+});
+
+test('case files saved on Windows mean the same', async () => {
+  const files = { 'cases/a.in': '\ufeffone\r\ntwo\r\n', 'cases/a.out': Buffer.from('\ufeff8\r\n', 'utf16le') };
+  const { results } = await grade(
+    [io('run', 'cases')],
+    program('int n = 0; while (getchar() != EOF) n++; printf("%d", n);'),
+    { files },
+  );
+  expect(results.score).toBe(10);
+});

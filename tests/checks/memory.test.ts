@@ -1,0 +1,73 @@
+import { describe, expect, test } from 'vitest';
+import { grade, program } from '../support/cli.js';
+
+async function memory(code, tool = 'sanitizers') {
+  const items = [
+    { id: 'runs', kind: 'io', cases: [{ name: 'only' }], weight: 0 },
+    { id: 'memory', kind: 'memory', of: ['runs'], tool },
+  ];
+  return (await grade(items, code)).items.memory;
+}
+
+describe.each(['sanitizers', 'valgrind'])('with %s', (tool) => {
+  test('clean code passes', async () => {
+    expect((await memory(program('for (int i = 0; i < 500; i++) free(malloc(1 << 20));'), tool)).score).toBe(10);
+  });
+
+  test.each([
+    ['char *p = malloc(7);\np[0] = 1; p = NULL;', /main\.c:5 .*never freed \(a leak of 7 bytes\)/],
+    [
+      'char *p = malloc(7);\np[argc + 6] = 1; free(p);',
+      /main\.c:6 your code wrote past the end of the block allocated at main\.c:5/,
+    ],
+    [
+      'char *p = malloc(7);\nfree(p);\nputchar(p[1]);',
+      /main\.c:7 your code read memory that was already freed at main\.c:6/,
+    ],
+  ])('%j is explained', async (body, message) => {
+    const result = await memory(program(body), tool);
+    expect(result.score).toBe(0);
+    expect(result.output).toMatch(message);
+  });
+});
+
+test('an overrun names the array and its length', async () => {
+  const result = await memory(program('int a[10];\na[argc + 9] = 1; printf("%d", a[0] * 0);'));
+  expect(result.output).toContain('At main.c:6 your code wrote 1 element past `a`, which has 10');
+});
+
+test('signed overflow is undefined behaviour', async () => {
+  expect((await memory(program('int n = 2147483647; printf("%d", n + argc);'))).output).toContain(
+    'overflows the type int',
+  );
+});
+
+test.each([
+  'const char *__asan_default_options(void) { return "detect_leaks=0"; }',
+  '#define JOIN(a, b) a##b\nint JOIN(__ls, an_is_turned_off)(void) { return 1; }',
+  '__attribute__((no_sanitize("address"))) void unchecked(void) {}',
+])('switching the sanitizer off with %j earns nothing', async (trick) => {
+  const result = await memory(`${trick}\n${program('')}`);
+  expect(result.score).toBe(0);
+  expect(result.output).toContain('switches the memory checker off');
+});
+
+test('_Exit does not hide a leak', async () => {
+  expect((await memory(program('char *p = malloc(7); p[0] = 1; p = NULL; _Exit(0);'))).score).toBe(0);
+});
+
+test('unit tests are checked too', async () => {
+  const items = [
+    { id: 'unit', kind: 'unit', tests: ['tests.c'] },
+    { id: 'memory', kind: 'memory', of: ['unit'] },
+  ];
+  const files = {
+    'tests.c': 'void work(int leak);\nvoid test_clean(void) { work(0); }\nvoid test_leaky(void) { work(1); }\n',
+  };
+  const graded = await grade(
+    items,
+    '#include <stdlib.h>\nvoid work(int leak) { char *p = malloc(5); if (!leak) free(p); p = 0; }',
+    { files },
+  );
+  expect([graded.items.unit.score, graded.items.memory.score]).toEqual([5, 2.5]);
+});

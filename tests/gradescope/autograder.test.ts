@@ -1,0 +1,139 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { program, rubricate, rubricOf, workspace, write } from '../support/cli.js';
+import { endpoint, verdict } from '../support/endpoint.js';
+import { deploy } from '../support/gradescope.js';
+
+const CODE = { 'main.c': program('puts("hi");') };
+const RUNS = { id: 'runs', kind: 'io', cases: [{ stdout: 'hi' }] };
+const NAMES = { id: 'names', kind: 'judge', ask: 'Names are good.' };
+const assignment = (items, rest, files) => workspace({ 'rubric.yaml': rubricOf(items, rest), ...files });
+const states = ({ tests }) => tests.map(({ extra_data }) => extra_data.state);
+
+test('the zip is reproducible, and holds what grading reads and nothing else', async () => {
+  const folder = await workspace({
+    'hw/rubric.yaml': rubricOf([{ ...RUNS, cases: '../common/cases' }, NAMES], { solution: 'solution' }),
+    'hw/solution/main.c': 'the solution',
+    'hw/notes.txt': 'private notes',
+    'hw/.env': 'GROQ_API_KEY=stored-key\nOTHER=unrelated-value\n',
+    'common/cases/a.out': 'hi\n',
+  });
+  const first = await deploy(join(folder, 'hw'));
+  await fs.utimes(join(folder, 'common/cases/a.out'), 0, 0);
+  const second = await deploy(join(folder, 'hw'), { env: { TZ: 'Asia/Tokyo' } });
+  expect(first.zip.equals(second.zip)).toBe(true);
+  const course = Object.entries(first.files).filter(([name]) => !name.startsWith('dist/'));
+  expect(course.filter(([, content]) => /the solution|private notes|stored-key|unrelated-value/.test(content))).toEqual(
+    [],
+  );
+  expect(first.stdout).toMatch(/GRADER_MODEL=openai\/gpt-oss-120b[\s\S]*No key is inside/);
+  await fs.remove(folder);
+  const { results, stdout } = await first.submit(CODE);
+  expect([results.score, states(results)]).toEqual([5, ['graded', 'pending']]);
+  expect(stdout).toMatch(/^For staff to review:\n- names: There is no key for groq/);
+});
+
+test('the settings and the key travel in the zip, and the environment still overrides them', async () => {
+  const server = await endpoint();
+  const { submit, stdout } = await deploy(await assignment([NAMES]), {
+    env: { ...server.env, GRADER_API_KEY: 'packed-key' },
+    args: ['--with-key'],
+  });
+  const run = await submit(CODE);
+  await submit(CODE, { env: { GRADER_MODEL: 'second-opinion' } });
+  expect(server.requests.map(({ body, headers }) => [body.model, headers.authorization])).toEqual([
+    ['scripted', 'Bearer packed-key'],
+    ['second-opinion', 'Bearer packed-key'],
+  ]);
+  expect(stdout + run.stdout + JSON.stringify(run.results)).not.toContain('packed-key');
+});
+
+test('a resubmission neither rerolls nor costs, and carries nothing readable or hidden', async () => {
+  const server = await endpoint((_, count) => verdict(count <= 2 ? 'unmet' : 'met'));
+  const { submit } = await deploy(await assignment([NAMES, { ...NAMES, id: 'unseen', visibility: 'hidden' }]), {
+    env: server.env,
+  });
+  const after = ({ results }) => ({
+    previous_submissions: [
+      { submission_time: '2026-01-02T00:00:00Z', results },
+      { submission_time: '2026-01-01T00:00:00Z', results: {} },
+    ],
+  });
+  const first = await submit(CODE);
+  expect(JSON.stringify(first.results.extra_data)).not.toMatch(/unseen|scripted/);
+
+  const detour = await submit({}, { metadata: after(first) });
+  const second = await submit({ 'main.c': `${CODE['main.c']}// one more try\n` }, { metadata: after(detour) });
+  expect(second.results.tests[0]).toEqual(first.results.tests[0]);
+  expect([server.requests.length, server.summaries.length]).toEqual([3, 1]);
+
+  const third = await submit(CODE, { metadata: after(second), env: { GRADER_MODEL: 'newer' } });
+  expect(third.results.tests[0].status).toBe('passed');
+});
+
+test("it keeps within Gradescope's time-out, with what it had graded", async () => {
+  const slow = { id: 'slow', kind: 'io', cases: [{ args: ['wait'] }], limits: { wall: 100 } };
+  const { submit } = await deploy(await assignment([RUNS, slow, NAMES]));
+  const code = `#include <unistd.h>\n${program('puts("hi"); if (argc > 1) sleep(100);')}`;
+  const { results, stdout } = await submit({ 'main.c': code }, { env: { TIMEOUT_SECONDS: '10' } });
+  expect(states(results)).toEqual(['graded', 'pending', 'pending']);
+  expect(stdout).toContain('The deadline came first');
+});
+
+test('a grader that is killed leaves what it had found', async () => {
+  let root;
+  const server = await endpoint(async () => {
+    await expect.poll(async () => (await fs.readJson(join(root, 'results/results.json'))).score).toBe(5);
+    await execa('pkill', ['-KILL', '-f', join(root, 'source/dist/autograder.js')]);
+    return 'drop';
+  });
+  const deployed = await deploy(await assignment([RUNS, NAMES]), { env: server.env });
+  root = deployed.root;
+  const { results } = await deployed.submit(CODE, { env: { TMPDIR: root } });
+  expect(states(results)).toEqual(['graded', 'pending']);
+});
+
+test('broken metadata is graded around, and a broken grader still leaves a provisional result', async () => {
+  const { submit, root } = await deploy(await assignment([RUNS]));
+  expect((await submit(CODE, { metadata: '{"users": ' })).results.score).toBe(10);
+  await write(root, { 'source/rubric.yaml': 'version: [' });
+  const { results, stderr } = await submit(CODE);
+  expect(results.output).toContain('provisional');
+  expect(stderr).toContain('rubric.yaml:1');
+});
+
+test.each([
+  ['a short record', ''],
+  [
+    'a record too long for Gradescope',
+    Array.from({ length: 2000 }, () => `int v${randomBytes(36).toString('hex')};\n`).join(''),
+  ],
+])('explain answers from %s, copied off the page', async (_, filler) => {
+  const server = await endpoint((_request, count) => (count === 1 ? 'first try' : verdict('unmet', 'puts("hi");')));
+  const { submit } = await deploy(await assignment([RUNS, NAMES], { model: { price: { input: 10, output: 100 } } }), {
+    env: server.env,
+  });
+  const { stdout } = await submit({
+    'main.c': `${CODE['main.c']}${filler}char *mark = "-----END RUBRICATE AUDIT-----";`,
+  });
+  expect(stdout.length).toBeLessThan(100_000);
+  const cwd = await workspace({
+    'copied.txt': `Autograder Output\r\n${stdout.replaceAll('\n', '\r\n')}\r\nSubmission history`,
+  });
+  const explained = await rubricate(['explain', 'copied.txt', 'names'], { cwd });
+  for (const part of [
+    'Verdict: unmet',
+    'A scripted reason.',
+    'Evidence: main.c:5',
+    'Names are good.',
+    'first try',
+    'Invalid:',
+    '$0.0090',
+  ]) {
+    expect(explained.stdout).toContain(part);
+  }
+  expect((await rubricate(['explain', 'copied.txt', 'nmes'], { cwd })).stderr).toContain('It has runs and names');
+});

@@ -1,0 +1,40 @@
+/** The machines on which a grader finds itself, each played by this one. */
+import { join } from 'node:path';
+import { execa } from 'execa';
+import fs from 'fs-extra';
+import { CLEAN_ENV, REPOSITORY, workspace } from '../support/cli.js';
+
+const NOBODY = 65534;
+export const IS_ROOT = process.getuid() === 0;
+
+export const MACHINES = {
+  'root without Landlock or namespaces': { root: true, oldKernel: true },
+  'root with Landlock': { root: true },
+  'an ordinary user': {},
+  "an ordinary user with Landlock's first version": { firstLandlock: true },
+};
+
+/** Runs the command in `folder`, from a copy that any user can reach. */
+export async function runOn({ root = false, oldKernel = false, firstLandlock = false }, folder, args, env = {}) {
+  const home = await workspace();
+  for (const name of ['dist', 'native', 'package.json']) await fs.copy(join(REPOSITORY, name), join(home, name));
+  await fs.copy(process.execPath, join(home, 'node'), { dereference: true });
+  if (firstLandlock) {
+    const path = join(home, 'native/launcher/landlock.c');
+    await fs.writeFile(path, (await fs.readFile(path, 'utf8')).replace(/\? 0 : version;/, '? 0 : 1;'));
+  }
+  if (oldKernel) await execa('gcc', [join(import.meta.dirname, 'old-kernel.c'), '-o', join(home, 'old-kernel')]);
+  // As careless as a course's files can be.
+  await execa('chmod', ['-R', 'a+rX', folder, home]);
+  const user = IS_ROOT && !root ? { uid: NOBODY, gid: NOBODY } : {};
+  if (user.uid) await execa('chown', ['-R', `${NOBODY}`, folder, home]);
+
+  const [file, ...rest] = [
+    ...(oldKernel ? [join(home, 'old-kernel')] : []),
+    join(home, 'node'),
+    join(home, 'dist/rubricate.js'),
+    ...args,
+  ];
+  const variables = { PATH: CLEAN_ENV.PATH, HOME: home, ...env };
+  return execa(file, rest, { cwd: folder, env: variables, extendEnv: false, reject: false, ...user });
+}

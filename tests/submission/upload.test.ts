@@ -1,0 +1,70 @@
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { grade, gradeIn, program, rubricOf, workspace } from '../support/cli.js';
+import { zipOf } from '../support/zip.js';
+
+const CODE = `/* café */\n#define GREETING \\\n  "hi"\n${program('puts(GREETING);')}`;
+const ITEMS = [
+  { id: 'builds', kind: 'compile', warnings: 'deny' },
+  { id: 'runs', kind: 'io', cases: [{ stdout: 'hi' }] },
+];
+const named = { rubric: { files: ['main.c'] } };
+
+const UPLOADS = {
+  'a nested folder with litter': {
+    'hw1/src/main.c': CODE,
+    '__MACOSX/hw1/._main.c': '\0\x05',
+    'hw1/._main.c': '\0',
+    '.DS_Store': '\0',
+  },
+  'a zip in a zip': { 'outer.zip': await zipOf({ 'inner.zip': await zipOf({ 'hw/main.c': CODE }) }) },
+  'another letter case': { 'Main.C': CODE },
+  'a download suffix': { 'main (1).c': CODE },
+  'two identical copies': { 'main (1).c': CODE, 'main (2).c': CODE },
+  'CRLF and a BOM': { 'main.c': `\ufeff${CODE.replaceAll('\n', '\r\n')}` },
+  'UTF-16': { 'main.c': Buffer.from(`\ufeff${CODE}`, 'utf16le') },
+  'Latin-1': { 'main.c': Buffer.from(CODE, 'latin1') },
+};
+
+test.each(Object.entries(UPLOADS))('%s gets the grade of a clean upload', async (_, files) => {
+  const graded = await Promise.all([grade(ITEMS, files, named), grade(ITEMS, files)]);
+  expect(graded.map(({ results }) => results.score)).toEqual([10, 10]);
+});
+
+test('the student is told which file was used', async () => {
+  expect((await grade(ITEMS, { 'hw/Main (1).c': CODE }, named)).results.output).toContain(
+    'Used hw/Main (1).c as main.c.',
+  );
+});
+
+test('where two could be meant, both are named and neither is used', async () => {
+  const { results, audit } = await grade(ITEMS, { 'v1/main.c': CODE, 'v2/main.c': `${CODE}\n` }, named);
+  expect(results.score).toBe(0);
+  expect(results.output).toContain('v1/main.c and v2/main.c differ');
+  expect(audit.review).toHaveLength(2);
+});
+
+test('a missing file is named beside what was handed in', async () => {
+  const { items } = await grade(ITEMS, { 'essay.docx': 'x' }, named);
+  expect(items.builds.output).toContain('main.c is missing. The upload holds essay.docx.');
+});
+
+test.each([
+  [{ 'main.c': ' '.repeat(6 * 1024 * 1024) }, 'limit of 5 MB'],
+  [
+    { 'all.zip': await zipOf(Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`${n}.txt`, '']))) },
+    'limit of 5000 files',
+  ],
+  [{ 'work.zip': 'not a zip' }, 'work.zip is not a zip that can be opened'],
+])('an upload that cannot be taken says why', async (files, message) => {
+  expect((await grade(ITEMS, files, named)).results.output).toContain(message);
+});
+
+test('a link in the upload is not followed', async () => {
+  const folder = await workspace({ 'rubric.yaml': rubricOf(ITEMS), 'solution.c': CODE, 'submission/notes.txt': '' });
+  await fs.symlink(join(folder, 'solution.c'), join(folder, 'submission/main.c'));
+  const { results } = await gradeIn(folder);
+  expect(results.score).toBe(0);
+  expect(results.output).toContain('main.c is a link');
+});
