@@ -84,15 +84,13 @@ test("it keeps within Gradescope's time-out, with what it had graded", async () 
 });
 
 test('a grader that is killed leaves what it had found', async () => {
-  let root;
   const server = await endpoint(async () => {
     await expect.poll(async () => (await fs.readJson(join(root, 'results/results.json'))).score).toBe(5);
     await execa('pkill', ['-KILL', '-f', join(root, 'source/dist/autograder.js')]);
     return 'drop';
   });
-  const deployed = await deploy(await assignment([RUNS, NAMES]), { env: server.env });
-  root = deployed.root;
-  const { results } = await deployed.submit(CODE, { env: { TMPDIR: root } });
+  const { root, submit } = await deploy(await assignment([RUNS, NAMES]), { env: server.env });
+  const { results } = await submit(CODE);
   expect(states(results)).toEqual(['graded', 'pending']);
 });
 

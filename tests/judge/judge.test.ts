@@ -68,7 +68,7 @@ test("code awards a level's credit, and the student sees the original lines", as
 });
 
 test('items are asked at the same time', async () => {
-  let release;
+  let release = () => {};
   const allArrived = new Promise((resolve) => {
     release = resolve;
   });
