@@ -27,7 +27,14 @@ criteria:
       - { id: samples, kind: io, title: Sample runs, cases: assignment/cases, weight: 4 }
       - { id: functions, kind: unit, title: The two functions, tests: [assignment/wordstat_test.c], weight: 3 }
       - { id: memory, kind: memory, title: No memory errors, of: [samples] }
-      - { id: edge-cases, kind: io, title: Edge cases, cases: assignment/hidden, weight: 3, visibility: after_published }
+      - {
+          id: edge-cases,
+          kind: io,
+          title: Edge cases,
+          cases: assignment/hidden,
+          weight: 3,
+          visibility: after_published,
+        }
 
   - name: Code quality
     points: 3
@@ -68,3 +75,17 @@ criteria:
         title: No repeated work
         ask: Loops do not repeat work whose result cannot change, such as calling strlen in the loop's condition.
         requires: [{ id: samples, min: 0.5 }]
+
+  - name: Reflection
+    points: 2
+    items:
+      - id: complexity
+        kind: text
+        title: Running time
+        file: answers.md
+        section: Q1
+        question: How does the running time of a good solution grow with the length of the input, and why?
+        rubric:
+          growth: States that the time is linear, or O(n).
+          reason: Explains why, by how much work is done for each character.
+        reference: { file: assignment/answers.md }

@@ -52,6 +52,6 @@ install_node() {
 [[ -f $grader ]] || fail "$grader is missing. Upload the zip that \`rubricate pack\` makes, or run \`npm run build\` first."
 has_suitable_node || install_node
 list=$(node "$grader" "$root" --packages)
-mapfile -t packages <<<"$list"
+mapfile -t packages < <(printf %s "$list")
 install_packages "${packages[@]}"
 node "$grader" "$root" --self-test

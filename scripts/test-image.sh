@@ -49,8 +49,8 @@ grade_in() {
     const results = JSON.parse(read("results.json"));
     const audit = JSON.parse(/^\{.*/m.exec(read("stdout"))[0]);
     assert.equal(results.score, 9);
-    assert.deepEqual(audit.findings.map(({ state }) => state), audit.findings.map(({ kind }) => (kind === "judge" ? "pending" : "graded")));
-    assert.deepEqual(audit.exchanges.map(({ passages }) => passages.length), [3, 3, 3, 3]);
+    assert.deepEqual(audit.findings.map(({ state }) => state), audit.findings.map(({ kind }) => (/judge|text/.test(kind) ? "pending" : "graded")));
+    assert.deepEqual(audit.exchanges.map(({ passages }) => passages.length), [3, 3, 3, 3, 3]);
     console.log(`results.json is valid, with a score of ${results.score}.`);' "$work"
   builder rm "$1" >/dev/null
 }

@@ -8,9 +8,17 @@ import { NO_METADATA, readMetadata } from './gradescope/metadata.js';
 import type { Results } from './gradescope/results.js';
 import type { Audit } from './grading/audit.js';
 
+export {
+  readStudentText,
+  splitStudentText,
+  type TextResult,
+  type ValidateTextOptions,
+  validateText,
+} from './cli/validate-text.js';
 export { UsageError } from './core/errors.js';
 export type { Results, TestResult } from './gradescope/results.js';
 export type { Audit } from './grading/audit.js';
+export type { Section } from './submission/sections/split.js';
 
 export interface GradeOptions {
   /** Default: `rubric.yaml`. */

@@ -62,13 +62,31 @@ export interface ItemBase {
   visibility: Visibility;
   hint?: string;
   requires: { id: string; min: number }[];
-  program: Program;
 }
 
 export interface Example {
   code: string;
   verdict: string;
   why?: string;
+}
+
+export interface AnswerCriterion {
+  name: string;
+  ask: string;
+  weight: number;
+  levels?: Level[];
+}
+
+/** How a written answer is found and graded. It has either a `prompt` or a `question` with its criteria. */
+export interface WrittenTask {
+  section?: string | number;
+  sections?: number;
+  prompt?: string;
+  question?: string;
+  criteria: AnswerCriterion[];
+  reference?: string;
+  scoring: 'criteria' | 'model';
+  feedback: boolean;
 }
 
 export interface ItemDetails {
@@ -83,11 +101,16 @@ export interface ItemDetails {
     statement?: string;
     showSolution: boolean;
   };
+  text: WrittenTask & { file: string; statement?: string };
 }
 
 export type Kind = keyof ItemDetails;
-export type Item<Some extends Kind = Kind> = { [Each in Some]: ItemBase & { kind: Each } & ItemDetails[Each] }[Some];
-export type MeasuredKind = Exclude<Kind, 'judge'>;
+export type CodeKind = Exclude<Kind, 'text'>;
+export type MeasuredKind = Exclude<CodeKind, 'judge'>;
+export type Item<Some extends Kind = Kind> = {
+  [Each in Some]: ItemBase & { kind: Each } & ItemDetails[Each] &
+    (Each extends CodeKind ? { program: Program } : unknown);
+}[Some];
 
 export interface Criterion {
   name: string;
@@ -124,4 +147,10 @@ export const itemsOf = (assignment: Pick<Assignment, 'criteria'>): Item[] =>
   assignment.criteria.flatMap((criterion) => criterion.items);
 
 export const isVisible = (item: Pick<ItemBase, 'visibility'>): boolean => item.visibility === 'visible';
-export const isJudged = (item: Item): item is Item<'judge'> => item.kind === 'judge';
+export const isJudged = (item: Item): item is Item<'judge' | 'text'> => item.kind === 'judge' || item.kind === 'text';
+export const isMeasured = (item: Item): item is Item<MeasuredKind> => !isJudged(item);
+
+/** None, where only written answers are graded. */
+export const programsOf = (assignment: Pick<Assignment, 'criteria'>): Program[] => [
+  ...new Set(itemsOf(assignment).flatMap((item) => (item.kind === 'text' ? [] : item.program))),
+];

@@ -32,6 +32,13 @@ export class CourseFiles {
     return decodeText(this.bytes(written, place));
   }
 
+  /** Text that a model will read. */
+  prose(written: string, place: Place): string {
+    const text = this.text(written, place);
+    if (!text.includes('\0') && !text.startsWith('%PDF')) return text;
+    throw new RubricProblem(place, `"${written}" is not a text file. Save it as Markdown or plain text.`);
+  }
+
   folderContents(written: string, place: Place): Files<Buffer> {
     const contents = this.read(written, place);
     if (contents.has('')) throw new RubricProblem(place, `"${written}" is a file, and a folder is needed here.`);

@@ -6,6 +6,7 @@ import { loadIoCases } from './io-cases.js';
 import { type Place, RubricProblem } from './problems.js';
 import { requirementsOf } from './references.js';
 import type { ItemSpec, SpecOf } from './schema.js';
+import { loadWrittenTask } from './written-task.js';
 
 export interface ItemContext {
   place: Place;
@@ -22,16 +23,20 @@ const SCRIPT_LIMITS: Limits = { time: 30, memory: 512, output: 16 };
 
 export function loadItem(spec: ItemSpec, context: ItemContext): Item {
   const { place, files } = context;
-  const base: ItemBase = {
+  const common: ItemBase = {
     id: spec.id,
     title: spec.title ?? spec.id,
     weight: spec.weight,
     visibility: spec.visibility,
     hint: spec.hint,
     requires: requirementsOf(spec),
-    program: context.program,
   };
+  const base = { ...common, program: context.program };
   switch (spec.kind) {
+    case 'text': {
+      const task = loadWrittenTask(spec, (path, key) => files.prose(path, [...place, key]));
+      return { ...common, ...task, kind: spec.kind, file: spec.file, statement: context.statement };
+    }
     case 'compile':
       return { ...base, kind: spec.kind, denyWarnings: spec.warnings === 'deny' };
     case 'io':

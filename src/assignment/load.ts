@@ -5,7 +5,7 @@ import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import type { Limits } from '../core/limits.js';
 import { onceEach } from '../core/once.js';
-import { type Assignment, type Criterion, type Item, isJudged, type Program } from './assignment.js';
+import type { Assignment, Criterion, Item, Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { type ItemContext, loadItem } from './items.js';
 import { type Place, RubricProblem } from './problems.js';
@@ -35,7 +35,7 @@ export async function loadAssignment(rubricPath: string): Promise<Assignment> {
   const files = new CourseFiles(folder, record?.moved ?? {});
   try {
     const criteria = loadCriteria(rubric, files);
-    const isShown = criteria.some(({ items }) => items.some((item) => isJudged(item) && item.showSolution));
+    const isShown = criteria.some(({ items }) => items.some((item) => item.kind === 'judge' && item.showSolution));
     // A second reader keeps the solution out of `sources`, and so out of the zip.
     const solutionReader = isShown ? files : new CourseFiles(folder, {});
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
@@ -74,8 +74,7 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     program.needsMain ||= criterion.items.some((spec) => spec.kind === 'io');
     programs.set(identity, program);
     const statementPath = criterion.statement ?? rubric.statement;
-    const statement =
-      statementPath && readStatement(statementPath, [...(criterion.statement ? place : []), 'statement'], files);
+    const statement = statementPath && files.prose(statementPath, [...(criterion.statement ? place : []), 'statement']);
     const limits = { ...DEFAULT_LIMITS, ...rubric.limits };
     criterion.items.forEach((spec, position) => {
       entries.set(spec.id, [spec, { place: [...place, 'items', position], files, program, statement, limits, find }]);
@@ -87,14 +86,6 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     type,
     items: items.map(({ id }) => find(id)),
   }));
-}
-
-function readStatement(path: string, place: Place, files: CourseFiles): string {
-  const statement = files.text(path, place);
-  if (statement.includes('\0') || statement.startsWith('%PDF')) {
-    throw new RubricProblem(place, `"${path}" is not a text file. Save the statement as Markdown or plain text.`);
-  }
-  return statement;
 }
 
 function loadProgram(

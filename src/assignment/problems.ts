@@ -43,8 +43,10 @@ export function parseSchema(data: unknown) {
   const error = (issue: z.core.$ZodRawIssue) =>
     issue.code === 'unrecognized_keys' ? Object.keys((issue.inst as z.ZodObject).shape).join(' ') : undefined;
   const result = RubricSchema.safeParse(data, { error, reportInput: true });
-  return { rubric: result.data, problems: result.error?.issues.flatMap((issue) => explain(issue, [])) ?? [] };
+  return { rubric: result.data, problems: explainIssues(result.error?.issues ?? []) };
 }
+
+export const explainIssues = (issues: readonly Issue[]): Problem[] => issues.flatMap((issue) => explain(issue, []));
 
 function explain(issue: Issue, parent: Place): Problem[] {
   const place = [...parent, ...issue.path];

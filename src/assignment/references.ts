@@ -1,6 +1,8 @@
 /** What the schema cannot see: whether a rubric's parts agree with each other. */
+
 import { type Place, type Problem, suggest } from './problems.js';
 import type { ItemSpec, Rubric } from './schema.js';
+import { checkWrittenTask } from './written-task.js';
 
 export function requirementsOf(spec: ItemSpec): { id: string; min: number }[] {
   return spec.requires.map((entry) => (typeof entry === 'string' ? { id: entry, min: 1 } : entry));
@@ -55,8 +57,8 @@ function* checkLinks(spec: ItemSpec, specs: readonly ItemSpec[]): Generator<Prob
       yield { place, cause: `no item has the id "${id}".${suggest(id, others)}` };
     } else if (place[0] === 'of' && target.kind !== 'io' && target.kind !== 'unit') {
       yield { place, cause: `"of" takes io and unit items, and "${id}" is a ${target.kind} item.` };
-    } else if (target.kind === 'judge') {
-      yield { place, cause: `"requires" takes only items that need no model, and "${id}" is a judge item.` };
+    } else if (target.kind === 'judge' || target.kind === 'text') {
+      yield { place, cause: `"requires" takes only items that need no model, and "${id}" is a ${target.kind} item.` };
     } else if (spec.visibility === 'visible' && target.visibility !== 'visible') {
       yield { place, cause: `the visible item "${spec.id}" would give away the result of the hidden item "${id}".` };
     }
@@ -80,6 +82,7 @@ function* checkItem(spec: ItemSpec): Generator<Problem> {
       };
     }
   }
+  if (spec.kind === 'text') yield* checkWrittenTask(spec);
   if (spec.kind === 'rule') {
     const lists = [spec.forbid, spec.require, spec.forbid_headers, spec.forbid_constructs, spec.require_constructs];
     if (lists.flat().length === 0 && !spec.max_function_lines && !spec.max_nesting) {

@@ -14,7 +14,9 @@ export interface RubricFile {
 
 /** Keys whose values are text even where YAML would see a number, so that `stdout: 010` is not 10. */
 const TEXT_KEYS = new Set(
-  'args cases file id inputs name of outputs requires run show stderr stdin stdout target title verdict'.split(' '),
+  'args cases file id inputs name of outputs reference requires run show stderr stdin stdout target title verdict'.split(
+    ' ',
+  ),
 );
 
 export async function readRubricFile(path: string): Promise<RubricFile> {

@@ -80,6 +80,20 @@ const DEFAULT_LEVELS = [
   { name: 'unmet', credit: 0 },
 ];
 
+const levels = z.array(z.strictObject({ name: text, credit: fraction, when: text.optional() })).min(2);
+
+/** The keys that a text item shares with `validateText`. */
+export const WrittenTask = z.strictObject({
+  section: z.union([count, text]).optional(),
+  sections: count.optional(),
+  prompt: z.union([z.string().regex(/\S/, 'must not be empty'), file]).optional(),
+  question: z.union([text, file]).optional(),
+  rubric: z.record(text, z.union([text, z.strictObject({ ask: text, weight, levels: levels.optional() })])).optional(),
+  reference: textOrFile.optional(),
+  scoring: z.enum(['criteria', 'model']).optional(),
+  feedback: z.boolean().default(true),
+});
+
 const item = z.discriminatedUnion('kind', [
   z.strictObject({ ...itemBase, kind: z.literal('compile'), warnings: z.enum(['allow', 'deny']).default('allow') }),
   expectations.extend({ ...runBase, kind: z.literal('io'), cases: z.union([path, z.array(ioCase).min(1)]) }),
@@ -111,16 +125,14 @@ const item = z.discriminatedUnion('kind', [
     ...itemBase,
     kind: z.literal('judge'),
     ask: text,
-    levels: z
-      .array(z.strictObject({ name: text, credit: fraction, when: text.optional() }))
-      .min(2)
-      .default(DEFAULT_LEVELS),
+    levels: levels.default(DEFAULT_LEVELS),
     examples: z.array(z.strictObject({ file: path, verdict: text, why: text.optional() })).default([]),
     comments: z.boolean().default(false),
     absence: z.boolean().default(false),
     show_solution: z.boolean().default(false),
     feedback: z.boolean().default(true),
   }),
+  WrittenTask.extend({ ...itemBase, kind: z.literal('text'), file: innerPath }),
 ]);
 
 const criterion = z.strictObject({
@@ -196,3 +208,4 @@ export type ItemSpec = CriterionSpec['items'][number];
 export type SpecOf<Kind extends ItemSpec['kind']> = Extract<ItemSpec, { kind: Kind }>;
 export type CaseSpec = z.output<typeof ioCase>;
 export type TextOrFile = z.output<typeof textOrFile>;
+export type WrittenTaskSpec = z.output<typeof WrittenTask>;

@@ -1,5 +1,7 @@
 /** Grades one submission from start to end, for the `grade` command, `run_autograder` and the library alike. */
+
 import { join } from 'node:path';
+import { programsOf } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
 import { GraderFault } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
@@ -38,7 +40,7 @@ export interface Report {
 export async function gradeOne(setup: Setup, request: Request): Promise<Report> {
   const { assignment, settings } = setup;
   const { people, due, carries } = request.metadata;
-  const chat = chatFor(setup);
+  const chat = chatFor(setup, assignment.model);
   const reportOn = (grading: Grading): Report => {
     const points = score(assignment.criteria, grading.findings);
     return {
@@ -57,7 +59,7 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Report> 
   const { index, retriever } = textbookFor(setup, signal);
   try {
     if (request.attended) {
-      await sandbox.ready().catch(leaveToItems);
+      if (programsOf(assignment).length > 0) await sandbox.ready().catch(leaveToItems);
       if (searchesTextbook(assignment)) await index().catch(leaveToItems);
     }
     const deadline = deadlineIn(settings.deadlineSeconds - (request.attended ? 0 : process.uptime()), signal);

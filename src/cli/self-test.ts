@@ -1,5 +1,5 @@
 /** Fails the image's build, where an instructor will see it, for what would otherwise fail on deadline night. */
-import { isJudged, itemsOf } from '../assignment/assignment.js';
+import { isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
 import { readStructure } from '../c/analysis/structure.js';
 import { describeAll } from '../c/diagnostics.js';
 import { COMPILER_LIMITS, gcc } from '../c/toolchain.js';
@@ -16,7 +16,7 @@ export async function selfTest(setup: Setup): Promise<void> {
   const { signal } = new AbortController();
   const sandbox = sandboxFor(setup, [], false, signal);
   try {
-    for (const { flags, libs } of new Set(items.map(({ program }) => program))) {
+    for (const { flags, libs } of programsOf(assignment)) {
       // Flags may name the course's own files, which the probe does not have.
       const general = flags.filter((flag) => /^-(std|W|f|O|ansi|pedantic)/.test(flag));
       const built = await gcc(

@@ -12,6 +12,7 @@ export interface ModelFlags {
   provider?: string;
   model?: string;
   baseUrl?: string;
+  apiKey?: string;
 }
 
 export interface Settings {
@@ -31,16 +32,21 @@ type Variables = Readonly<Record<string, string | undefined>>;
 const DEFAULT_TIMEOUT = 600;
 
 export async function readSettings(
-  assignment: Assignment,
+  assignment: Partial<Assignment>,
   flags: ModelFlags,
   environment: Variables = process.env,
 ): Promise<Settings> {
-  const dotEnv = join(assignment.folder, '.env');
-  const { provider, name, base_url } = assignment.model;
+  const dotEnv = assignment.folder && join(assignment.folder, '.env');
+  const { provider, name, base_url } = assignment.model ?? {};
   const layers: Variables[] = [
-    { GRADER_PROVIDER: flags.provider, GRADER_MODEL: flags.model, GRADER_BASE_URL: flags.baseUrl },
+    {
+      GRADER_PROVIDER: flags.provider,
+      GRADER_MODEL: flags.model,
+      GRADER_BASE_URL: flags.baseUrl,
+      GRADER_API_KEY: flags.apiKey,
+    },
     environment,
-    (await fs.pathExists(dotEnv)) ? parseEnv(decodeText(await fs.readFile(dotEnv))) : {},
+    dotEnv && (await fs.pathExists(dotEnv)) ? parseEnv(decodeText(await fs.readFile(dotEnv))) : {},
     { GRADER_PROVIDER: provider, GRADER_MODEL: name, GRADER_BASE_URL: base_url },
   ] as Variables[];
   const lookUp = (...names: (string | undefined)[]) =>

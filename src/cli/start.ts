@@ -36,7 +36,7 @@ await runAndExit(async () => {
   if (!stdout) throw new GraderFault('run_autograder failed, for the reason above.');
   const audit = parseAudit(stdout, "run_autograder's output");
   const results = await fs.readJson(join(INSTALLATION, 'autograder/results/results.json'));
-  const isPending = audit.findings.some(({ state, kind }) => state === 'pending' && kind === 'judge');
+  const isPending = audit.findings.some(({ state, kind }) => state === 'pending' && /judge|text/.test(kind));
   const cure =
     fallsBack && isPending
       ? `To have the pending items judged, mend that or set ${keyVariable}, and run npm start again.`

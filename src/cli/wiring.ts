@@ -20,8 +20,11 @@ export interface Setup {
 export const searchesTextbook = (assignment: Assignment): boolean =>
   assignment.textbook !== undefined && itemsOf(assignment).some(isJudged);
 
-export function chatFor({ assignment, settings, progress }: Setup): Chat {
-  const { params, concurrency = DEFAULT_CONCURRENCY } = assignment.model;
+export function chatFor(
+  { settings, progress }: Omit<Setup, 'assignment'>,
+  model: Partial<Assignment['model']> = {},
+): Chat {
+  const { params = {}, concurrency = DEFAULT_CONCURRENCY } = model;
   return openChat({
     ...settings.model,
     params,

@@ -11,6 +11,15 @@ export interface Evidence {
   quote: string;
 }
 
+export interface CriterionResult {
+  name: string;
+  pass: boolean;
+  message: string;
+  quote?: string;
+  /** Where the criterion has levels. */
+  verdict?: string;
+}
+
 export interface Judgment {
   verdict: string;
   /** For staff. */
@@ -22,6 +31,8 @@ export interface Judgment {
   passages: { id: string; citation: string }[];
   /** Each vote's verdict, where there were several. */
   votes?: string[];
+  /** Of a written answer. */
+  answer?: { pass: boolean; score: number; criteria: CriterionResult[] };
 }
 
 interface Reported {

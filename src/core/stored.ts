@@ -8,6 +8,14 @@ const StoredBlock = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('listing'), label: z.string(), text: z.string() }),
 ]);
 
+const StoredCriterion = z.object({
+  name: z.string(),
+  pass: z.boolean(),
+  message: z.string(),
+  quote: z.string().optional(),
+  verdict: z.string().optional(),
+});
+
 export const StoredJudgment = z.object({
   verdict: z.string(),
   reason: z.string(),
@@ -15,6 +23,7 @@ export const StoredJudgment = z.object({
   evidence: z.array(z.object({ file: z.string(), line: z.number(), lastLine: z.number(), quote: z.string() })),
   passages: z.array(z.object({ id: z.string(), citation: z.string() })),
   votes: z.array(z.string()).optional(),
+  answer: z.object({ pass: z.boolean(), score: z.number(), criteria: z.array(StoredCriterion) }).optional(),
 }) satisfies z.ZodType<Judgment>;
 
 const reported = { id: z.string(), key: z.string(), feedback: z.array(StoredBlock), review: z.string().optional() };

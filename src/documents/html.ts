@@ -47,6 +47,16 @@ export function readHtml(html: string): DocumentPart[] {
     run = { text: '', unlinked: '', linked: false };
   }
 
+  let loneItems = 0;
+  /** Word's numbered questions, with answers between them, arrive as lists of one item each. */
+  function numberOf(item: Element): string {
+    const list = item.parent;
+    if (list?.type !== ElementType.Tag || list.name !== 'ol' || (list.parent as Element | null)?.name === 'li')
+      return '';
+    const siblings = list.children.filter((child) => child.type === ElementType.Tag);
+    return `${siblings.length > 1 ? siblings.indexOf(item) + 1 : ++loneItems}. `;
+  }
+
   function visit(node: Node, outer: Setting): void {
     if (node.type === ElementType.Text) {
       run.text += outer.preformatted ? node.data : node.data.replace(/[ \t\n]+/g, ' ');
@@ -65,6 +75,7 @@ export function readHtml(html: string): DocumentPart[] {
     const isCellText = name === 'p' && node.parent?.type === ElementType.Tag && /^t[dh]$/.test(node.parent.name);
     const isBlock = (BLOCK.test(name) && !isCellText && !outer.preformatted) || setting.navigation !== outer.navigation;
     if (isBlock) endRun(outer);
+    if (name === 'li' && isBlock) run.text = numberOf(node);
     if (name === 'br' || (BLOCK.test(name) && !isBlock && node.prev)) run.text += '\n';
     if (/^t[dh]$/.test(name) && run.text.trim()) run.text += ' | ';
     for (const child of node.children) visit(child, setting);

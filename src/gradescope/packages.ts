@@ -1,14 +1,15 @@
-import { type Assignment, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
 
 /** What `setup.sh` installs. */
 export function systemPackages(assignment: Assignment): string[] {
   const items = itemsOf(assignment);
+  const programs = programsOf(assignment);
   const usesPython = items.some(
     (item) => item.kind === 'io' && item.cases.some(({ checker }) => checker?.name.endsWith('.py')),
   );
   return [
-    ...['gcc', 'libc6-dev'],
-    ...(items.some(({ program }) => program.make) ? ['make'] : []),
+    ...(programs.length > 0 ? ['gcc', 'libc6-dev'] : []),
+    ...(programs.some(({ make }) => make) ? ['make'] : []),
     // It stands in where LeakSanitizer cannot run.
     ...(items.some(({ kind }) => kind === 'memory') ? ['valgrind'] : []),
     ...(usesPython ? ['python3'] : []),

@@ -1,6 +1,6 @@
 import { type Assignment, type Item, itemsOf } from '../assignment/assignment.js';
 import { type Finding, type Outcome, pending, skipped } from '../core/finding.js';
-import type { HandedIn } from './intake.js';
+import type { Selection } from '../submission/select.js';
 
 /** A mean of weights may fall a hair short of the fraction that it equals. */
 const ROUNDING = 1e-9;
@@ -9,10 +9,10 @@ const ROUNDING = 1e-9;
 export function gate(
   assignment: Assignment,
   item: Item,
-  handedIn: HandedIn,
+  selection: Selection,
   findings: ReadonlyMap<string, Finding>,
 ): Outcome | undefined {
-  if (handedIn.files.size === 0) return skipped(handedIn.problems.join(' '));
+  if (selection.files.size === 0) return skipped(selection.problems.join(' '));
   const required = item.requires.map(({ id, min }) => ({
     title: itemsOf(assignment).find((other) => other.id === id)?.title,
     finding: findings.get(id),

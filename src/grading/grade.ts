@@ -9,20 +9,17 @@ export async function grade(assignment: Assignment, submission: Submission, serv
   const grading = emptyGrading();
   const items = itemsOf(assignment);
   const intake = await takeIn(assignment, submission.path, services.sandbox);
-  const handedIn = [...new Set(items.map(({ program }) => intake(program)))];
-  grading.hashes.submission = hashOf(handedIn.map(({ files }) => files));
-  grading.notes = [...new Set(handedIn.flatMap(({ problems, notes }) => [...problems, ...notes]))];
+  grading.hashes.submission = hashOf(intake.selections.map(({ files }) => files));
+  grading.notes = [...new Set(intake.selections.flatMap(({ problems, notes }) => [...problems, ...notes]))];
   for (const item of items) {
-    const { isAmbiguous, problems } = intake(item.program);
+    const { isAmbiguous, problems } = intake.selectionFor(item);
     if (isAmbiguous) grading.flags.push({ id: item.id, reason: problems.join(' ') });
   }
 
   grading.seconds.measuring = await secondsFor(() => measureAll(assignment, intake, services, grading));
   if (items.some(isJudged)) {
-    const { Asking } = await import('./asking.js');
-    grading.seconds.asking = await secondsFor(() =>
-      new Asking(assignment, submission, intake, services, grading).askAll(),
-    );
+    const { askAll } = await import('./asking.js');
+    grading.seconds.asking = await secondsFor(() => askAll(assignment, submission, intake, services, grading));
   }
   return grading;
 }

@@ -1,29 +1,38 @@
-/** Turns an upload into one project for each program of the assignment. */
-import { type Assignment, itemsOf, type Program } from '../assignment/assignment.js';
+/** Finds, in one upload, the files for each program and each written answer of the assignment. */
+import { type Assignment, type Item, itemsOf, type Program } from '../assignment/assignment.js';
 import { Project } from '../c/project.js';
+import { onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
-import { type Selection, selectFiles } from '../submission/select.js';
+import { type Selection, selectAnswerFile, selectFiles } from '../submission/select.js';
 import { readUpload, UploadRefused } from '../submission/upload.js';
 
-export interface HandedIn extends Selection {
-  project: Project;
+export interface Intake {
+  /** Each once, however many items share it. */
+  selections: Selection[];
+  selectionFor(item: Item): Selection;
+  project(program: Program): Project;
 }
 
-export type Intake = (program: Program) => HandedIn;
+const wantedBy = (item: Item) => (item.kind === 'text' ? item.file : item.program);
 
 export async function takeIn(assignment: Assignment, path: string, sandbox: Sandbox): Promise<Intake> {
   const upload = readUpload(path);
-  const handedIn = new Map<Program, HandedIn>();
-  for (const program of new Set(itemsOf(assignment).map((item) => item.program))) {
-    const selection = await upload
-      .then(async (listed) => {
-        const selected = await selectFiles(listed, program.files, [...program.provided.keys()]);
-        return { ...selected, notes: [...listed.notes, ...selected.notes] };
-      })
-      .catch(refusal);
-    handedIn.set(program, { ...selection, project: new Project(sandbox, program, selection.files) });
+  const selections = new Map<string | Program, Selection>();
+  for (const wanted of new Set(itemsOf(assignment).map(wantedBy))) {
+    const selection = upload.then(async (listed) => {
+      const selected = await (typeof wanted === 'string'
+        ? selectAnswerFile(listed, wanted)
+        : selectFiles(listed, wanted.files, [...wanted.provided.keys()]));
+      return { ...selected, notes: [...listed.notes, ...selected.notes] };
+    });
+    selections.set(wanted, await selection.catch(refusal));
   }
-  return (program) => handedIn.get(program) as HandedIn;
+  const selectionOf = (wanted: string | Program) => selections.get(wanted) as Selection;
+  return {
+    selections: [...selections.values()],
+    selectionFor: (item) => selectionOf(wantedBy(item)),
+    project: onceEach((program: Program) => new Project(sandbox, program, selectionOf(program).files)),
+  };
 }
 
 function refusal(error: unknown): Selection {

@@ -2,7 +2,7 @@
 import {
   type Assignment,
   type Item,
-  isJudged,
+  isMeasured,
   isVisible,
   itemsOf,
   type MeasuredKind,
@@ -14,11 +14,12 @@ import { causeOfFailure } from '../core/errors.js';
 import { type Finding, type Outcome, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
+import type { Selection } from '../submission/select.js';
 import { gate } from './gates.js';
 import type { Grading, Services } from './grading.js';
-import type { HandedIn, Intake } from './intake.js';
+import type { Intake } from './intake.js';
 
-export function keyOf(item: Item, { files }: HandedIn): string {
+export function keyOf(item: Item, { files }: Selection): string {
   return hashOf([VERSION, item, files]);
 }
 
@@ -29,17 +30,17 @@ export async function measureAll(
   services: Services,
   grading: Grading,
 ): Promise<void> {
-  const items = itemsOf(assignment).filter((item) => !isJudged(item)) as Item<MeasuredKind>[];
+  const items = itemsOf(assignment).filter(isMeasured);
 
   async function settle(item: Item<MeasuredKind>): Promise<void> {
     if (grading.findings.has(item.id)) return;
     for (const required of items.filter(({ id }) => item.requires.some((entry) => entry.id === id)))
       await settle(required);
-    const handedIn = intake(item.program);
+    const selection = intake.selectionFor(item);
     const outcome =
-      gate(assignment, item, handedIn, grading.findings) ??
-      (await tryMeasuring(item, handedIn, services.deadline.signal));
-    const finding: Finding = { ...outcome, id: item.id, key: keyOf(item, handedIn) };
+      gate(assignment, item, selection, grading.findings) ??
+      (await tryMeasuring(item, intake, services.deadline.signal));
+    const finding: Finding = { ...outcome, id: item.id, key: keyOf(item, selection) };
     grading.findings.set(item.id, finding);
     services.onProgress?.(grading);
   }
@@ -47,14 +48,11 @@ export async function measureAll(
   for (const item of [...items.filter(isVisible), ...items]) await settle(item);
 }
 
-async function tryMeasuring(
-  item: Item<MeasuredKind>,
-  { project, problems }: HandedIn,
-  signal: AbortSignal,
-): Promise<Outcome> {
+async function tryMeasuring(item: Item<MeasuredKind>, intake: Intake, signal: AbortSignal): Promise<Outcome> {
+  const { problems } = intake.selectionFor(item);
   if (item.kind === 'compile' && problems.length > 0) return verdict(false, problems.join(' '));
   try {
-    return await untilAborted(measure(item, project), signal);
+    return await untilAborted(measure(item, intake.project(item.program)), signal);
   } catch (error) {
     return pending(causeOfFailure(error, signal));
   }

@@ -54,12 +54,19 @@ function sentencesOf(text: string): string[] {
 }
 
 function copyDetector({ hidden, known }: Secrets): (text: string) => boolean {
-  const secret = new Set(hidden.flatMap(runsOfTokens));
-  if (secret.size > 0) for (const run of known.flatMap(runsOfTokens)) secret.delete(run);
-  return (text) => runsOfTokens(text).some((run) => secret.has(run));
+  // A secret shorter than a run, as a reference answer may be, counts as a whole.
+  const lengths = new Set(hidden.map((text) => Math.min(COPIED_TOKENS, tokensOf(text).length)).filter(Boolean));
+  const runsIn = (text: string) => [...lengths].flatMap((length) => runsOf(tokensOf(text), length));
+  const secret = new Set(
+    hidden.map(tokensOf).flatMap((tokens) => runsOf(tokens, Math.min(COPIED_TOKENS, tokens.length))),
+  );
+  for (const run of known.flatMap(runsIn)) secret.delete(run);
+  return (text) => runsIn(text).some((run) => secret.has(run));
 }
 
-function runsOfTokens(text: string): string[] {
-  const tokens = text.toLowerCase().match(/[\p{L}\w]+|[^\s`]/gu) ?? [];
-  return tokens.slice(COPIED_TOKENS - 1).map((_, start) => tokens.slice(start, start + COPIED_TOKENS).join(' '));
+/** Without the marks of prose, which a copy is free to change. */
+const tokensOf = (text: string) => text.toLowerCase().match(/[\p{L}\w]+|[^\s`.,]/gu) ?? [];
+
+function runsOf(tokens: readonly string[], length: number): string[] {
+  return tokens.slice(length - 1).map((_, start) => tokens.slice(start, start + length).join(' '));
 }

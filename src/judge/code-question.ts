@@ -16,9 +16,10 @@ import { excerpt, listOf } from '../core/text.js';
 import type { Redactor } from '../submission/redact.js';
 import { tidyAdvice } from './advice.js';
 import { assignmentPart, solutionPart, systemPrompt, taskPart, workPart } from './code-prompt.js';
-import { findLevel, readReply, replyForm } from './code-reply.js';
+import { readReply, replyForm } from './code-reply.js';
 import { isOwnWork, showFiles } from './listing.js';
 import type { Question } from './question.js';
+import { findLevel } from './reply.js';
 
 /** About 50,000 tokens. */
 export const MOST_CODE_CHARACTERS = 200_000;

@@ -1,6 +1,6 @@
 /** The reply to a judge item: its shape, and what makes one valid. */
 import { z } from 'zod';
-import type { Item, Level } from '../assignment/assignment.js';
+import type { Item } from '../assignment/assignment.js';
 import type { Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';
 import type { JsonSchema } from '../model/chat.js';
@@ -8,6 +8,7 @@ import { citationOf, type Passage } from '../textbook/passage.js';
 import { verify } from './evidence.js';
 import { isOwnWork, type ShownFile } from './listing.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
+import { findLevel, parseReply } from './reply.js';
 
 const MOST_QUOTES = 3;
 const TEXT: JsonSchema = { type: 'string' };
@@ -51,24 +52,6 @@ const Reply = z.object({
   feedback: z.string().catch(''),
   passages: z.array(z.coerce.string()).catch([]),
 });
-
-export function parseReply<Shape extends z.ZodType>(shape: Shape, reply: unknown): z.output<Shape> {
-  const { data, error } = shape.safeParse(reply);
-  if (!error) return data;
-  throw new InvalidReply(
-    error.issues
-      .slice(0, 5)
-      .map(({ path, message }) => `"${path.join('.')}": ${message}.`)
-      .join(' '),
-  );
-}
-
-export function findLevel(levels: readonly Level[], verdict: string): Level {
-  const fold = (name: string) => name.trim().toLowerCase();
-  const level = levels.find(({ name }) => name === verdict) ?? levels.find(({ name }) => fold(name) === fold(verdict));
-  if (level) return level;
-  throw new InvalidReply(`"verdict" must be one of ${JSON.stringify(levels.map(({ name }) => name))}.`);
-}
 
 /** The advice is still as the model wrote it. */
 export function readReply(

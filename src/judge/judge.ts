@@ -22,8 +22,8 @@ export interface Memory {
 export interface Judge extends Asker {
   votes: number;
   memory: Memory;
-  onExchange(exchange: Exchange): void;
-  onFinding(finding: Finding): void;
+  onExchange?(exchange: Exchange): void;
+  onFinding?(finding: Finding): void;
 }
 
 /** At 0, every vote would be the same vote. */
@@ -54,7 +54,7 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
   const asked = remembered.every(Boolean) ? undefined : await askBatch(batch, services);
 
   const reused = new Map(remembered.flatMap((earlier) => earlier?.exchanges ?? []).map((each) => [hashOf(each), each]));
-  for (const exchange of reused.values()) services.onExchange({ ...exchange, reused: true });
+  for (const exchange of reused.values()) services.onExchange?.({ ...exchange, reused: true });
   return Promise.all(
     batch.map(async (question, index) => {
       const earlier = remembered[index]?.judgment;
@@ -63,7 +63,7 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
         await services.memory.keep(keyOf(question), { judgment, exchanges: asked?.exchanges ?? [] });
       const outcome = judgment ? conclude(question, judgment) : pending(asked?.failure ?? '');
       const finding = { ...outcome, id: question.id, key: keyOf(question) };
-      services.onFinding(finding);
+      services.onFinding?.(finding);
       return finding;
     }),
   );
@@ -79,7 +79,7 @@ async function askBatch(batch: Batch, services: Judge) {
       const passages = await retrieval;
       const exchange = openExchange(batch, passages, votes > 1 ? VOTING_TEMPERATURE : 0);
       exchanges.push(exchange);
-      services.onExchange(exchange);
+      services.onExchange?.(exchange);
       await untilAborted(converse(services, batch, passages, exchange, ballot), deadline.signal);
     }),
   );

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { prose } from '../core/finding.js';
 import { ADVICE_RULE, type Secrets, tidyAdvice } from './advice.js';
-import { parseReply } from './code-reply.js';
 import { DATA_BLOCK_RULE, dataBlock } from './data-block.js';
 import { objectSchema, type Question } from './question.js';
+import { parseReply } from './reply.js';
 
 /** No item can have this id. */
 export const SUMMARY_ID = '(summary)';

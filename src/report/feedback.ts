@@ -46,7 +46,7 @@ export function overview(assignment: Assignment, grading: Grading, grade: Grade,
     items.some(({ item }) => !isVisible(item)) &&
       'Some items are hidden for now. They count toward your grade, and are not in these subtotals.',
     isPreview &&
-      'This is a preview: a small local model judged the code, and its verdicts are not fit for a real grade.',
+      'This is a preview: a small local model judged the work, and its verdicts are not fit for a real grade.',
     assignment.feedback.notice,
   ];
   return [

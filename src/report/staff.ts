@@ -57,7 +57,8 @@ function explainEntry(entry: Entry, { exchanges }: Audit): string {
   const retrieved = own[0]?.passages.map(({ id, citation }) => `${citation} [${id}]`) ?? [];
   const grounds = judgment && [
     `Verdict: ${judgment.verdict}${judgment.votes ? ` (votes: ${judgment.votes.join(', ')})` : ''}`,
-    `Reason: ${judgment.reason}`,
+    ...(judgment.reason ? [`Reason: ${judgment.reason}`] : []),
+    ...(judgment.answer?.criteria ?? []).flatMap(({ name, quote }) => (quote ? `Evidence for ${name}: ${quote}` : [])),
     ...judgment.evidence.map(({ file, line, quote }) => `Evidence: ${file}:${line}: ${quote}`),
     ...(retrieved.length > 0 ? [`Passages shown: ${retrieved.join('; ')}`] : []),
     ...(own.every(({ reused }) => reused) ? ['The answer is from an earlier run on the same work.'] : []),

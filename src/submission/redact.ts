@@ -32,7 +32,9 @@ export function makeRedactor(context: RedactionContext): Redactor {
   const courseWords = new Set([...wordsIn(context.course), ...EVERYDAY]);
   const identifiers = new Set(textOf('code').toLowerCase().split(/\W+/));
   const isOrdinary = (word: string) => courseWords.has(word.toLowerCase()) || identifiers.has(word.toLowerCase());
-  const people = [...context.people, ...peopleNamedIn([textOf('comment'), ...context.prose].join('\n'), isOrdinary)];
+  // A document's name stands in its first lines. Further down, "name:" is more likely part of an answer.
+  const tops = context.prose.map((text) => text.split('\n', 20).join('\n'));
+  const people = [...context.people, ...peopleNamedIn([textOf('comment'), ...tops].join('\n'), isOrdinary)];
 
   const names = people.flatMap(({ name }) => (name ? [name.normalize(), withoutAccents(name)].map(wordsIn) : []));
   const logins = people.flatMap(({ email }) => email?.split('@')[0]?.toLowerCase() ?? []);
@@ -71,7 +73,7 @@ export function makeRedactor(context: RedactionContext): Redactor {
       stretchesOf(source)
         .map(({ kind, text }) => mask(kind === 'code' ? text : mendPaths(text), patternsFor[kind]))
         .join(''),
-    prose: (text) => mask(text, inProse),
+    prose: (text) => mask(text, [...inProse, new RegExp(`${MASK}(?: +${MASK})+`, 'g')]),
     output: (text) => mask(mendPaths(text), inText),
     path,
   };

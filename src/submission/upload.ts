@@ -8,7 +8,7 @@ import { naturalOrder, staysInside } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
 import { once } from '../core/once.js';
 
-export const UPLOAD_LIMITS = { files: 5000, megabytes: 200, fileMegabytes: 5, zipDepth: 3 };
+export const UPLOAD_LIMITS = { files: 5000, megabytes: 200, fileMegabytes: 5, documentMegabytes: 50, zipDepth: 3 };
 
 export interface UploadedFile {
   /** A zip counts as a folder. */
@@ -25,7 +25,8 @@ export interface Upload {
 /** The upload is past a limit. The message is for the student. */
 export class UploadRefused extends Error {}
 
-const LITTER = /(^|\/)(__MACOSX|\.[^/]+|Thumbs\.db|desktop\.ini|CMakeFiles|cmake-build-[^/]*|[^/]*\.dSYM)(\/|$)/i;
+const LITTER =
+  /(^|\/)(__MACOSX|~\$[^/]*|\.[^/]+|Thumbs\.db|desktop\.ini|CMakeFiles|cmake-build-[^/]*|[^/]*\.dSYM)(\/|$)/i;
 const OTHER_ARCHIVE = /\.(rar|7z|tar|tgz|gz|xz|bz2)$/i;
 const FILE_TYPE = { mask: 0o170000, link: 0o120000 };
 
@@ -64,9 +65,9 @@ class Lister {
     if (/\.zip$/i.test(path) && zipDepth < UPLOAD_LIMITS.zipDepth) return this.addZip(path, read, zipDepth + 1);
     if (OTHER_ARCHIVE.test(path)) this.notes.push(`${path} was not opened. Hand in the files themselves, or a zip.`);
     const readWithinLimit = async () => {
-      if (size > UPLOAD_LIMITS.fileMegabytes * MEGABYTE) {
-        throw new UploadRefused(`${path} is larger than the limit of ${UPLOAD_LIMITS.fileMegabytes} MB for one file.`);
-      }
+      const most = /\.(pdf|docx)$/i.test(path) ? UPLOAD_LIMITS.documentMegabytes : UPLOAD_LIMITS.fileMegabytes;
+      if (size > most * MEGABYTE)
+        throw new UploadRefused(`${path} is larger than the limit of ${most} MB for one file.`);
       return read().catch((error) => {
         throw zipDepth > 0
           ? new UploadRefused(`${path} cannot be unzipped (${messageOf(error)}). Zip it again, without a password.`)

@@ -13,8 +13,12 @@ export function subjectOf(query: string): string {
   return /\p{L}/u.test(subject) ? subject : query;
 }
 
-export function textOfItem({ ask, levels }: Item<'judge'>): string {
-  return subjectOf([ask, ...levels.flatMap((level) => level.when ?? [])].join('\n'));
+export function textOfItem(item: Item<'judge' | 'text'>): string {
+  const lines =
+    item.kind === 'judge'
+      ? [item.ask, ...item.levels.flatMap((level) => level.when ?? [])]
+      : [item.question ?? '', ...item.criteria.map(({ ask }) => ask)];
+  return subjectOf(lines.join('\n'));
 }
 
 /** A text in pieces to embed: all of it, or evenly spaced samples of a long one. */

@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import fs from 'fs-extra';
 import { glob } from 'tinyglobby';
-import { type Assignment, isJudged, itemsOf, type Source } from '../assignment/assignment.js';
+import { type Assignment, isJudged, itemsOf, programsOf, type Source } from '../assignment/assignment.js';
 import { UsageError } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
 import { decodeText } from '../documents/decode.js';
@@ -21,7 +21,7 @@ async function readSolution({ solutionPath: path }: Assignment): Promise<Source 
 function handoutTest(assignment: Assignment): (path: string, content: Buffer) => boolean {
   const items = itemsOf(assignment);
   const statements = items.filter(isJudged).map((item) => item.statement);
-  const provided = items.flatMap((item) => [...item.program.provided.values()].map(decodeText));
+  const provided = programsOf(assignment).flatMap((program) => [...program.provided.values()].map(decodeText));
   const handouts = new Set([...statements, ...provided, ...assignment.starter.values()]);
   const statementPath = 'statement' in assignment && assignment.sources.get(`${assignment.statement}`)?.path;
   return (path, content) => path === statementPath || handouts.has(decodeText(content));
@@ -40,7 +40,8 @@ export async function refuseSecrets(assignment: Assignment, files: SourceFile[],
       if (content.length >= LEAST_COPY_BYTES) byHash.set(sha256(content), `a copy of ${role}`);
     }
   };
-  for (const [written, source] of assignment.sources) await hide(source, `the tests or examples ("${written}")`);
+  for (const [written, source] of assignment.sources)
+    await hide(source, `the tests, examples or answers ("${written}")`);
   const solution = await readSolution(assignment);
   if (solution) await hide(solution, 'the solution');
 

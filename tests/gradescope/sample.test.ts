@@ -7,10 +7,17 @@ import { endpoint, verdict } from '../support/endpoint.js';
 import { deploy } from '../support/gradescope.js';
 
 const isHubOutOfReach = !process.env.CI && (await rubricate(['index'])).exitCode !== 0;
-const submission = { 'wordstat.c': await fs.readFile(join(REPOSITORY, 'autograder/submission/wordstat.c')) };
+const read = (name) => fs.readFileSync(join(REPOSITORY, 'autograder/submission', name));
+const submission = { 'wordstat.c': read('wordstat.c'), 'answers.md': read('answers.md') };
 
 /** Gives the best verdict, and cites the first passage and one that it was never shown. */
 function agreeable({ body, prompt }) {
+  if (prompt.includes('# The criteria')) {
+    return {
+      criteria: ['growth', 'reason'].map((name) => ({ name, pass: true, quote: 'It', message: '' })),
+      feedback: '',
+    };
+  }
   const [best] = body.response_format.json_schema.schema.properties.verdict.enum;
   return verdict(best, 'int main', { passages: [/<passage id="(.*?)"/.exec(prompt)[1], 'invented'] });
 }
@@ -45,7 +52,7 @@ describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
     const { results } = await submit(submission, {
       env: { HF_ENDPOINT: server.url, XDG_CACHE_HOME: join(root, 'nothing') },
     });
-    expect(results.score).toBe(16);
+    expect(results.score).toBe(18);
     const notes = await fs.readFile(join(REPOSITORY, 'textbook/09-efficiency.md'), 'utf8');
     const { prompt } = server.requests.find((request) =>
       request.prompt.includes("in the loop's condition.\n\nVerdicts"),
@@ -53,10 +60,10 @@ describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
     const passages = [...prompt.matchAll(/<passage .*\n([\s\S]*?)\n<\/passage>/g)].map(([, text]) => text);
     expect(passages).toHaveLength(3);
     expect(notes).toContain(passages[0]);
-    expect(results.tests.at(-1).output).toMatch(/In the textbook: “[^“]*”\.$/);
+    expect(results.tests.at(-2).output).toMatch(/In the textbook: “[^“]*”\.$/);
   });
 
-  test('its solution earns full marks', async () => {
+  test('its solution earns full marks for the code', async () => {
     const server = await endpoint(agreeable);
     expect((await gradeIn(await checkout(), { env: server.env, path: 'assignment/solution' })).results.score).toBe(20);
   });

@@ -12,6 +12,7 @@ export interface Layout {
 }
 
 const LIST_MARK = /^([•◦▪‣–*-]|\d+[.)]) /;
+const QUESTION_LABEL = /^(q|question|part|problem|exercise|task|answer) ?\d+[a-z]?([.:)]|$)/i;
 const BROKEN_WORD = /(?<!\p{L})(\p{L}+)-\n(\p{Ll}+)/gu;
 /** A line break that does not follow a statement: not all code is set in type of a fixed width. */
 const WRAP = /(?<![;{}]|\*\/)\n/g;
@@ -34,6 +35,7 @@ function continues(above: Line, line: Line, layout: Layout): boolean {
   if (layout.headings.has(above) || layout.headings.has(line)) {
     return layout.headings.get(above) === layout.headings.get(line) && drop < 1.5 && !/^\d+\.\d/.test(line.text);
   }
+  if (QUESTION_LABEL.test(line.text)) return false;
   // A listing runs on over a blank line.
   if (above.pitch && line.pitch) return drop < 2.5 * layout.leading;
   return drop < 1.15 * layout.leading && !LIST_MARK.test(line.text);

@@ -1,0 +1,121 @@
+/** Prepares what one submission shows the model: redacted, with its facts, and searched for steering. */
+import {
+  type Assignment,
+  type Item,
+  isJudged,
+  isMeasured,
+  isVisible,
+  itemsOf,
+  type Program,
+  programsOf,
+} from '../assignment/assignment.js';
+import { compilerFacts } from '../checks/compile.js';
+import { messageOf } from '../core/errors.js';
+import { type Outcome, pending, prose, skipped } from '../core/finding.js';
+import { onceEach } from '../core/once.js';
+import { assignmentPart } from '../judge/code-prompt.js';
+import { codeQuestion, type Work } from '../judge/code-question.js';
+import { withoutComments } from '../judge/listing.js';
+import type { Question } from '../judge/question.js';
+import { findSteering } from '../judge/steering.js';
+import { textQuestion } from '../judge/text-question.js';
+import { answerText } from '../submission/answer-text.js';
+import type { Person } from '../submission/identity.js';
+import { makeRedactor, type Redactor } from '../submission/redact.js';
+import { findSection } from '../submission/sections/find.js';
+import type { Selection } from '../submission/select.js';
+import type { Grading } from './grading.js';
+import type { Intake } from './intake.js';
+
+export interface Prepared {
+  question: Question;
+  /** The student's part of the query, where the item takes passages. */
+  query?: string;
+  steering?: string;
+}
+
+export interface Material {
+  redactor: Redactor;
+  /** What the course has shown its students. */
+  courseText: string;
+  /** An outcome, where there is nothing to ask. */
+  prepare(item: Item<'judge' | 'text'>): Promise<Prepared | Outcome>;
+}
+
+export async function gatherMaterial(
+  assignment: Assignment,
+  people: readonly Person[],
+  intake: Intake,
+  grading: Grading,
+): Promise<Material> {
+  const items = itemsOf(assignment);
+  const shown = items
+    .filter(isJudged)
+    .flatMap((item) => [item.statement, item.kind === 'judge' ? item.ask : item.question]);
+  const fileNames = programsOf(assignment).flatMap(({ files }) => files);
+  const courseText = [...new Set([...shown, ...fileNames, ...assignment.starter.values()])].join('\n');
+  const sourcesOf = onceEach((program: Program) => {
+    const textual = [...intake.project(program).own].filter(([, content]) => !content.includes(0));
+    return new Map(textual.map(([path, content]) => [path, content.toString()]));
+  });
+  const documentIn = onceEach(async ({ files }: Selection) => {
+    const [name = '', bytes = Buffer.alloc(0)] = [...files][0] ?? [];
+    return bytes.length > 0 ? answerText(name, bytes) : '';
+  });
+  // A name at the top of any file is a name in all of them.
+  const documents = items
+    .filter(({ kind }) => kind === 'text')
+    .map((item) => documentIn(intake.selectionFor(item)).catch(() => ''));
+  const code = programsOf(assignment).flatMap((program) => [...sourcesOf(program).values()]);
+  const redactor = makeRedactor({
+    people,
+    code,
+    prose: [...new Set(await Promise.all(documents))],
+    course: courseText,
+  });
+
+  /** Hidden items tell the model nothing, so that it has nothing of theirs to give away. */
+  const workOn = onceEach(async (program: Program): Promise<Work & Omit<Prepared, 'question'>> => {
+    const checks = items
+      .filter(isMeasured)
+      .filter((item) => isVisible(item) && item.program === program && item.kind !== 'compile');
+    const results = checks.flatMap(({ id, title }) => {
+      const finding = grading.findings.get(id);
+      return finding?.state === 'graded' ? `Check "${title}": ${finding.facts}` : [];
+    });
+    const facts = [`Compiler: ${await compilerFacts(intake.project(program))}`, ...results].join('\n');
+    const files = sourcesOf(program);
+    const texts = new Map([...files, ['the file names', [...files.keys()].join('\n')], ['the test results', facts]]);
+    const query = [...files].map(([path, source]) => redactor.code(withoutComments(path, source))).join('\n');
+    return { files, facts, redactor, query, steering: findSteering(texts, courseText) };
+  });
+
+  async function prepareCode(item: Item<'judge'>): Promise<Prepared | Outcome> {
+    const work = await workOn(item.program);
+    const question = codeQuestion(assignment, item, work);
+    return 'state' in question ? question : { question, query: work.query, steering: work.steering };
+  }
+
+  async function prepareText(item: Item<'text'>): Promise<Prepared | Outcome> {
+    let document: string;
+    try {
+      document = await documentIn(intake.selectionFor(item));
+    } catch (error) {
+      return { ...pending(messageOf(error)), feedback: [prose(messageOf(error))] };
+    }
+    const found = findSection(document, item.section, item.sections);
+    if ('problem' in found) {
+      const message = `${found.message} Put each answer under its own heading, and submit again.`;
+      return found.problem === 'missing'
+        ? { ...skipped(message), review: found.message }
+        : { ...pending(found.message), feedback: [prose(message)] };
+    }
+    const setting = { feedback: assignment.feedback, background: assignmentPart(assignment, item.statement), redactor };
+    const question = textQuestion(item.id, item, found.text, setting);
+    if ('state' in question) return question;
+    const query = item.prompt === undefined ? redactor.prose(found.text) : undefined;
+    return { question, query, steering: findSteering(new Map([['the answer', found.text]]), courseText) };
+  }
+
+  return { redactor, courseText, prepare: (item) => (item.kind === 'judge' ? prepareCode(item) : prepareText(item)) };
+}

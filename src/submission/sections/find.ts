@@ -1,0 +1,115 @@
+/** Picks one answer out of a document. It would sooner find none than the wrong one. */
+import { listOf, plural, shorten } from '../../core/text.js';
+import { type Marker, readLabel } from './markers.js';
+import { labelledWith, type Outline, outlineOf, type Section, sectionAt, sectionsOf } from './split.js';
+
+export type Found = { text: string } | { problem: 'missing' | 'ambiguous'; message: string };
+
+/** `wanted` is a heading or a position from 1. `count` is how many answers there should be. */
+export function findSection(text: string, wanted: string | number | undefined, count?: number): Found {
+  const outline = outlineOf(text);
+  const whole = outline.lines.join('\n').trim();
+  if (wanted === undefined || whole === '') return { text: whole };
+  const isPosition = typeof wanted === 'number' || /^\d+$/.test(wanted);
+  const matches = isPosition ? atPosition(outline, Number(wanted), count) : underHeading(outline, wanted);
+  if (matches?.length === 1 && matches[0]) return { text: matches[0].text };
+
+  const name = isPosition ? `Answer ${wanted}` : `The section "${wanted}"`;
+  const headings = outline.starts.map(({ heading }) => `"${shorten(heading, 60)}"`);
+  const found =
+    headings.length > 0
+      ? `The headings found are ${listOf(headings, 20)}.`
+      : `No headings were found, only ${plural(sectionsOf(outline).length, 'paragraph')}.`;
+  if (matches?.length === 0) return { problem: 'missing', message: `${name} is missing. ${found}` };
+  const why = matches
+    ? `${plural(matches.length, 'section')} could be meant`
+    : `${count} answers were expected, and it is not clear which is which`;
+  return { problem: 'ambiguous', message: `${name} cannot be told from the others: ${why}. ${found}` };
+}
+
+/** Nothing, where an answer is left out or added and the others have no numbers. */
+function atPosition(outline: Outline, position: number, count?: number): Section[] | undefined {
+  const { starts } = outline;
+  if (starts.length > 0 && starts.every(({ label }) => /^\d+[a-z]?$/.test(label?.number ?? ''))) {
+    return numbered(outline, starts, `${position}`);
+  }
+  const sections = sectionsOf(outline, count);
+  return count !== undefined && sections.length !== count ? undefined : sections.slice(position - 1, position);
+}
+
+/** Q1a and Q1b together are Q1. */
+function numbered(outline: Outline, peers: readonly Marker[], number: string): Section[] {
+  const sections = (isMatch: (own: string) => boolean) =>
+    peers
+      .filter(({ label }) => isMatch(label?.number ?? ''))
+      .map((start) => sectionAt(outline, start, [...peers, ...outline.starts]));
+  const exact = sections((own) => own === number);
+  const parts = sections(
+    (own) => own.startsWith(number) && /^\d+$/.test(number) && /^[a-z.]/.test(own.slice(number.length)),
+  );
+  return exact.length > 0 || parts.length === 0
+    ? exact
+    : [{ heading: '', text: parts.map(({ text }) => text).join('\n\n') }];
+}
+
+const fold = (text: string) =>
+  (
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? []
+  ).join(' ');
+
+function underHeading(outline: Outline, wanted: string): Section[] {
+  const { markers, starts } = outline;
+  const label = readLabel(wanted.trim());
+  if (label && fold(wanted.trim().slice(label.length)) === '') {
+    const sameWord = label.word ? markers.filter((marker) => marker.label?.word === label.word) : [];
+    if (sameWord.length === 0) return numbered(outline, starts, label.number);
+    const outer = numbered(outline, labelledWith(label.word, markers), label.number);
+    return outer.length > 0 ? outer : numbered(outline, sameWord, label.number);
+  }
+
+  const name = fold(wanted);
+  const tests = [
+    (heading: string) => heading === name,
+    (heading: string) => ` ${heading} `.includes(` ${name} `),
+    // "Task 1" must not find "Task 10".
+    (heading: string) => !/\d$/.test(name) && heading.includes(name),
+  ];
+  const titleOf = ({ heading, rest, level }: Marker) =>
+    level ? heading : `${heading} ${/^[^.:?]{0,60}(?=[:?]|$)/.exec(rest)?.[0] ?? ''}`;
+  // A title that has the word in it stands over every answer, so it is no match.
+  const inner = markers.filter(({ level, line }) => level && line >= (starts[0]?.line ?? 0));
+  for (const test of name ? tests : []) {
+    for (const pool of [starts, inner]) {
+      const matches = pool.filter((marker) => test(fold(titleOf(marker))) || (marker.level && test(fold(marker.rest))));
+      if (matches.length > 0) return matches.map((start) => sectionAt(outline, start, starts));
+    }
+  }
+  return underPlainTitle(outline, name);
+}
+
+/** Plain text has no mark for a heading, so a line that says just that is one, and so is the next that looks like it. */
+function underPlainTitle({ lines, starts }: Outline, name: string): Section[] {
+  const TITLED = /^[*_\s]*(\p{L}[\p{L}\d ]{0,40}?)[*_]*(?:(:)[*_]*\s*(.*))?$/u;
+  return lines.flatMap((line, at) => {
+    const [, title = '', colon, rest = ''] = TITLED.exec(line) ?? [];
+    if (name === '' || fold(title) !== name) return [];
+    const looksAlike = (other: string, index: number) => {
+      const match = TITLED.exec(other);
+      return (
+        match !== null &&
+        match[2] === colon &&
+        `${match[1]}`.split(' ').length <= 4 &&
+        (!lines[index - 1] || Boolean(rest && match[3]))
+      );
+    };
+    const end = lines.findIndex(
+      (other, index) =>
+        index > at &&
+        (starts.some((start) => start.line === index) || (index > at + (rest ? 0 : 2) && looksAlike(other, index))),
+    );
+    return { heading: title, text: [rest, ...lines.slice(at + 1, end < 0 ? undefined : end)].join('\n').trim() };
+  });
+}
