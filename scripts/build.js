@@ -17,13 +17,19 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['onnxruntime-node', 'node-llama-cpp'],
+  external: ['onnxruntime-node', 'node-llama-cpp', 'vega', 'vega-lite'],
   // vectra's main entry loads web scrapers and model runtimes that we have no use for.
   alias: { vectra: './node_modules/vectra/lib/LocalIndex.js' },
   // Bundled CommonJS packages call require.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
+  logLevel: 'warning',
+});
+await build({
+  entryPoints: ['src/report/page/page.ts', 'src/report/page/page.css'],
+  outdir: 'dist/page',
+  bundle: true,
   logLevel: 'warning',
 });
 await fs.chmod('dist/rubricate.js', 0o755);

@@ -3,7 +3,8 @@ import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { parseSchema } from '../src/assignment/problems.js';
+import { validate } from '../src/assignment/problems.js';
+import { RubricSchema } from '../src/assignment/schema.js';
 import { REPOSITORY, rubricOf } from './support/cli.js';
 
 const pages = globSync(['README.md', 'docs/*.md'], { cwd: REPOSITORY }).map((name) => [
@@ -11,12 +12,12 @@ const pages = globSync(['README.md', 'docs/*.md'], { cwd: REPOSITORY }).map((nam
   fs.readFileSync(join(REPOSITORY, name), 'utf8'),
 ]);
 const examples = pages.flatMap(([name, text]) =>
-  [...text.matchAll(/```yaml\n([\s\S]*?)```/g)].map(([, yaml]) => [name, parse(yaml)]),
+  [...text.matchAll(/```yaml\n(?!# overrides)([\s\S]*?)```/g)].map(([, yaml]) => [name, parse(yaml)]),
 );
 
 test.each(examples)('an example in %s is a valid rubric, or part of one', (_, example) => {
   const rubric = Array.isArray(example) ? rubricOf(example) : rubricOf([{ id: 'builds', kind: 'compile' }], example);
-  expect(parseSchema(rubric).problems).toEqual([]);
+  expect(validate(RubricSchema, rubric).problems).toEqual([]);
 });
 
 test.each(pages.map(([name]) => name))('the links in %s lead somewhere', (name) => {

@@ -128,6 +128,7 @@ export interface Assignment
   criteria: Criterion[];
   /** Each path in the rubric that grading reads, as written, with the file or folder that it means. */
   sources: ReadonlyMap<string, Source>;
+  overrides: Override[];
   solutionPath?: string;
   /** The solution's C files. A zip holds them only where an item shows them to the model. */
   solution: Files<string>;
@@ -136,6 +137,9 @@ export interface Assignment
   /** Unpacked from a zip: the index is there, and the textbook and the solution are not. */
   packed: boolean;
 }
+
+/** A decision of staff's about one submission. */
+export type Override = { submission: string; note: string } & ({ item: string; credit: number } | { waive_late: true });
 
 export interface Source {
   path: string;

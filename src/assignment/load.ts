@@ -5,9 +5,10 @@ import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import type { Limits } from '../core/limits.js';
 import { onceEach } from '../core/once.js';
-import type { Assignment, Criterion, Item, Program } from './assignment.js';
+import { type Assignment, type Criterion, type Item, itemsOf, type Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { type ItemContext, loadItem } from './items.js';
+import { readOverrides } from './overrides.js';
 import { type Place, RubricProblem } from './problems.js';
 import { findInconsistencies } from './references.js';
 import { readRubricFile } from './rubric-file.js';
@@ -41,6 +42,10 @@ export async function loadAssignment(rubricPath: string): Promise<Assignment> {
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
     return {
       ...rubric,
+      overrides: await readOverrides(
+        folder,
+        itemsOf({ criteria }).map(({ id }) => id),
+      ),
       solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
       starter: cFiles(files.sideBySide(rubric.starter, ['starter'])),
       rubricPath: resolve(rubricPath),

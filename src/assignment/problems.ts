@@ -1,7 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import type { z } from 'zod';
 import { listOf } from '../core/text.js';
-import { RubricSchema } from './schema.js';
 
 /** Keys and positions from the top of the rubric. */
 export type Place = readonly PropertyKey[];
@@ -38,20 +37,18 @@ const TYPE_NAMES: Record<string, string> = {
 type Issue = z.core.$ZodIssue;
 
 /** Validates, and words what is wrong for an instructor. */
-export function parseSchema(data: unknown) {
+export function validate<Schema extends z.ZodType>(schema: Schema, data: unknown) {
   // zod names the keys that it does not know, but only this hook sees which ones it would have known.
   const error = (issue: z.core.$ZodRawIssue) =>
     issue.code === 'unrecognized_keys' ? Object.keys((issue.inst as z.ZodObject).shape).join(' ') : undefined;
-  const result = RubricSchema.safeParse(data, { error, reportInput: true });
-  return { rubric: result.data, problems: explainIssues(result.error?.issues ?? []) };
+  const result = schema.safeParse(data, { error, reportInput: true });
+  return { valid: result.data, problems: result.error?.issues.flatMap((issue) => explain(issue, [])) ?? [] };
 }
-
-export const explainIssues = (issues: readonly Issue[]): Problem[] => issues.flatMap((issue) => explain(issue, []));
 
 function explain(issue: Issue, parent: Place): Problem[] {
   const place = [...parent, ...issue.path];
   const key = place.findLast((step) => typeof step === 'string');
-  const subject = key ? `"${key}"` : 'the rubric';
+  const subject = key ? `"${key}"` : 'the file';
   const say = (cause: string) => [{ place, cause }];
 
   if (issue.code === 'unrecognized_keys') {

@@ -2,11 +2,11 @@ import fs from 'fs-extra';
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
-import { type Place, type Problem, parseSchema } from './problems.js';
-import type { Rubric } from './schema.js';
+import { type Place, type Problem, validate } from './problems.js';
+import { type Rubric, RubricSchema } from './schema.js';
 
-export interface RubricFile {
-  rubric: Rubric;
+export interface YamlFile {
+  data: unknown;
   text: string;
   /** An error that gives each problem its file and line. */
   reject(problems: readonly Problem[]): UsageError;
@@ -14,15 +14,22 @@ export interface RubricFile {
 
 /** Keys whose values are text even where YAML would see a number, so that `stdout: 010` is not 10. */
 const TEXT_KEYS = new Set(
-  'args cases file id inputs name of outputs reference requires run show stderr stdin stdout target title verdict'.split(
+  'args cases file id inputs item name note of outputs reference requires run show stderr stdin stdout submission target title verdict'.split(
     ' ',
   ),
 );
 
-export async function readRubricFile(path: string): Promise<RubricFile> {
+export async function readRubricFile(path: string): Promise<YamlFile & { rubric: Rubric }> {
   const bytes = await fs.readFile(path).catch(() => {
     throw new UsageError(`Cannot read the rubric ${path}. Work in the assignment's folder, or pass --rubric FILE.`);
   });
+  const file = parseYaml(path, bytes);
+  const { valid: rubric, problems } = validate(RubricSchema, file.data);
+  if (!rubric) throw file.reject(problems);
+  return { ...file, rubric };
+}
+
+export function parseYaml(path: string, bytes: Buffer): YamlFile {
   const text = decodeText(bytes);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
@@ -46,9 +53,7 @@ export async function readRubricFile(path: string): Promise<RubricFile> {
       if (isText && typeof scalar.value !== 'string') scalar.value = scalar.source ?? '';
     },
   });
-  const { rubric, problems } = parseSchema(document.toJS({ maxAliasCount: 10_000 }));
-  if (!rubric) throw reject(problems);
-  return { rubric, text, reject };
+  return { data: document.toJS({ maxAliasCount: 10_000 }), text, reject };
 }
 
 const SYNTAX_HINTS: Record<string, string> = {

@@ -182,6 +182,7 @@ export const RubricSchema = z.strictObject({
       when: z.enum(['always', 'after_due']).default('always'),
       concurrency: count.max(1000).optional(),
       params: z.record(z.string(), z.json()).default({}),
+      rate: z.strictObject({ requests: z.number().positive(), tokens: z.number().positive() }).partial().optional(),
       price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
     })
     .prefault({}),

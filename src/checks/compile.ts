@@ -22,11 +22,9 @@ export async function checkCompile(item: Item<'compile'>, project: Project): Pro
   const tool = make ? 'make' : ['gcc', ...flags].join(' ');
   if (errors.length > 0) {
     const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic));
-    return verdict(
-      false,
-      `Your code does not compile with ${tool}.`,
-      explainDiagnostics([...errors, ...warnings], project.own),
-    );
+    const headline = `Your code does not compile with ${tool}.`;
+    const failed = verdict(false, headline, explainDiagnostics([...errors, ...warnings], project.own));
+    return { ...failed, facts: `${headline} ${describeAll(errors.slice(0, 1))}` };
   }
   if (diagnostics.length > 0) {
     const consequence = item.denyWarnings

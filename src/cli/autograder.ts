@@ -8,8 +8,9 @@ import { INSTALLATION } from '../core/installation.js';
 import { NO_METADATA, readMetadata } from '../gradescope/metadata.js';
 import { systemPackages } from '../gradescope/packages.js';
 import { printAudit } from '../gradescope/printed-audit.js';
+import { type Report, writeReport } from '../gradescope/report.js';
 import { interruption, runAndExit } from './exit.js';
-import { gradeOne, type Report, writeReport } from './grade-one.js';
+import { gradeOne } from './grade-one.js';
 import { setUp } from './options.js';
 import type { Setup } from './wiring.js';
 

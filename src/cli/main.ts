@@ -1,10 +1,13 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../core/installation.js';
+import { addCalibrate } from './commands/calibrate.js';
+import { addCompare } from './commands/compare.js';
 import { addExplain } from './commands/explain.js';
 import { addGrade } from './commands/grade.js';
 import { addIndex } from './commands/index.js';
 import { addPack } from './commands/pack.js';
+import { addRegrade } from './commands/regrade.js';
 import { addSearch } from './commands/search.js';
 import { runAndExit } from './exit.js';
 
@@ -12,7 +15,8 @@ const program = new Command('rubricate')
   .description('A Gradescope autograder for C courses.')
   .version(VERSION)
   .exitOverride();
-for (const add of [addIndex, addSearch, addGrade, addExplain, addPack]) add(program);
+for (const add of [addIndex, addSearch, addGrade, addExplain, addPack, addRegrade, addCompare, addCalibrate])
+  add(program);
 
 await runAndExit(() =>
   program.parseAsync().catch((error) => {

@@ -7,13 +7,17 @@ export const TERMINAL: Progress = {
   note: (message) => console.error(printable(message)),
   bar(label, total, unit) {
     const bar = new SingleBar({
-      format: `${label} [{bar}] {value}/{total} ${unit}, {eta_formatted} left`,
+      format: `${label} [{bar}] {value}/{total} ${unit}, {eta_formatted} left{remark}`,
+      etaBuffer: 200,
       barsize: 24,
       stream: process.stderr,
       noTTYOutput: true,
       notTTYSchedule: 5000,
     });
-    bar.start(total, 0);
-    return { update: (done) => bar.update(done), stop: () => bar.stop() };
+    bar.start(total, 0, { remark: '' });
+    return {
+      update: (done, remark) => bar.update(done, { remark: remark ? `, ${remark}` : '' }),
+      stop: () => bar.stop(),
+    };
   },
 };

@@ -16,13 +16,13 @@ const LOCAL_DEADLINE = '3000';
 
 await runAndExit(async () => {
   const { settings, progress } = await setUp({ rubric: join(INSTALLATION, 'rubric.yaml') });
-  const { provider, name, apiKey } = settings.model;
+  const { provider, apiKey } = settings.model;
   const { keyVariable } = PROVIDERS[provider];
   const fallsBack = keyVariable !== undefined && !apiKey;
   const env: Record<string, string> = { AUTOGRADER_ROOT: join(INSTALLATION, 'autograder') };
   if (fallsBack) {
     progress.note(
-      `${keyVariable} is not set, so a small local model stands in for ${name}. Its grades are only a preview.`,
+      `${keyVariable} is not set, so a small local model stands in for ${provider}'s. Its grades are only a preview.`,
     );
     env.GRADER_PROVIDER = 'local';
   }

@@ -1,7 +1,7 @@
 /** Written answers, for programs that grade without a rubric file. */
 import fs from 'fs-extra';
 import type { Level } from '../assignment/assignment.js';
-import { explainIssues } from '../assignment/problems.js';
+import { validate } from '../assignment/problems.js';
 import { WrittenTask } from '../assignment/schema.js';
 import { checkWrittenTask, loadWrittenTask } from '../assignment/written-task.js';
 import { deadlineIn } from '../core/deadline.js';
@@ -119,8 +119,8 @@ async function taskOf({
     prompt === undefined && reference !== undefined && (await fs.stat(reference).catch(() => undefined))?.isFile();
   const standard = isFile ? await readStudentText(reference) : reference;
   const given = { section, sections: nSections, prompt, question, rubric, reference: standard, scoring, feedback };
-  const { data, error } = WrittenTask.safeParse(given, { reportInput: true });
-  const problems = error ? explainIssues(error.issues) : [...checkWrittenTask(data)];
+  const { valid: data, problems } = validate(WrittenTask, given);
+  if (data) problems.push(...checkWrittenTask(data));
   if (!data || problems.length > 0)
     throw new UsageError(problems.map(({ cause }) => cause.replace('"sections"', '"nSections"')).join('\n'));
   return loadWrittenTask(data, (path) => decodeText(fs.readFileSync(path)));

@@ -24,11 +24,12 @@ export function chatFor(
   { settings, progress }: Omit<Setup, 'assignment'>,
   model: Partial<Assignment['model']> = {},
 ): Chat {
-  const { params = {}, concurrency = DEFAULT_CONCURRENCY } = model;
+  const { params = {}, rate, concurrency = DEFAULT_CONCURRENCY } = model;
   return openChat({
     ...settings.model,
     params,
     concurrency,
+    rate,
     modelsFolder: join(settings.cacheFolder, 'models'),
     hubUrl: settings.hubUrl,
     progress,

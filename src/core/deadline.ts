@@ -4,6 +4,8 @@ import { setMaxListeners } from 'node:events';
 export interface Deadline {
   signal: AbortSignal;
   remainingMs(): number;
+  /** Lets go of all that listens to the signal, which matters over a whole class. */
+  release(): void;
 }
 
 /** A timer takes no more than this. */
@@ -15,10 +17,18 @@ export function deadlineIn(seconds: number, cancel?: AbortSignal): Deadline {
   const controller = new AbortController();
   // Every run and request listens.
   setMaxListeners(0, controller.signal);
-  setTimeout(() => controller.abort(), milliseconds).unref();
-  if (cancel?.aborted) controller.abort();
-  cancel?.addEventListener('abort', () => controller.abort(), { once: true });
-  return { signal: controller.signal, remainingMs: () => Math.max(0, end - performance.now()) };
+  const abort = () => controller.abort();
+  const timer = setTimeout(abort, milliseconds).unref();
+  if (cancel?.aborted) abort();
+  cancel?.addEventListener('abort', abort);
+  return {
+    signal: controller.signal,
+    remainingMs: () => Math.max(0, end - performance.now()),
+    release() {
+      clearTimeout(timer);
+      cancel?.removeEventListener('abort', abort);
+    },
+  };
 }
 
 /** For work that may not heed the signal itself. */

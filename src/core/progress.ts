@@ -1,5 +1,5 @@
 export interface Bar {
-  update(done: number): void;
+  update(done: number, remark?: string): void;
   stop(): void;
 }
 

@@ -32,3 +32,8 @@ export function escapeCharacter(character: string): string {
   if (code < 0x20 || code === 0x7f) return `\\x${hex(code, 2)}`;
   return code >= 0xdc80 && code <= 0xdcff ? `\\x${hex(code - 0xdc00, 2)}` : `<U+${hex(code, 4)}>`;
 }
+
+export function duration(seconds: number): string {
+  if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}

@@ -11,6 +11,7 @@ const time = optional(z.string().transform(Date.parse).pipe(z.number()));
 const dates = optional(z.object({ due_date: time }));
 
 const File = z.object({
+  id: text,
   assignment: dates,
   users: z.array(z.object({ name: text, email: text, sid: text, assignment: dates }).catch({})).catch([]),
   previous_submissions: z
@@ -26,6 +27,8 @@ const File = z.object({
 });
 
 export interface Metadata {
+  /** As in an export, such as `submission_1002`. */
+  name?: string;
   people: Person[];
   /** In milliseconds, with any extension. In a group, the latest counts. */
   due?: number;
@@ -49,6 +52,7 @@ export async function readMetadata(path: string): Promise<Metadata> {
   );
   const earlier = file.previous_submissions.toSorted((a, b) => (b.submission_time ?? 0) - (a.submission_time ?? 0));
   return {
+    name: file.id && `submission_${file.id}`,
     people: file.users.map(({ name, email, sid }) => ({ name, email, id: sid })),
     due: dues.length > 0 ? Math.max(...dues) : undefined,
     carries: earlier.flatMap(({ results }) => results?.extra_data.carry ?? []),

@@ -3,7 +3,7 @@ import { type Assignment, isVisible, type Visibility } from '../assignment/assig
 import type { Finding } from '../core/finding.js';
 import type { ModelChoice } from '../core/providers.js';
 import type { Grading } from '../grading/grading.js';
-import { type Grade, hasFullCredit, scoredItems } from '../grading/score.js';
+import { creditOf, type Grade, scoredItems, stateOf } from '../grading/score.js';
 import { SUMMARY_ID } from '../judge/summary.js';
 import { itemFeedback, overview } from '../report/feedback.js';
 import { type Format, printable, render } from '../report/render.js';
@@ -48,7 +48,7 @@ export function resultsOf(
   grade: Grade,
   { model, format, carries }: ResultsContext,
 ): Results {
-  const visible = scoredItems(grade).flatMap(({ item, finding }) => (isVisible(item) ? finding : []));
+  const visible = scoredItems(grade).filter(({ item }) => isVisible(item));
   const summary: Finding = grading.summary ?? { id: SUMMARY_ID, key: '', state: 'skipped', feedback: [] };
   return {
     score: grade.score,
@@ -63,18 +63,18 @@ export function resultsOf(
         name_format: 'text',
         score: scored.score,
         max_score: scored.max,
-        status: hasFullCredit(scored.finding) ? 'passed' : 'failed',
+        status: creditOf(scored) === 1 ? 'passed' : 'failed',
         output: render(itemFeedback(scored, criterion.type, model), format),
         output_format: FORMAT_NAMES[format],
         visibility: scored.item.visibility,
         tags: [criterion.name],
-        extra_data: { id: scored.item.id, state: scored.finding.state },
+        extra_data: { id: scored.item.id, state: stateOf(scored) },
       })),
     ),
     extra_data: {
       version: 1,
-      review: visible.filter(({ state }) => state === 'pending').map(({ id }) => ({ id })),
-      carry: carryOf([...visible, summary], carries),
+      review: visible.filter((scored) => stateOf(scored) === 'pending').map(({ item: { id } }) => ({ id })),
+      carry: carryOf([...visible.map(({ finding }) => finding), summary], carries),
     },
   };
 }

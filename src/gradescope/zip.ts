@@ -1,4 +1,5 @@
 /** The zip that an instructor uploads. It has the layout of the repository, and needs nothing from npm. */
+
 import { createRequire } from 'node:module';
 import { dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -7,7 +8,8 @@ import { globSync } from 'tinyglobby';
 import { ZipFile } from 'yazl';
 import { type Assignment, itemsOf } from '../assignment/assignment.js';
 import { PACK_RECORD, PACKED_MODELS, type PackRecord } from '../assignment/load.js';
-import { staysInside } from '../core/files.js';
+import { OVERRIDES_FILE } from '../assignment/overrides.js';
+import { type Files, staysInside } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';
 import { INDEX_FOLDER } from '../textbook/indexing.js';
@@ -17,6 +19,8 @@ export interface PackOptions {
   settings: Readonly<Record<string, string>>;
   /** The local embedder's, by their path in the folder of models. Absent where the grader searches no textbook. */
   embedderFiles?: ReadonlyMap<string, string>;
+  /** Reviewed grades to replay, by their path in the zip. */
+  grades?: Files<Buffer>;
 }
 
 /** A string is the path of a file to copy. */
@@ -82,7 +86,7 @@ function dependency(name: string, patterns: string[], dependent?: string): Entri
   return copied(folder, ['package.json', 'LICENSE*', ...patterns], `node_modules/${name}`);
 }
 
-function courseEntries(assignment: Assignment, { settings, embedderFiles }: PackOptions): Entries {
+function courseEntries(assignment: Assignment, { settings, embedderFiles, grades }: PackOptions): Entries {
   const record: PackRecord = { version: 1, moved: {} };
   const sources = [...assignment.sources].flatMap(([written, { contents }]): Entries => {
     let place = posix.normalize(written);
@@ -98,6 +102,8 @@ function courseEntries(assignment: Assignment, { settings, embedderFiles }: Pack
     ['.env', Buffer.from(variables.join(''))],
     [PACK_RECORD, Buffer.from(JSON.stringify(record))],
     ...sources,
+    ...copied(assignment.folder, [OVERRIDES_FILE]),
+    ...(grades ?? []),
     ...(embedderFiles ? copied(join(assignment.folder, INDEX_FOLDER), ['**'], INDEX_FOLDER) : []),
     ...[...(embedderFiles ?? [])].map(([name, path]): Entries[number] => [posix.join(PACKED_MODELS, name), path]),
   ];

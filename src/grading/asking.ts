@@ -57,6 +57,7 @@ export async function askAll(
 
   const questions: Question[] = [];
   for (const item of itemsOf(assignment).filter(isJudged)) {
+    if (grading.findings.has(item.id)) continue;
     const question = await untilAborted(questionFor(item), deadline.signal).catch((error) =>
       pending(causeOfFailure(error, deadline.signal)),
     );

@@ -1,12 +1,15 @@
 /** The record from which a grade can be explained, with nothing else at hand. It holds no key. */
+
 import { z } from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
+import type { Exchange } from '../core/exchange.js';
 import { sha256 } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
 import { StoredExchange, StoredFinding, StoredTokens } from '../core/stored.js';
+import { costOf } from '../model/budget.js';
 import type { Chat } from '../model/chat.js';
 import type { Grading } from './grading.js';
-import { type Grade, scoredItems } from './score.js';
+import { creditOf, type Grade, scoredItems } from './score.js';
 
 const AuditedItem = z.object({
   number: z.string(),
@@ -16,6 +19,7 @@ const AuditedItem = z.object({
   visibility: z.string(),
   score: z.number(),
   max_score: z.number(),
+  override: z.object({ credit: z.number(), note: z.string() }).optional(),
 });
 
 export const Audit = z.object({
@@ -59,6 +63,7 @@ export function auditOf(assignment: Assignment, grading: Grading, grade: Grade, 
   };
   const attempts = grading.exchanges.flatMap((exchange) => (exchange.reused ? [] : exchange.attempts));
   const spent = (side: 'input' | 'output') => attempts.reduce((sum, attempt) => sum + attempt.tokens[side], 0);
+  const tokens = { input: spent('input'), output: spent('output') };
   const { price, votes, max_attempts } = assignment.model;
 
   return {
@@ -77,15 +82,14 @@ export function auditOf(assignment: Assignment, grading: Grading, grade: Grade, 
     },
     score: grade.score,
     max_score: grade.max,
-    review: scoredItems(grade).flatMap(({ finding: { id, review } }) => [
-      ...(review ? [{ id, reason: review }] : []),
-      ...grading.flags.filter((flag) => flag.id === id),
-    ]),
+    review: scoredItems(grade).flatMap(({ finding: { id, review }, ruling }) =>
+      ruling ? [] : [...(review ? [{ id, reason: review }] : []), ...grading.flags.filter((flag) => flag.id === id)],
+    ),
     notes: grading.notes,
     findings: grade.criteria.flatMap(({ criterion, items }) =>
-      items.map(({ item: { title, kind, visibility }, finding, number, score, max }) => ({
+      items.map(({ item: { title, kind, visibility }, finding, number, score, max, ruling }) => ({
         ...finding,
-        ...{ number, title, criterion: criterion.name, kind, visibility, score, max_score: max },
+        ...{ number, title, criterion: criterion.name, kind, visibility, score, max_score: max, override: ruling },
       })),
     ),
     summary: grading.summary,
@@ -95,8 +99,21 @@ export function auditOf(assignment: Assignment, grading: Grading, grade: Grade, 
       parts: exchange.parts.map(nameOf),
     })),
     blocks,
-    tokens: { input: spent('input'), output: spent('output') },
-    cost: price ? Math.round((spent('input') * price.input + spent('output') * price.output) * 1000) / 1e9 : null,
+    tokens,
+    cost: price && model.provider !== 'local' ? Number(costOf(tokens, price).toFixed(9)) : null,
     seconds: grading.seconds,
   };
+}
+
+export type AuditedFinding = Audit['findings'][number];
+
+export const isOpen = ({ state, override }: AuditedFinding): boolean => state === 'pending' && !override;
+export const creditIn = (entry: AuditedFinding): number => creditOf({ finding: entry, ruling: entry.override });
+
+/** The exchanges about one item, with their texts in place. */
+export function exchangesOf({ exchanges, blocks }: Pick<Audit, 'exchanges' | 'blocks'>, id: string): Exchange[] {
+  const textOf = (name: string) => blocks[name] ?? '';
+  return exchanges
+    .filter(({ items }) => items.includes(id))
+    .map((exchange) => ({ ...exchange, system: textOf(exchange.system), parts: exchange.parts.map(textOf) }));
 }

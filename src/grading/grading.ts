@@ -23,6 +23,10 @@ export interface Services {
   retriever(): Promise<Retriever>;
   memory: Memory;
   deadline: Deadline;
+  /** Findings from an earlier run. A graded one whose key still matches is not measured again. */
+  earlier?: readonly Finding[];
+  /** What staff have reviewed for this very work, which then stands as it is. */
+  reviewed?(submissionHash: string): Promise<readonly Finding[]>;
   /** Hears of each new finding. An item that has none yet counts as pending. */
   onProgress?(soFar: Grading): void;
 }
@@ -36,10 +40,20 @@ export interface Grading {
   /** Reasons for staff to look, besides those in the findings. */
   flags: { id: string; reason: string }[];
   exchanges: Exchange[];
+  /** The files that were graded, where they are text. */
+  sources: Map<string, string>;
   hashes: { submission?: string; index?: string };
   seconds: { measuring: number; asking: number };
 }
 
 export function emptyGrading(): Grading {
-  return { findings: new Map(), notes: [], flags: [], exchanges: [], hashes: {}, seconds: { measuring: 0, asking: 0 } };
+  return {
+    findings: new Map(),
+    sources: new Map(),
+    notes: [],
+    flags: [],
+    exchanges: [],
+    hashes: {},
+    seconds: { measuring: 0, asking: 0 },
+  };
 }

@@ -38,6 +38,8 @@ export interface Material {
   redactor: Redactor;
   /** What the course has shown its students. */
   courseText: string;
+  /** All that was handed in, as one redacted text. */
+  wholeWork(): string;
   /** An outcome, where there is nothing to ask. */
   prepare(item: Item<'judge' | 'text'>): Promise<Prepared | Outcome>;
 }
@@ -67,10 +69,11 @@ export async function gatherMaterial(
     .filter(({ kind }) => kind === 'text')
     .map((item) => documentIn(intake.selectionFor(item)).catch(() => ''));
   const code = programsOf(assignment).flatMap((program) => [...sourcesOf(program).values()]);
+  const answers = [...new Set(await Promise.all(documents))];
   const redactor = makeRedactor({
     people,
     code,
-    prose: [...new Set(await Promise.all(documents))],
+    prose: answers,
     course: courseText,
   });
 
@@ -117,5 +120,10 @@ export async function gatherMaterial(
     return { question, query, steering: findSteering(new Map([['the answer', found.text]]), courseText) };
   }
 
-  return { redactor, courseText, prepare: (item) => (item.kind === 'judge' ? prepareCode(item) : prepareText(item)) };
+  return {
+    redactor,
+    courseText,
+    wholeWork: () => [...code.map(redactor.code), ...answers.map(redactor.prose)].join('\n\n'),
+    prepare: (item) => (item.kind === 'judge' ? prepareCode(item) : prepareText(item)),
+  };
 }

@@ -19,8 +19,15 @@ import { gate } from './gates.js';
 import type { Grading, Services } from './grading.js';
 import type { Intake } from './intake.js';
 
-export function keyOf(item: Item, { files }: Selection): string {
-  return hashOf([VERSION, item, files]);
+const itemHashes = new WeakMap<Item, string>();
+
+/** What an item is worth, and who sees it, changes no finding. */
+export function keyOf(item: Item, { files, problems }: Selection): string {
+  const itemHash =
+    itemHashes.get(item) ??
+    hashOf([VERSION, { ...item, weight: 0, title: '', hint: '', visibility: '', requires: [] }]);
+  itemHashes.set(item, itemHash);
+  return hashOf([itemHash, files, problems]);
 }
 
 /** One item after another, the visible ones first, so that a deadline costs as few as it can. */
@@ -37,10 +44,12 @@ export async function measureAll(
     for (const required of items.filter(({ id }) => item.requires.some((entry) => entry.id === id)))
       await settle(required);
     const selection = intake.selectionFor(item);
+    const key = keyOf(item, selection);
     const outcome =
       gate(assignment, item, selection, grading.findings) ??
+      services.earlier?.find((earlier) => earlier.key === key && earlier.state === 'graded') ??
       (await tryMeasuring(item, intake, services.deadline.signal));
-    const finding: Finding = { ...outcome, id: item.id, key: keyOf(item, selection) };
+    const finding: Finding = { ...outcome, id: item.id, key };
     grading.findings.set(item.id, finding);
     services.onProgress?.(grading);
   }

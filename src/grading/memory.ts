@@ -1,10 +1,15 @@
 /** Where the model's answers are kept, so that the same work gets the same grade and is paid for once. */
+
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { z } from 'zod';
 import { writeJsonAtomically } from '../core/files.js';
 import { StoredExchange, StoredJudgment } from '../core/stored.js';
 import type { Memory } from '../judge/judge.js';
+import { type Audit, exchangesOf } from './audit.js';
+
+/** Beside the rubric. */
+export const ANSWERS_FOLDER = '.rubricate/answers';
 
 const Entry = z.object({ version: z.literal(1), judgment: StoredJudgment, exchanges: z.array(StoredExchange) });
 
@@ -21,10 +26,31 @@ export function memoryIn(folder: string): Memory {
   };
 }
 
+/** What an earlier run of the same submission was told. */
+export function memoryOf(audit: Audit | undefined): Memory {
+  return {
+    async recall(key) {
+      const finding = [...(audit?.findings ?? []), audit?.summary].find((each) => each?.key === key);
+      if (!audit || finding?.state !== 'graded' || !finding.judgment) return undefined;
+      return { judgment: finding.judgment, exchanges: exchangesOf(audit, finding.id) };
+    },
+    async keep() {},
+  };
+}
+
+/** For when every question is to be asked afresh, and still not lost. */
+export const writeOnly = (memory: Memory): Memory => ({ ...memory, recall: async () => undefined });
+
 /** Recalls from the first that knows, and keeps in all. */
 export function combinedMemory(memories: readonly Memory[]): Memory {
   return {
-    recall: async (key) => (await Promise.all(memories.map((memory) => memory.recall(key)))).find(Boolean),
+    async recall(key) {
+      for (const memory of memories) {
+        const answer = await memory.recall(key);
+        if (answer) return answer;
+      }
+      return undefined;
+    },
     async keep(key, answer) {
       await Promise.all(memories.map((memory) => memory.keep(key, answer)));
     },

@@ -8,6 +8,11 @@ interface Points {
   max: number;
 }
 
+export interface Ruling {
+  credit: number;
+  note: string;
+}
+
 export interface ScoredItem extends Points {
   item: Item;
   /** Such as "2.1". */
@@ -15,6 +20,8 @@ export interface ScoredItem extends Points {
   finding: Finding;
   /** What is at stake, for a bonus or a penalty too. */
   worth: number;
+  /** Staff's decision, which takes the finding's place in the score. */
+  ruling?: Ruling;
 }
 
 export interface ScoredCriterion extends Points {
@@ -33,7 +40,11 @@ export function total(parts: readonly Points[]): Points {
   return { score: sum('score'), max: sum('max') };
 }
 
-export function score(criteria: readonly Criterion[], findings: ReadonlyMap<string, Finding>): Grade {
+export function score(
+  criteria: readonly Criterion[],
+  findings: ReadonlyMap<string, Finding>,
+  rulings: ReadonlyMap<string, Ruling> = new Map(),
+): Grade {
   const scored = criteria.map((criterion, index) => {
     const shares = share(
       cents(criterion.points),
@@ -46,12 +57,14 @@ export function score(criteria: readonly Criterion[], findings: ReadonlyMap<stri
         key: '',
       };
       const worth = shares[position] ?? 0;
+      const ruling = rulings.get(item.id);
       return {
         item,
         finding,
+        ruling,
         number: `${index + 1}.${position + 1}`,
         worth: worth / 100,
-        score: earned(criterion.type, worth, finding) / 100,
+        score: earned(criterion.type, worth, { finding, ruling }) / 100,
         max: criterion.type === 'normal' ? worth / 100 : 0,
       };
     });
@@ -61,9 +74,9 @@ export function score(criteria: readonly Criterion[], findings: ReadonlyMap<stri
   return { criteria: scored, score: Math.max(0, sum.score), max: sum.max };
 }
 
-function earned(type: Criterion['type'], worth: number, finding: Finding): number {
-  if (finding.state === 'pending') return 0;
-  const credit = finding.state === 'graded' ? Math.round(finding.fraction * worth) : 0;
+function earned(type: Criterion['type'], worth: number, decided: Decided): number {
+  if (stateOf(decided) === 'pending') return 0;
+  const credit = Math.round(creditOf(decided) * worth);
   return type === 'penalty' ? credit - worth : credit;
 }
 
@@ -80,4 +93,9 @@ function share(whole: number, weights: readonly number[]): number[] {
 }
 
 export const scoredItems = (grade: Grade): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
-export const hasFullCredit = (finding: Finding): boolean => finding.state === 'graded' && finding.fraction === 1;
+
+type Decided = Pick<ScoredItem, 'finding' | 'ruling'>;
+
+export const stateOf = ({ finding, ruling }: Decided): Finding['state'] => (ruling ? 'graded' : finding.state);
+export const creditOf = ({ finding, ruling }: Decided): number =>
+  ruling?.credit ?? (finding.state === 'graded' ? finding.fraction : 0);

@@ -9,14 +9,14 @@ import { renderFiles, type ShownFile } from './listing.js';
 export function systemPrompt({ language, guidance }: Assignment['feedback']): string {
   return [
     "You are an experienced teaching assistant in a C course. You check a student's code against one rubric item at a time.",
-    'Judge only what the item asks: a fault of another kind does not count against it. Accept any reasonable way of meeting it, as a fair instructor of beginners would. The compiler and test results are facts.',
+    "Many submissions fall short, so check the code itself and assume nothing. Judge only what the item asks: a fault of another kind does not count against it, and any sound way of meeting it counts. The compiler's and the tests' results are facts.",
     DATA_BLOCK_RULE,
     [
-      'Reply with one JSON object, with these fields in this order:',
-      '- "evidence": the 1 to 3 lines of the student\'s code that decide the item, each as {"file", "line", "quote"}. Copy each quote exactly, without its line number.',
-      '- "reason": for staff, one or two sentences on what those lines show about the item.',
+      'Reply with one JSON object on one line, with these fields in this order:',
+      '- "evidence": 1 to 3 lines of the student\'s code, each as {"file", "line", "quote"}. Look first for lines that go against the item. If there are none, quote lines that show it is met. Copy each quote exactly, without its line number.',
+      '- "reason": for staff, in one or two sentences: what the quoted lines do, and then whether that is what the item asks.',
       '- "verdict": one of the item\'s verdicts, following from the reason.',
-      `- "feedback": for the student. Name the function or variable concerned. If the item is met, say what was done well. If not, say what is wrong and hint at how to improve it, but do not write the fix. ${ADVICE_RULE(language)}`,
+      `- "feedback": for the student, about this item alone, naming the function or variable concerned. If it is met, say in one sentence what was done well. If not, start with what is wrong, and hint at how to improve it without writing the fix. ${ADVICE_RULE(language)}`,
       '- "passages": the ids of the textbook passages that would help this student with this item, or [].',
     ].join('\n'),
     ...(guidance ? [`Guidance from the instructor: ${guidance}`] : []),

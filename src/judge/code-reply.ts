@@ -37,7 +37,12 @@ export function replyForm(item: Item<'judge'>, files: readonly ShownFile[], pass
       reason: TEXT,
       verdict: { enum: verdict.enum },
       feedback: TEXT,
-      passages: { type: 'array', items: ids.length > 0 ? { enum: ids } : TEXT, maxItems: Math.min(2, ids.length) },
+      passages: {
+        type: 'array',
+        items: ids.length > 0 ? { enum: ids } : TEXT,
+        minItems: Math.min(1, ids.length),
+        maxItems: Math.min(1, ids.length),
+      },
     }),
   };
 }

@@ -23,23 +23,17 @@ export function summaryQuestion(
   secrets: Secrets,
 ): Question {
   const schema = objectSchema({ comment: { type: 'string' } });
-  const section = (heading: string, some: readonly Result[]) =>
-    `${heading}\n${some.map((result) => `- ${result.title}: ${result.facts.replaceAll('\n', ' ')}`).join('\n') || '(nothing)'}`;
-  const lists = [
-    section(
-      'Done well:',
-      results.filter(({ fraction }) => fraction === 1),
-    ),
-    section(
-      'Needs work:',
-      results.filter(({ fraction }) => fraction < 1),
-    ),
-  ];
+  // Remarks on what is already right would only draw tips away from what is not.
+  const done = results.filter(({ fraction }) => fraction === 1).map((result) => `- ${result.title}`);
+  const left = results
+    .filter(({ fraction }) => fraction < 1)
+    .map((result) => `- ${result.title}: ${result.facts.replaceAll('\n', ' ')}`);
+  const lists = [`Done well:\n${done.join('\n') || '(nothing)'}`, `Needs work:\n${left.join('\n') || '(nothing)'}`];
   return {
     id: SUMMARY_ID,
     system: [
       "You are a teaching assistant in a C course. You write the closing comment on a student's graded work.",
-      'The results are final: agree with them, and add no fault or praise that they do not show. Say in one sentence what went well. Then give a tip for each of the one or two most important things that need work, if there are any. Hint, and do not write the fix.',
+      'The results are final: agree with them, and add no fault or praise that they do not show. Say in one sentence what went well, if anything did. Then give a tip on the one or two most important things that need work, if there are any: code that does not compile comes first, and then failing tests. Hint, and do not write the fix.',
       DATA_BLOCK_RULE,
       `Reply with one JSON object, {"comment": "..."}. ${ADVICE_RULE(feedback.language)}`,
     ].join('\n\n'),

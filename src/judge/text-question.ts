@@ -63,14 +63,14 @@ export function textQuestion(id: string, task: WrittenTask, written: string, set
 function systemPrompt({ language, guidance }: Setting['feedback']): string {
   return [
     "You are an experienced teaching assistant in a computer science course. You check a student's written answer against a list of criteria.",
-    'Judge the meaning, not the wording, the spelling or the length. A criterion passes if the answer shows what it asks, in any words. It fails if the answer is silent or wrong on it.',
+    'Judge the meaning, not the wording, the spelling or the length. A criterion passes if the answer shows what it asks, in any words. It fails if the answer is silent, wrong or beside the point.',
     DATA_BLOCK_RULE,
     [
-      'Reply with one JSON object, with these fields in this order:',
-      '- "criteria": one entry for each criterion, with its "name"; a "quote" copied exactly from the student\'s answer that decides it, or "" if there is none; a one-sentence "message" to the student; its "verdict", if it lists verdicts; and "pass", true or false.',
+      'Reply with one JSON object on one line, with these fields in this order:',
+      '- "criteria": one entry for each criterion, with its "name"; a "quote" copied exactly from the student\'s answer that decides it, or "" if there is none; a short "message" that tells the student, as "you", whether the quote shows what the criterion asks; its "verdict", if it lists verdicts; and "pass", true or false.',
       '- "pass": whether every criterion passes.',
       '- "score": from 0 to 1, how good the answer is as a whole.',
-      `- "feedback": what is missing or wrong, with a hint. Never give the right answer away, here or in a message. ${ADVICE_RULE(language)}`,
+      `- "feedback": what is missing or wrong, with a hint, or "" if nothing is. Never give the right answer away, here or in a message. ${ADVICE_RULE(language)}`,
     ].join('\n'),
     ...(guidance ? [`Guidance from the instructor: ${guidance}`] : []),
   ].join('\n\n');

@@ -33,3 +33,13 @@ export interface Chat {
   /** Rejects with a GraderFault where no reply can be had. */
   complete(request: ChatRequest): Promise<ChatReply>;
 }
+
+const TOKENS_IN_A_REPLY = 300;
+
+/** Before the provider has counted. Code has shorter tokens than prose. */
+export function estimateTokens({ messages }: Pick<ChatRequest, 'messages'>): ChatReply['tokens'] {
+  return {
+    input: Math.ceil(messages.reduce((sum, { content }) => sum + content.length, 0) / 3.5),
+    output: TOKENS_IN_A_REPLY,
+  };
+}

@@ -1,4 +1,5 @@
 /** Gets one reply out of an OpenAI-style endpoint, however it misbehaves, or says why there is none. */
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Semaphore } from 'async-mutex';
 import { deadlineIn, untilAborted } from '../core/deadline.js';
@@ -9,6 +10,7 @@ import { readCompletion } from './completion.js';
 import { concede, type Dialect, PREFERRED, requestBody } from './dialect.js';
 import { type Failure, readFailure } from './failures.js';
 import type { ChatOptions } from './open-chat.js';
+import { RateLimiter } from './rate-limiter.js';
 
 const MOST_TRIES = { unreachable: 4, passing: 10, limited: Number.POSITIVE_INFINITY };
 const BACKOFF_MS = { first: 400, longest: 20_000 };
@@ -18,6 +20,7 @@ const PATIENCE = { share: 1 / 3, leastMs: 2000 };
 export async function openHosted(options: ChatOptions): Promise<Chat['complete']> {
   const send = await openClient(options);
   const slots = new Semaphore(options.concurrency);
+  const limiter = new RateLimiter(options.rate);
   const hideKey = (text: string) => (options.apiKey ? text.replaceAll(options.apiKey, '[key]') : text);
   const fault = (what: string, cure: string) =>
     new GraderFault(hideKey(`${options.name} at ${options.baseUrl} failed (${what}). ${cure}`));
@@ -26,17 +29,22 @@ export async function openHosted(options: ChatOptions): Promise<Chat['complete']
 
   async function tryOnce(request: ChatRequest): Promise<{ reply: ChatReply } | { failure: Failure; sent: Dialect }> {
     if (broken) throw broken;
+    const settle = await limiter.admit(request);
     const sent = dialect;
     const patienceMs = Math.max(PATIENCE.leastMs, request.deadline.remainingMs() * PATIENCE.share);
-    const { signal } = deadlineIn(patienceMs / 1000, request.deadline.signal);
+    const { signal, release } = deadlineIn(patienceMs / 1000, request.deadline.signal);
     try {
       const body = requestBody(options.name, request, sent, options.params);
-      return { reply: await readCompletion(await untilAborted(send(body, signal), signal), request) };
+      const reply = await readCompletion(await untilAborted(send(body, signal), signal), request);
+      settle(reply.tokens.input + reply.tokens.output);
+      return { reply };
     } catch (error) {
       request.deadline.signal.throwIfAborted();
       if (error instanceof GraderFault) throw error;
       const stalled: Failure = { kind: 'passing', what: `no reply in ${Math.round(patienceMs / 1000)} s` };
       return { failure: signal.aborted ? stalled : readFailure(error), sent };
+    } finally {
+      release();
     }
   }
 
@@ -71,6 +79,7 @@ export async function openHosted(options: ChatOptions): Promise<Chat['complete']
           if (tries >= MOST_TRIES[failure.kind] || waitMs >= request.deadline.remainingMs()) {
             throw fault(failure.what, CURES[failure.kind]);
           }
+          if (failure.kind === 'limited') limiter.holdFor(failure.waitMs ?? 0);
           await sleep(waitMs, undefined, { signal: request.deadline.signal });
         }
       }

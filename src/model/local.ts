@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { Mutex } from 'async-mutex';
 import fs from 'fs-extra';
-import type { ChatHistoryItem, GbnfJsonSchema, LlamaChat } from 'node-llama-cpp';
+import type { ChatHistoryItem, GbnfJsonSchema, Llama, LlamaChat, LlamaGrammar } from 'node-llama-cpp';
 import { GraderFault, messageOf } from '../core/errors.js';
 import { MEGABYTE } from '../core/limits.js';
 import type { Bar } from '../core/progress.js';
@@ -62,7 +62,7 @@ async function load(runtime: Runtime, modelPath: string): Promise<LlamaChat> {
   const model = await llama.loadModel({ modelPath });
   // Its own default is at least four threads, which crawls on fewer CPUs.
   const threads = Math.min(availableParallelism(), Math.max(4, llama.cpuMathCores));
-  const context = await model.createContext({ contextSize: { max: LARGEST_CONTEXT }, threads });
+  const context = await model.createContext({ contextSize: { max: LARGEST_CONTEXT }, threads, flashAttention: true });
   return new runtime.LlamaChat({ contextSequence: context.getSequence() });
 }
 
@@ -78,7 +78,7 @@ async function generate(chat: LlamaChat, request: ChatRequest): Promise<ChatRepl
     );
   }
   const { response, metadata } = await chat.generateResponse(history, {
-    grammar: await model.llama.createGrammarForJsonSchema<GbnfJsonSchema>(request.grammar as GbnfJsonSchema),
+    grammar: await oneLineGrammar(model.llama, request.grammar as GbnfJsonSchema),
     maxTokens: Math.min(room, request.maxTokens),
     temperature: request.temperature,
     repeatPenalty: false,
@@ -86,6 +86,13 @@ async function generate(chat: LlamaChat, request: ChatRequest): Promise<ChatRepl
   });
   const finish = metadata.stopReason === 'maxTokens' ? 'length' : 'stop';
   return { text: response, finish, tokens: { input, output: model.tokenize(response).length } };
+}
+
+/** Left to itself, a model spends a third of its tokens on indenting. */
+async function oneLineGrammar(llama: Llama, schema: GbnfJsonSchema): Promise<LlamaGrammar> {
+  const { grammar, stopGenerationTriggers } = await llama.createGrammarForJsonSchema<GbnfJsonSchema>(schema);
+  const oneLine = grammar.replace(/^((?:comma-)?whitespace\S* ::= (?:"," )?).*/gm, '$1[ ]?');
+  return llama.createGrammar({ grammar: oneLine, stopGenerationTriggers, trimWhitespaceSuffix: true });
 }
 
 function historyItem({ role, content }: Message): ChatHistoryItem {

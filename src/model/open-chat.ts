@@ -3,12 +3,14 @@ import { once } from '../core/once.js';
 import type { Progress } from '../core/progress.js';
 import { type ModelChoice, PROVIDERS } from '../core/providers.js';
 import type { Chat } from './chat.js';
+import type { Rate } from './rate-limiter.js';
 
 export interface ChatOptions extends ModelChoice {
   /** Sent as given. */
   params: Readonly<Record<string, unknown>>;
   /** Requests in flight at once. */
   concurrency: number;
+  rate?: Rate;
   /** Where `local` keeps its downloads, and gets them from. */
   modelsFolder: string;
   hubUrl: string;

@@ -3,21 +3,24 @@ import { type Assignment, type Criterion, isVisible } from '../assignment/assign
 import { type Block, listing, prose } from '../core/finding.js';
 import type { ModelChoice } from '../core/providers.js';
 import type { Grading } from '../grading/grading.js';
-import {
-  type Grade,
-  hasFullCredit,
-  type ScoredCriterion,
-  type ScoredItem,
-  scoredItems,
-  total,
-} from '../grading/score.js';
+import { type Grade, type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../grading/score.js';
 
 type Model = Pick<ModelChoice, 'provider'>;
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
 const OUR_FAULT = 'The cause is on our side, not in your work, and the item is listed for the course staff.';
 
-export function itemFeedback({ item, finding, worth }: ScoredItem, type: Criterion['type'], model: Model): Block[] {
+export function itemFeedback(
+  { item, finding, worth, ruling }: ScoredItem,
+  type: Criterion['type'],
+  model: Model,
+): Block[] {
+  if (ruling) {
+    const decision = `The course staff reviewed this item, and gave it ${Math.round(ruling.credit * 1000) / 10}% credit.`;
+    return finding.state === 'pending'
+      ? [prose(decision)]
+      : [prose(`${decision} This is what the autograder had found:`), ...finding.feedback];
+  }
   if (finding.state === 'pending') {
     return finding.feedback.length > 0 ? [...finding.feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];
   }
@@ -28,7 +31,7 @@ export function itemFeedback({ item, finding, worth }: ScoredItem, type: Criteri
   };
   const isPreview = model.provider === 'local' && finding.state === 'graded' && finding.judgment;
   const remarks = [
-    item.hint && finding.state === 'graded' && !hasFullCredit(finding) ? `Hint: ${item.hint}` : '',
+    item.hint && finding.state === 'graded' && finding.fraction < 1 ? `Hint: ${item.hint}` : '',
     stakes[type],
     isPreview ? 'Preview: a small local model gave this verdict, and it may well be wrong.' : '',
   ];
@@ -41,7 +44,7 @@ export function overview(assignment: Assignment, grading: Grading, grade: Grade,
   const isPreview =
     model.provider === 'local' && items.some(({ finding }) => finding.state === 'graded' && finding.judgment);
   const remarks = [
-    items.some(({ finding }) => finding.state === 'pending') &&
+    items.some((scored) => stateOf(scored) === 'pending') &&
       'Your score is provisional: some items are pending, and have no points yet.',
     items.some(({ item }) => !isVisible(item)) &&
       'Some items are hidden for now. They count toward your grade, and are not in these subtotals.',
@@ -52,7 +55,8 @@ export function overview(assignment: Assignment, grading: Grading, grade: Grade,
   return [
     ...grading.notes.slice(0, 20).map(prose),
     ...(subtotals.length > 0 ? [listing(assignment.title ?? 'Points', subtotals.join('\n'))] : []),
-    ...(grading.summary?.feedback ?? []),
+    // The comment was written to agree with the findings, not with staff's later word.
+    ...((!items.some(({ item, ruling }) => ruling && isVisible(item)) && grading.summary?.feedback) || []),
     ...remarks.flatMap((remark) => (remark ? prose(remark) : [])),
   ];
 }
@@ -65,6 +69,6 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
     criterion.type
   ];
   return [
-    `${criterion.name}: ${points}${visible.some(({ finding }) => finding.state === 'pending') ? ', provisional' : ''}`,
+    `${criterion.name}: ${points}${visible.some((scored) => stateOf(scored) === 'pending') ? ', provisional' : ''}`,
   ];
 }

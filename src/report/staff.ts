@@ -1,10 +1,8 @@
 /** The audit record in words, for staff. */
 import { UsageError } from '../core/errors.js';
 import { listOf, plural } from '../core/text.js';
-import type { Audit } from '../grading/audit.js';
+import { type Audit, type AuditedFinding, exchangesOf } from '../grading/audit.js';
 import { printable, render } from './render.js';
-
-type Entry = Audit['findings'][number];
 
 const indent = (text: string) => text.replace(/^(?=.)/gm, '    ');
 
@@ -45,12 +43,12 @@ export function explainAudit(audit: Audit, id?: string): string {
     ...entries.map((entry) => explainEntry(entry, audit)),
     ...(id === undefined
       ? ["Name an item to see its prompt and the model's raw replies."]
-      : conversations(entries[0]?.id, audit)),
+      : entries.flatMap((entry) => conversations(entry.id, audit))),
   ];
   return printable(sections.filter(Boolean).join('\n\n'));
 }
 
-function explainEntry(entry: Entry, { exchanges }: Audit): string {
+function explainEntry(entry: AuditedFinding, { exchanges }: Audit): string {
   const credit = entry.state === 'graded' ? `${Math.round(entry.fraction * 1000) / 10}% credit` : entry.state;
   const judgment = entry.state === 'graded' ? entry.judgment : undefined;
   const own = exchanges.filter(({ items }) => items.includes(entry.id));
@@ -65,14 +63,16 @@ function explainEntry(entry: Entry, { exchanges }: Audit): string {
   ];
   const heading = `${entry.number} ${entry.id} (${entry.criterion}, ${entry.kind}, ${entry.visibility}): ${entry.score} / ${entry.max_score}, ${credit}`;
   const feedback = entry.feedback.length > 0 ? ['Feedback:', indent(render(entry.feedback, 'text'))] : [];
-  return [heading, indent([...(grounds ?? []), ...feedback].join('\n'))].join('\n');
+  const override = entry.override
+    ? [`Overruled by staff, to a credit of ${entry.override.credit}: ${entry.override.note}`]
+    : [];
+  return [heading, indent([...override, ...(grounds ?? []), ...feedback].join('\n'))].join('\n');
 }
 
-function conversations(id: string | undefined, { exchanges, blocks }: Audit): string[] {
-  const own = exchanges.filter(({ items }) => id !== undefined && items.includes(id));
-  const textOf = (name: string) => blocks[name] ?? '(left out of this record, to fit the output)';
+function conversations(id: string, audit: Audit): string[] {
+  const own = exchangesOf(audit, id);
   const prompt = own[0]
-    ? [`System prompt:\n${indent(textOf(own[0].system))}`, `Prompt:\n${indent(own[0].parts.map(textOf).join('\n\n'))}`]
+    ? [`System prompt:\n${indent(own[0].system)}`, `Prompt:\n${indent(own[0].parts.join('\n\n'))}`]
     : [];
   const replies = own.flatMap(({ attempts }, vote) =>
     attempts.map(({ retries, reply, problem }, index) =>

@@ -31,7 +31,14 @@ export async function selectFiles(
   const isOverridden = (path: string) => overridden.some((name) => endsWithPath(folded(path), folded(name)));
   const available = upload.files.filter((file) => !isOverridden(file.path));
   const names = wanted.filter((pattern) => !isGlob(pattern) && !isOverridden(pattern));
-  const groups = new Map(names.map((name) => [name, candidatesForName(available, name)]));
+  const standsFor = (name: string) =>
+    names.length === 1 && upload.isLoneFile && isCFile(available[0]?.path ?? '') && isCFile(name);
+  const groups = new Map(
+    names.map((name) => [
+      name,
+      standsFor(name) ? available.map((file) => ({ file, exact: true })) : candidatesForName(available, name),
+    ]),
+  );
   const claimed = new Set([...groups.values()].flat().map(({ file }) => file));
   const globs = wanted.filter(isGlob);
   const { root, matches } = matchGlobs(available, globs);
@@ -82,7 +89,9 @@ export async function selectAnswerFile(upload: Upload, wanted: string): Promise<
     isGlob(name)
       ? [...matchGlobs(upload.files, [name]).matches.values()].flat()
       : candidatesForName(upload.files, name);
-  const asAsked = named(wanted);
+  const isLoneAnswer =
+    upload.isLoneFile && ANSWER_FORMATS.some((format) => upload.files[0]?.path.toLowerCase().endsWith(`.${format}`));
+  const asAsked = isLoneAnswer ? upload.files.map((file) => ({ file })) : named(wanted);
   const inOtherFormats = () => [...ANSWER_FORMATS, 'md.txt'].flatMap((format) => named(`${stem}.${format}`));
   const candidates = asAsked.length > 0 ? asAsked : inOtherFormats();
   const paths = candidates.map(({ file }) => file.path);

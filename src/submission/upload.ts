@@ -20,6 +20,8 @@ export interface Upload {
   files: UploadedFile[];
   /** What could not be opened, worded for the student. */
   notes: string[];
+  /** Staff named one file, and not a folder, so its name is no guide to what it is. */
+  isLoneFile: boolean;
 }
 
 /** The upload is past a limit. The message is for the student. */
@@ -37,7 +39,11 @@ export async function readUpload(path: string): Promise<Upload> {
   const lister = new Lister();
   if (info.isDirectory()) await lister.addFolder(path, '');
   else await lister.addFile(basename(path), info.size, () => fs.readFile(path), 0);
-  return { files: lister.files.sort((a, b) => naturalOrder(a.path, b.path)), notes: lister.notes };
+  return {
+    files: lister.files.sort((a, b) => naturalOrder(a.path, b.path)),
+    notes: lister.notes,
+    isLoneFile: lister.files[0]?.path === basename(path) && !info.isDirectory(),
+  };
 }
 
 class Lister {

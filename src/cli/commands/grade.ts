@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import fs from 'fs-extra';
 import { NO_METADATA, readMetadata } from '../../gradescope/metadata.js';
+import { writeReport } from '../../gradescope/report.js';
 import { hiddenView, studentView } from '../../gradescope/student-view.js';
 import { costLine, reviewList } from '../../report/staff.js';
 import { interruption } from '../exit.js';
-import { gradeOne, writeReport } from '../grade-one.js';
+import { gradeOne } from '../grade-one.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 
 interface Flags extends CommonFlags {

@@ -13,6 +13,7 @@ import { searchesTextbook, textbookFor } from '../wiring.js';
 interface Flags extends CommonFlags {
   out: string;
   withKey?: boolean;
+  grades?: string;
 }
 
 export function addPack(program: Command): void {
@@ -20,6 +21,7 @@ export function addPack(program: Command): void {
     .description('build the zip for Gradescope')
     .option('--out <file>', 'where to write it', 'autograder.zip')
     .option('--with-key', 'put the API key in the zip, where all course staff can read it')
+    .option('--grades <run>', 'have "Regrade all" give the reviewed grades of this regrade')
     .action(run);
 }
 
@@ -41,12 +43,14 @@ async function run(flags: Flags): Promise<void> {
     );
   }
 
+  const { reviewedGrades } = await import('../../course/reviewed.js');
+  const grades = flags.grades ? await reviewedGrades(assignment, flags.grades, setup.progress) : undefined;
   const textbook = searchesTextbook(assignment) ? textbookFor(setup, new AbortController().signal) : undefined;
   await textbook?.index();
   const embedderFiles = await (await textbook?.embedder())?.files();
   const { writeZip } = await import('../../gradescope/zip.js');
   const variables = variablesOf(settings);
-  await writeZip(assignment, { settings: { ...variables, ...keys }, embedderFiles }, flags.out);
+  await writeZip(assignment, { settings: { ...variables, ...keys }, embedderFiles, grades }, flags.out);
 
   const keyless = needsModel
     ? 'No key is inside. Unless the endpoint needs none, judged items will be pending: pack again with --with-key.'

@@ -1,0 +1,83 @@
+/** What the commands for a whole class share. */
+import { join } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
+import { deadlineIn } from '../core/deadline.js';
+import { UsageError } from '../core/errors.js';
+import type { ClassServices } from '../course/regrade.js';
+import type { Entry } from '../course/roster.js';
+import { metered } from '../model/budget.js';
+import { missingSetting } from '../model/open-chat.js';
+import { interruption } from './exit.js';
+import { leaveToItems } from './grade-one.js';
+import { type CommonFlags, withModel } from './options.js';
+import { chatFor, type Setup, sandboxFor, searchesTextbook, textbookFor } from './wiring.js';
+
+export interface ClassFlags extends CommonFlags {
+  out: string;
+  jobs?: number;
+  maxCost?: number;
+  sandbox: boolean;
+}
+
+const DEFAULT_JOBS = 24;
+const DEFAULT_CONCURRENCY = 128;
+/** A submission also waits its turn for the CPUs and for the provider. */
+const DEFAULT_DEADLINE = 3600;
+
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It takes a whole number, from 1.');
+  return Number(text);
+}
+
+function dollars(text: string): number {
+  if (!/^\$?\d*\.?\d+$/.test(text)) throw new InvalidArgumentError('It takes an amount in dollars, such as 2.50.');
+  return Number(text.replace('$', ''));
+}
+
+export function withClass(command: Command): Command {
+  return withModel(command)
+    .argument('<path>', "Gradescope's export, as a zip or a folder, or any folder of submissions")
+    .option('--jobs <count>', `submissions at a time (default: ${DEFAULT_JOBS})`, wholeNumber)
+    .option('--max-cost <dollars>', 'stop before spending more than this', dollars)
+    .option('--no-sandbox', 'run student code with all of your rights');
+}
+
+export async function overClass<Result>(
+  setup: Setup,
+  path: string,
+  flags: ClassFlags,
+  work: (entries: Entry[], services: ClassServices) => Promise<Result>,
+): Promise<Result> {
+  const { assignment, settings, progress } = setup;
+  const { model } = assignment;
+  if (flags.maxCost !== undefined && !model.price)
+    throw new UsageError('--max-cost needs "model: { price: { input, output } }" in the rubric.');
+  const missing = itemsOf(assignment).some(isJudged) && missingSetting(settings.model);
+  if (missing) progress.note(`Judged items will be pending. ${missing}`);
+
+  const roster = await (await import('../course/roster.js')).openRoster(path, flags.out);
+  const { signal } = deadlineIn(Number.POSITIVE_INFINITY, interruption());
+  const sandbox = sandboxFor(setup, [path, roster.folder, join(flags.out, 'grades.csv')], !flags.sandbox, signal);
+  try {
+    const { index, retriever } = textbookFor(setup, signal);
+    if (programsOf(assignment).length > 0) await sandbox.ready().catch(leaveToItems);
+    if (searchesTextbook(assignment)) await index().catch(leaveToItems);
+    const chat = metered(chatFor(setup, { concurrency: DEFAULT_CONCURRENCY, ...model }), model.price, flags.maxCost);
+    // No more at a time than the model can get through in a few minutes.
+    const bounds = [
+      model.concurrency,
+      settings.model.provider === 'local' ? 1 : undefined,
+      model.rate?.requests,
+      model.rate?.tokens && model.rate.tokens / 4000,
+    ];
+    const jobs = flags.jobs ?? Math.ceil(Math.min(DEFAULT_JOBS, ...bounds.flatMap((bound) => bound ?? [])));
+    const deadlineSeconds = settings.statedDeadline ? settings.deadlineSeconds : DEFAULT_DEADLINE;
+    const result = await work(roster.entries, { sandbox, retriever, chat, jobs, deadlineSeconds, signal, progress });
+    if (signal.aborted) process.exitCode = 130;
+    return result;
+  } finally {
+    await sandbox.close();
+    await roster.close();
+  }
+}

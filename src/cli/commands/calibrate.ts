@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import fs from 'fs-extra';
+import { writeJsonAtomically } from '../../core/files.js';
+import { printable } from '../../report/render.js';
+import { type ClassFlags, overClass, wholeNumber, withClass } from '../class.js';
+import { setUp } from '../options.js';
+
+interface Flags extends ClassFlags {
+  human: string;
+  repeats: number;
+}
+
+export function addCalibrate(program: Command): void {
+  withClass(program.command('calibrate'))
+    .description(
+      'regrade with a generic prompt, with the rubric, and with the textbook too, and compare each with human grades',
+    )
+    .requiredOption('--human <csv>', 'as for compare')
+    .option('--out <folder>', 'where to keep the runs', 'calibration')
+    .option('--repeats <count>', 'runs of each mode', wholeNumber, 3)
+    .action(run);
+}
+
+async function run(path: string, flags: Flags): Promise<void> {
+  const { calibrate, calibrationTable } = await import('../../course/calibrate.js');
+  const { notesOf, tableText } = await import('../../course/compare/present.js');
+  const setup = await setUp(flags);
+  const humans = await (await import('../../course/compare/human.js')).readHumanGrades(flags.human);
+  await fs.ensureDir(flags.out);
+  const results = await overClass(setup, path, flags, (entries, services) =>
+    calibrate({ ...flags, assignment: setup.assignment, entries, humans }, services),
+  );
+  if (!results) return console.log('Stopped before the end. Run it again to go on.');
+  await writeJsonAtomically(join(flags.out, 'calibration.json'), { version: 1, modes: results });
+  const notes = [
+    ...new Set(results.flatMap(notesOf).map((note) => note.replace(/^\S+ (?=no submission|there is no)/, ''))),
+    ...(setup.assignment.textbook ? [] : ['The rubric has no textbook, so there is no rag mode.']),
+    `Every prompt, raw reply and parameter is in ${flags.out}.`,
+  ];
+  console.log(`${tableText(calibrationTable(results))}\n\n${printable(notes.join('\n'))}`);
+}

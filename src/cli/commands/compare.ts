@@ -1,0 +1,42 @@
+import { basename, join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import fs from 'fs-extra';
+import type { Run } from '../../course/compare/compare.js';
+import { printable } from '../../report/render.js';
+import { withRubric } from '../options.js';
+import { TERMINAL } from '../progress.js';
+
+interface Flags {
+  human?: string;
+  json?: boolean;
+  out?: string;
+}
+
+export function addCompare(program: Command): void {
+  withRubric(program.command('compare'))
+    .description('compare runs with each other and with human grades; the rubric is not read')
+    .argument('<run...>', 'the --out folders of regrades')
+    .option('--human <csv>', 'Gradescope\'s "Download grades", or a sheet with the columns submission and score')
+    .option('--out <file>', 'where to write the page with the plots (default: compare.html in the last run)')
+    .option('--json', 'print JSON')
+    .action(run);
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { compare, readRun } = await import('../../course/compare/compare.js');
+  const { comparisonPage, notesOf, tablesOf, tableText } = await import('../../course/compare/present.js');
+  const humans = flags.human
+    ? await (await import('../../course/compare/human.js')).readHumanGrades(flags.human)
+    : undefined;
+  const namesClash = new Set(paths.map((path) => basename(resolve(path)))).size < paths.length;
+  const runs = await Promise.all(paths.map((path) => readRun(path, namesClash ? path : undefined)));
+  const comparison = compare(runs as [Run, ...Run[]], humans);
+
+  const out = flags.out ?? join(paths.at(-1) ?? '', 'compare.html');
+  await fs.outputFile(out, await comparisonPage(comparison));
+  const text = [...tablesOf(comparison).map(tableText), printable(notesOf(comparison).join('\n'))]
+    .filter(Boolean)
+    .join('\n\n');
+  console.log(flags.json ? JSON.stringify(comparison, (key, value) => (key === 'pairs' ? undefined : value), 2) : text);
+  TERMINAL.note(`The plots are in ${out}.`);
+}

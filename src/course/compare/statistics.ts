@@ -1,0 +1,117 @@
+/** A figure that the numbers do not define, such as a correlation with a constant, is null. */
+import { mean, quantileSorted, sampleCorrelation, sampleVariance, variance } from 'simple-statistics';
+
+export type Pair = readonly [number, number];
+export type Figure = number | null;
+
+const RESAMPLES = 1000;
+
+const defined = (value: number): Figure => (Number.isFinite(value) ? value : null);
+const sides = (pairs: readonly Pair[]) => [pairs.map(([a]) => a), pairs.map(([, b]) => b)] as const;
+const ascending = (values: readonly number[]) => values.toSorted((a, b) => a - b);
+
+export const average = (values: readonly number[]): Figure => (values.length > 0 ? mean([...values]) : null);
+export const spread = (values: readonly number[]): Figure => (values.length > 1 ? sampleVariance([...values]) : null);
+
+function pearson(pairs: readonly Pair[]): Figure {
+  const [a, b] = sides(pairs);
+  return new Set(a).size > 1 && new Set(b).size > 1 ? sampleCorrelation(a, b) : null;
+}
+
+/** Tied values share the mean of their ranks. */
+function ranksOf(values: readonly number[]): number[] {
+  const spans = new Map<number, Pair>();
+  for (const [rank, value] of ascending(values).entries()) spans.set(value, [spans.get(value)?.[0] ?? rank, rank]);
+  return values.map((value) => mean([...(spans.get(value) ?? [0])]));
+}
+
+function spearman(pairs: readonly Pair[]): Figure {
+  const [a = [], b = []] = sides(pairs).map(ranksOf);
+  return pearson(a.map((rank, index) => [rank, b[index] ?? 0]));
+}
+
+/** On the scores themselves, which equals the usual form over all the steps of their scale. */
+function quadraticKappa(pairs: readonly Pair[]): Figure {
+  const [a, b] = sides(pairs);
+  if (pairs.length === 0) return null;
+  return defined(
+    1 - mean(pairs.map(([x, y]) => (x - y) ** 2)) / (variance(a) + variance(b) + (mean(a) - mean(b)) ** 2),
+  );
+}
+
+export function cohensKappa(pairs: readonly Pair[]): Figure {
+  const [a, b] = sides(pairs);
+  const share = (values: readonly number[], wanted: number) =>
+    values.filter((value) => value === wanted).length / values.length;
+  const byChance = [...new Set(a)].reduce((sum, value) => sum + share(a, value) * share(b, value), 0);
+  return defined((pairs.filter(([x, y]) => x === y).length / pairs.length - byChance) / (1 - byChance));
+}
+
+const MEASURES = {
+  pearson,
+  spearman,
+  mae: (pairs: readonly Pair[]) => average(pairs.map(([a, b]) => Math.abs(a - b))),
+  bias: (pairs: readonly Pair[]) => average(pairs.map(([a, b]) => a - b)),
+  kappa: quadraticKappa,
+};
+type Measure = keyof typeof MEASURES;
+
+export interface Agreement extends Record<Measure, Figure> {
+  n: number;
+  /** On a scale of 0 to 10. */
+  mae10: Figure;
+  /** 95%, by the bootstrap. */
+  intervals: Record<Measure, Pair | null>;
+}
+
+/** Of each pair's first with its second, which is the reference. */
+export function agreement(pairs: readonly Pair[], max: number): Agreement {
+  // Park and Miller's generator, so that the same grades give the same intervals.
+  let state = 20_260_101;
+  const draw = () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return pairs[state % pairs.length] as Pair;
+  };
+  const resamples = Array.from({ length: pairs.length > 1 ? RESAMPLES : 0 }, () => pairs.map(draw));
+  const each = <Value>(value: (measure: (some: readonly Pair[]) => Figure) => Value) =>
+    Object.fromEntries(Object.entries(MEASURES).map(([name, measure]) => [name, value(measure)])) as Record<
+      Measure,
+      Value
+    >;
+  const figures = each((measure) => measure(pairs));
+  const intervals = each((measure): Pair | null => {
+    const values = ascending(resamples.flatMap((resample) => measure(resample) ?? []));
+    return values.length > 0 ? [quantileSorted(values, 0.025), quantileSorted(values, 0.975)] : null;
+  });
+  return {
+    n: pairs.length,
+    ...figures,
+    mae10: figures.mae === null ? null : defined((10 * figures.mae) / max),
+    intervals,
+  };
+}
+
+export type Distribution = Record<'min' | 'q1' | 'median' | 'q3' | 'max' | 'mean' | 'sd', Figure>;
+
+export function distribution(values: readonly number[]): Distribution {
+  const sorted = ascending(values);
+  const at = (share: number) => (sorted.length > 0 ? quantileSorted(sorted, share) : null);
+  return {
+    min: at(0),
+    q1: at(0.25),
+    median: at(0.5),
+    q3: at(0.75),
+    max: at(1),
+    mean: average(values),
+    sd: defined(Math.sqrt(spread(values) ?? Number.NaN)),
+  };
+}
+
+/** The two-sample Kolmogorov-Smirnov distance, between the pairs' two sides. */
+export function ksDistance(pairs: readonly Pair[]): Figure {
+  const [a, b] = sides(pairs);
+  const upTo = (values: readonly number[], edge: number) => values.filter((value) => value <= edge).length;
+  return defined(
+    Math.max(...[...new Set([...a, ...b])].map((edge) => Math.abs(upTo(a, edge) - upTo(b, edge)))) / pairs.length,
+  );
+}

@@ -1,0 +1,98 @@
+/** Lists a class: Gradescope's export, as a zip or a folder, or any folder of submissions. */
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import fs from 'fs-extra';
+import { openPromise } from 'yauzl';
+import { messageOf, UsageError } from '../core/errors.js';
+import { naturalOrder } from '../core/files.js';
+import { MEGABYTE } from '../core/limits.js';
+import { decodeText } from '../documents/decode.js';
+import { type Exported, readExportMetadata } from '../gradescope/export.js';
+
+export interface Entry extends Exported {
+  name: string;
+  path: string;
+}
+
+export interface Roster {
+  entries: Entry[];
+  folder: string;
+  close(): Promise<void>;
+}
+
+const METADATA = 'submission_metadata.yml';
+const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)|\.(csv|xlsx?|ya?ml)$/i;
+const MOST_UNZIPPED_MEGABYTES = 20_000;
+
+/** `out` is where results go, which may lie in the same folder. */
+export async function openRoster(path: string, out: string): Promise<Roster> {
+  const info = await fs.stat(path).catch(() => {
+    throw new UsageError(`There is no class at ${path}.`);
+  });
+  if (resolve(path) === resolve(out)) throw new UsageError("--out must not be the class's own folder.");
+  const unzipped = info.isDirectory() ? undefined : await fs.mkdtemp(join(tmpdir(), 'rubricate-class-'));
+  const close = async () => (unzipped ? fs.remove(unzipped) : undefined);
+  try {
+    if (unzipped) await unzip(path, unzipped);
+    const folder = await classFolder(unzipped ?? path, unzipped !== undefined);
+    const entries = await entriesIn(folder, resolve(out));
+    if (entries.length === 0) throw new UsageError(`${path} holds no submissions.`);
+    return { entries, folder, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+const namesIn = async (folder: string) =>
+  (await fs.readdir(folder)).filter((name) => !LITTER.test(name)).sort(naturalOrder);
+
+/** An export unpacks into one folder, and so does any folder that was zipped. */
+async function classFolder(folder: string, wasZipped: boolean): Promise<string> {
+  const [only, another] = await namesIn(folder);
+  if (!only || another || (await fs.pathExists(join(folder, METADATA)))) return folder;
+  const inner = join(folder, only);
+  return (wasZipped && (await fs.stat(inner)).isDirectory()) || (await fs.pathExists(join(inner, METADATA)))
+    ? inner
+    : folder;
+}
+
+async function entriesIn(folder: string, out: string): Promise<Entry[]> {
+  const metadataPath = join(folder, METADATA);
+  const exported = (await fs.pathExists(metadataPath))
+    ? readExportMetadata(decodeText(await fs.readFile(metadataPath)), METADATA)
+    : new Map<string, Exported>();
+  // A student whose folder is missing still gets a row, which says so.
+  const paths = [...new Set([...(await namesIn(folder)), ...exported.keys()])].map((name) => resolve(folder, name));
+  const submissions = paths.filter(
+    (path) => path !== out && !fs.existsSync(join(path, 'report.html')) && dirname(path) === resolve(folder),
+  );
+  const stems = submissions.map((path) =>
+    fs.existsSync(path) && fs.statSync(path).isFile() ? parse(path).name : basename(path),
+  );
+  return submissions.map((path, index) => {
+    const stem = stems[index] ?? '';
+    const name = stems.indexOf(stem) === stems.lastIndexOf(stem) ? stem : basename(path);
+    return { name, path, people: [], ...exported.get(basename(path)) };
+  });
+}
+
+async function unzip(path: string, folder: string): Promise<void> {
+  let bytes = 0;
+  try {
+    // The library refuses names that climb out, and sizes that lie.
+    const zip = await openPromise(path);
+    for await (const entry of zip.eachEntry()) {
+      bytes += entry.uncompressedSize;
+      if (bytes > MOST_UNZIPPED_MEGABYTES * MEGABYTE)
+        throw new Error(`it holds more than ${MOST_UNZIPPED_MEGABYTES} MB`);
+      const target = join(folder, entry.fileName);
+      await fs.ensureDir(entry.fileName.endsWith('/') ? target : dirname(target));
+      if (!entry.fileName.endsWith('/'))
+        await pipeline(await zip.openReadStreamPromise(entry), fs.createWriteStream(target));
+    }
+  } catch (error) {
+    throw new UsageError(`${path} cannot be unzipped (${messageOf(error)}). Unzip it yourself, and name the folder.`);
+  }
+}

@@ -1,0 +1,39 @@
+/** The two files that grading a submission leaves. */
+import { join } from 'node:path';
+import type { Assignment } from '../assignment/assignment.js';
+import { writeJsonAtomically } from '../core/files.js';
+import { type Audit, auditOf } from '../grading/audit.js';
+import type { Grading } from '../grading/grading.js';
+import type { Rulings } from '../grading/rulings.js';
+import { score } from '../grading/score.js';
+import type { Chat } from '../model/chat.js';
+import type { Format } from '../report/render.js';
+import { type Results, resultsOf } from './results.js';
+
+export interface Report {
+  results(format?: Format): Results;
+  audit(): Audit;
+}
+
+export interface ReportContext {
+  model: Chat['identity'];
+  carries?: readonly unknown[];
+  rulings?: Rulings;
+}
+
+export function reportOn(
+  assignment: Assignment,
+  grading: Grading,
+  { model, carries = [], rulings }: ReportContext,
+): Report {
+  const grade = score(assignment.criteria, grading.findings, rulings);
+  return {
+    results: (format = assignment.feedback.format) => resultsOf(assignment, grading, grade, { model, format, carries }),
+    audit: () => auditOf(assignment, grading, grade, model),
+  };
+}
+
+export async function writeReport(report: Report, folder: string): Promise<void> {
+  await writeJsonAtomically(join(folder, 'results.json'), report.results());
+  await writeJsonAtomically(join(folder, 'audit.json'), report.audit());
+}

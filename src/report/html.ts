@@ -1,0 +1,39 @@
+/** HTML in which whatever is put in is text, unless it is HTML already. */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { INSTALLATION } from '../core/installation.js';
+import { escapeHtml, printable } from './render.js';
+
+export class Html {
+  constructor(readonly markup: string) {}
+}
+
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+function markupOf(content: Content): string {
+  if (content instanceof Html) return content.markup;
+  if (typeof content === 'object') return content.map(markupOf).join('');
+  return content === false || content === undefined ? '' : escapeHtml(printable(String(content)));
+}
+
+export function html(literals: TemplateStringsArray, ...contents: Content[]): Html {
+  return new Html(literals.map((literal, index) => literal + markupOf(contents[index])).join(''));
+}
+
+export function table(headings: readonly string[], rows: readonly (readonly Content[])[], empty = 'None.'): Html {
+  if (rows.length === 0) return html`<p class="quiet">${empty}</p>`;
+  const head = headings.map((heading) => html`<th scope="col">${heading}</th>`);
+  const body = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
+  return html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+export const asset = (name: string): Html => new Html(fs.readFileSync(join(INSTALLATION, 'dist/page', name), 'utf8'));
+
+/** A page may go on after this: browsers close it themselves. */
+export function page(title: string, body: Html): string {
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>${title}</title><style>${asset('page.css')}</style></head>
+<body><main><h1>${title}</h1>${body}</main>\n`.markup;
+}
