@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=rubric.schema.json
 # The sample assignment. Every key is explained in docs/rubric.md.
 version: 1
 title: Word statistics
@@ -26,7 +27,7 @@ criteria:
       - { id: builds, kind: compile, title: Compiles without warnings, warnings: deny }
       - { id: samples, kind: io, title: Sample runs, cases: assignment/cases, weight: 4 }
       - { id: functions, kind: unit, title: The two functions, tests: [assignment/wordstat_test.c], weight: 3 }
-      - { id: memory, kind: memory, title: No memory errors, of: [samples] }
+      - { id: memory, kind: memory, title: No memory errors, of: [samples], requires: [{ id: samples, min: 0.5 }] }
       - {
           id: edge-cases,
           kind: io,
@@ -40,7 +41,12 @@ criteria:
     points: 3
     items:
       # A rule is exact and costs nothing, so prefer one wherever it can decide.
-      - { id: rules, kind: rule, title: Keeps to the rules, forbid: [strtok, gets], forbid_constructs: [globals] }
+      - id: rules
+        kind: rule
+        title: Keeps to the rules
+        forbid: [strtok, gets]
+        require: [count_words, most_frequent]
+        forbid_constructs: [globals]
       - id: helpers
         kind: judge
         title: Small functions

@@ -15,7 +15,7 @@ import { type Index, readIndex } from '../../src/textbook/store.js';
 import { BOOKS, type Question, readAnswerKey } from './answer-key.js';
 
 const [pdfs, questionsFile = 'bench/retrieval/questions.yaml'] = process.argv.slice(2);
-if (!pdfs) throw new Error('Usage: bench/retrieval/run.sh FOLDER_OF_PDFS [QUESTIONS]');
+if (!pdfs) throw new Error('Usage: bench/run.sh bench/retrieval/run.ts FOLDER_OF_PDFS [QUESTIONS]');
 const questions: Question[] = parse(await fs.readFile(questionsFile, 'utf8'));
 const key = await readAnswerKey(pdfs);
 const embedder = openEmbedder({

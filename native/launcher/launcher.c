@@ -270,6 +270,7 @@ int main(int argc, char **argv) {
     if (!ending && WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ) ending = "output";
     if (!ending) ending = WIFSIGNALED(status) ? "signal" : "exit";
     int code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    dprintf(REPORT, "{\"ending\":\"%s\",\"code\":%d}\n", ending, code);
+    dprintf(REPORT, "{\"ending\":\"%s\",\"code\":%d,\"cpu_ms\":%ld,\"memory_kb\":%ld}\n", ending, code, used.cpu_ms,
+            used.memory_kb);
     return 0;
 }

@@ -29,6 +29,8 @@ export interface IoCase {
   inputs: Files<Buffer>;
   exit: number;
   stdout?: Buffer;
+  /** Where that comes from, if it is a file. */
+  stdoutFile?: string;
   stderr?: Buffer;
   outputs: Files<Buffer>;
   comparison: Comparison;
@@ -120,7 +122,7 @@ export interface Criterion {
 }
 
 export interface Assignment
-  extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'textbook' | 'model' | 'feedback'> {
+  extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'policy' | 'textbook' | 'model' | 'feedback'> {
   rubricPath: string;
   folder: string;
   /** Of the rubric and every file that it names. */

@@ -14,6 +14,7 @@ export class CourseFiles {
     private readonly folder: string,
     /** Where `pack` put the paths that could not keep their place in the zip. */
     private readonly moved: Readonly<Record<string, string>>,
+    readonly outputsMayBeMissing = false,
   ) {}
 
   locate(written: string, place: Place): string {

@@ -22,14 +22,18 @@ export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles
     }),
   );
   return drafts.map((draft: Draft, index) => {
+    const named = typeof draft.stdout === 'object' && 'file' in draft.stdout ? draft.stdout.file : undefined;
+    const isPaired = typeof spec.cases === 'string' && (draft.stdout || !(spec.checker || spec.outputs));
+    const stdoutFile = isPaired ? `${spec.cases}/${draft.name}.out` : named;
     const inherited = {
       ...spec,
       ...draft,
+      stdout: files.outputsMayBeMissing && stdoutFile ? undefined : draft.stdout,
       inputs: { ...spec.inputs, ...draft.inputs },
       outputs: { ...spec.outputs, ...draft.outputs },
     };
     const ioCase = completeCase(inherited, draft.name ?? `case ${index + 1}`, [...casesPlace, index], files);
-    return { ...ioCase, checker: inherited.checker ? checkerAt(inherited.checker) : undefined };
+    return { ...ioCase, stdoutFile, checker: inherited.checker ? checkerAt(inherited.checker) : undefined };
   });
 }
 
@@ -42,8 +46,11 @@ function pairUp(spec: SpecOf<'io'>, folder: string, place: Place, files: CourseF
   }
   if (drafts.size === 0) throw new RubricProblem(place, `"${folder}" holds no NAME.in and NAME.out files.`);
   const unchecked = [...drafts.values()].find((draft) => !draft.stdout);
-  if (unchecked && !spec.checker && !spec.outputs) {
-    throw new RubricProblem(place, `"${folder}" has ${unchecked.name}.in but no ${unchecked.name}.out.`);
+  if (unchecked && !spec.checker && !spec.outputs && !files.outputsMayBeMissing) {
+    throw new RubricProblem(
+      place,
+      `"${folder}" has ${unchecked.name}.in but no ${unchecked.name}.out. \`rubricate check --update\` writes it from the solution.`,
+    );
   }
   return [...drafts.values()];
 }

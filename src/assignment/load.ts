@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { z } from 'zod';
+import { UsageError } from '../core/errors.js';
 import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import type { Limits } from '../core/limits.js';
@@ -11,7 +12,7 @@ import { type ItemContext, loadItem } from './items.js';
 import { readOverrides } from './overrides.js';
 import { type Place, RubricProblem } from './problems.js';
 import { findInconsistencies } from './references.js';
-import { readRubricFile } from './rubric-file.js';
+import { parseRubric } from './rubric-file.js';
 import type { CriterionSpec, ItemSpec, Rubric } from './schema.js';
 
 /** Written by `pack`, beside the rubric. */
@@ -20,20 +21,36 @@ export const PACKED_MODELS = '.rubricate/models';
 const PackRecord = z.object({ version: z.literal(1), moved: z.record(z.string(), z.string()) });
 export type PackRecord = z.infer<typeof PackRecord>;
 
-const DEFAULT_LIMITS: Limits = { time: 2, memory: 256, output: 1 };
+export const DEFAULT_LIMITS: Limits = { time: 2, memory: 256, output: 1 };
 const C_FILES = ['**/*.c', '**/*.h'];
 const MAKE_FILES = ['**/Makefile', '**/GNUmakefile', '**/*.mk'];
 
+export interface LoadOptions {
+  /** For writing them. */
+  outputsMayBeMissing?: boolean;
+  /** For a rubric that is not the one they were made for. */
+  ignoreOverrides?: boolean;
+}
+
 /** Rejects with a UsageError that names the file, the line and the cause. */
-export async function loadAssignment(rubricPath: string): Promise<Assignment> {
-  const { rubric, text, reject } = await readRubricFile(rubricPath);
+export async function loadAssignment(rubricPath: string, options: LoadOptions = {}): Promise<Assignment> {
+  const bytes = await fs.readFile(rubricPath).catch(() => {
+    throw new UsageError(
+      `Cannot read the rubric ${rubricPath}. Work in the assignment's folder, or pass --rubric FILE.`,
+    );
+  });
+  return assignmentFrom(rubricPath, bytes, options);
+}
+
+export async function assignmentFrom(rubricPath: string, bytes: Buffer, options: LoadOptions): Promise<Assignment> {
+  const { rubric, text, reject } = parseRubric(rubricPath, bytes);
   const inconsistencies = findInconsistencies(rubric);
   if (inconsistencies.length > 0) throw reject(inconsistencies);
 
   const folder = dirname(resolve(rubricPath));
   const recordPath = join(folder, PACK_RECORD);
   const record = (await fs.pathExists(recordPath)) ? PackRecord.parse(await fs.readJson(recordPath)) : undefined;
-  const files = new CourseFiles(folder, record?.moved ?? {});
+  const files = new CourseFiles(folder, record?.moved ?? {}, options.outputsMayBeMissing);
   try {
     const criteria = loadCriteria(rubric, files);
     const isShown = criteria.some(({ items }) => items.some((item) => item.kind === 'judge' && item.showSolution));
@@ -42,10 +59,12 @@ export async function loadAssignment(rubricPath: string): Promise<Assignment> {
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
     return {
       ...rubric,
-      overrides: await readOverrides(
-        folder,
-        itemsOf({ criteria }).map(({ id }) => id),
-      ),
+      overrides: options.ignoreOverrides
+        ? []
+        : await readOverrides(
+            folder,
+            itemsOf({ criteria }).map(({ id }) => id),
+          ),
       solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
       starter: cFiles(files.sideBySide(rubric.starter, ['starter'])),
       rubricPath: resolve(rubricPath),

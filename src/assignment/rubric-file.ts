@@ -1,4 +1,3 @@
-import fs from 'fs-extra';
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
@@ -19,10 +18,7 @@ const TEXT_KEYS = new Set(
   ),
 );
 
-export async function readRubricFile(path: string): Promise<YamlFile & { rubric: Rubric }> {
-  const bytes = await fs.readFile(path).catch(() => {
-    throw new UsageError(`Cannot read the rubric ${path}. Work in the assignment's folder, or pass --rubric FILE.`);
-  });
+export function parseRubric(path: string, bytes: Buffer): YamlFile & { rubric: Rubric } {
   const file = parseYaml(path, bytes);
   const { valid: rubric, problems } = validate(RubricSchema, file.data);
   if (!rubric) throw file.reject(problems);

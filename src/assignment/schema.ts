@@ -158,6 +158,20 @@ export const RubricSchema = z.strictObject({
   packages: list(z.string().regex(/^[a-z0-9][a-z0-9+.-]*[a-z0-9+]$/, "must be an Ubuntu package's name")).default([]),
   build: build.optional(),
   limits: limits.optional(),
+  policy: z
+    .strictObject({
+      late: z.strictObject({
+        per_day: z.number().refine((share) => share >= 0 && share <= 1, 'is a share of the score: write 0.1 for 10%'),
+        grace_minutes: z.number().min(0).default(0),
+      }),
+      submissions: z.strictObject({
+        max: count,
+        per_hours: z.number().positive().optional(),
+        applies_to: z.enum(['all', 'model']).default('all'),
+      }),
+    })
+    .partial()
+    .prefault({}),
   textbook: z
     .strictObject({
       sources: filledList(path),

@@ -6,12 +6,13 @@ import { deadlineIn } from '../core/deadline.js';
 import { GraderFault } from '../core/errors.js';
 import { carriedMemory } from '../gradescope/carry.js';
 import type { Metadata } from '../gradescope/metadata.js';
+import { daysLate, keptFindings, keptResults, latenessOf, standingOf } from '../gradescope/policy.js';
 import { openReplay } from '../gradescope/replay.js';
 import { type Report, reportOn } from '../gradescope/report.js';
 import { grade } from '../grading/grade.js';
-import { emptyGrading, type Grading } from '../grading/grading.js';
+import { emptyGrading, type Grading, type Services } from '../grading/grading.js';
 import { ANSWERS_FOLDER, combinedMemory, memoryIn } from '../grading/memory.js';
-import { type Rulings, rulingsFor } from '../grading/rulings.js';
+import { rulingsFor } from '../grading/rulings.js';
 import { chatFor, type Setup, sandboxFor, searchesTextbook, textbookFor } from './wiring.js';
 
 export interface Request {
@@ -31,15 +32,50 @@ export interface Request {
 }
 
 export async function gradeOne(setup: Setup, request: Request): Promise<Report> {
+  const { assignment } = setup;
+  const { metadata } = request;
+  const chat = chatFor(setup, assignment.model);
+  const name = metadata.name ?? parse(resolve(request.path)).name;
+  const { attempts, capped } = standingOf(assignment, metadata);
+  const cap = assignment.policy.submissions;
+  const lateness = latenessOf(assignment, name, daysLate(assignment, metadata));
+  const context = { model: chat.identity, carries: metadata.carries, lateness, attempts: cap && attempts };
+  if (capped && cap?.applies_to === 'all') {
+    const audit = reportOn(assignment, emptyGrading(), context).audit();
+    return {
+      results: () => keptResults(capped),
+      audit: () => ({ ...audit, score: capped.kept.score, findings: [], review: [], notes: [capped.notice] }),
+    };
+  }
+
+  const replay = openReplay(assignment, name, metadata.people);
+  const reviewed = async (work: string) => [
+    ...(capped ? keptFindings(assignment, capped.kept) : []),
+    ...(await replay.findings(work)),
+  ];
+  const onProgress = (soFar: Grading) => request.onProgress?.(reportOn(assignment, soFar, context));
+  onProgress(emptyGrading());
+  const grading = await gradeWithin(setup, request, { chat, reviewed, onProgress });
+  if (capped) grading.notes.unshift(capped.notice);
+
+  const isComplete = [...grading.findings.values()].every(({ state }) => state !== 'pending');
+  const counts = cap && isComplete && (cap.applies_to === 'all' || grading.exchanges.some(({ reused }) => !reused));
+  const rulings = new Map([...replay.rulings, ...(await rulingsFor(assignment, name, grading))]);
+  return reportOn(assignment, grading, {
+    ...context,
+    rulings,
+    ...(counts && { attempts: [...attempts, metadata.submitted ?? Date.now()] }),
+  });
+}
+
+/** Opens the sandbox and the textbook, keeps the deadline, and closes them. */
+async function gradeWithin(
+  setup: Setup,
+  request: Request,
+  given: Pick<Services, 'chat' | 'reviewed' | 'onProgress'>,
+): Promise<Grading> {
   const { assignment, settings } = setup;
   const { people, due, carries } = request.metadata;
-  const chat = chatFor(setup, assignment.model);
-  const name = request.metadata.name ?? parse(resolve(request.path)).name;
-  const replay = openReplay(assignment, name, people);
-  const reportWith = (grading: Grading, rulings?: Rulings) =>
-    reportOn(assignment, grading, { model: chat.identity, carries, rulings });
-  request.onProgress?.(reportWith(emptyGrading()));
-
   // Ends whatever is still running once the grade is known.
   const ending = new AbortController();
   request.signal?.addEventListener('abort', () => ending.abort(), { once: true });
@@ -57,17 +93,7 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Report> 
     const cache = assignment.packed ? [] : [memoryIn(join(assignment.folder, ANSWERS_FOLDER))];
     const memory = combinedMemory(request.cache ? [...cache, carriedMemory(carries)] : []);
     const submission = { path: request.path, people, isBeforeDue: due !== undefined && Date.now() < due };
-    const onProgress = (soFar: Grading) => request.onProgress?.(reportWith(soFar));
-    const grading = await grade(assignment, submission, {
-      sandbox,
-      chat,
-      retriever,
-      memory,
-      deadline,
-      onProgress,
-      reviewed: replay.findings,
-    });
-    return reportWith(grading, new Map([...replay.rulings, ...(await rulingsFor(assignment, name, grading))]));
+    return await grade(assignment, submission, { ...given, sandbox, retriever, memory, deadline });
   } finally {
     ending.abort();
     await sandbox.close();

@@ -2,10 +2,13 @@
 import { Command, CommanderError } from 'commander';
 import { VERSION } from '../core/installation.js';
 import { addCalibrate } from './commands/calibrate.js';
+import { addCheck } from './commands/check.js';
 import { addCompare } from './commands/compare.js';
+import { addDraft } from './commands/draft.js';
 import { addExplain } from './commands/explain.js';
 import { addGrade } from './commands/grade.js';
 import { addIndex } from './commands/index.js';
+import { addInit } from './commands/init.js';
 import { addPack } from './commands/pack.js';
 import { addRegrade } from './commands/regrade.js';
 import { addSearch } from './commands/search.js';
@@ -15,7 +18,19 @@ const program = new Command('rubricate')
   .description('A Gradescope autograder for C courses.')
   .version(VERSION)
   .exitOverride();
-for (const add of [addIndex, addSearch, addGrade, addExplain, addPack, addRegrade, addCompare, addCalibrate])
+for (const add of [
+  addInit,
+  addDraft,
+  addIndex,
+  addSearch,
+  addCheck,
+  addGrade,
+  addExplain,
+  addPack,
+  addRegrade,
+  addCompare,
+  addCalibrate,
+])
   add(program);
 
 await runAndExit(() =>

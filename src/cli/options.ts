@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { loadAssignment } from '../assignment/load.js';
+import { type LoadOptions, loadAssignment } from '../assignment/load.js';
 import { TERMINAL } from './progress.js';
 import { type ModelFlags, readSettings } from './settings.js';
 import type { Setup } from './wiring.js';
@@ -19,7 +19,7 @@ export function withModel(command: Command): Command {
     .option('--base-url <url>', 'an OpenAI-style address, ending in /v1');
 }
 
-export async function setUp(flags: CommonFlags): Promise<Setup> {
-  const assignment = await loadAssignment(flags.rubric);
+export async function setUp(flags: CommonFlags, options?: LoadOptions): Promise<Setup> {
+  const assignment = await loadAssignment(flags.rubric, options);
   return { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
 }

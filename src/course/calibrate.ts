@@ -21,7 +21,7 @@ export interface Calibration {
 /** Each mode's comparison. Nothing, where the work was stopped part way; it then resumes. */
 export async function calibrate({ assignment, entries, humans, out, repeats }: Calibration, services: ClassServices) {
   // Staff's corrections would flatter the model.
-  const plain = { ...assignment, overrides: [], feedback: { ...assignment.feedback, summary: false } };
+  const plain = { ...assignment, overrides: [], policy: {}, feedback: { ...assignment.feedback, summary: false } };
   const modes = {
     baseline: baselineOf(plain),
     rubric: { assignment: { ...plain, textbook: undefined } },

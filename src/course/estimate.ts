@@ -18,7 +18,7 @@ export interface Estimate {
 const SAMPLE = 20;
 const SECONDS_FOR_A_REPLY = 2;
 /** The closing comment cannot be built without the verdicts. */
-const SUMMARY_TOKENS = { input: 600, output: 300 };
+export const SUMMARY_TOKENS = { input: 600, output: 300 };
 
 export async function estimate(plan: Plan, entries: readonly Entry[], services: ClassServices): Promise<Estimate> {
   const { model, feedback } = plan.assignment;

@@ -1,4 +1,5 @@
 /** Grades many submissions at once. What is done is on disk at every moment, so a run can be killed and resumed. */
+
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import PQueue from 'p-queue';
@@ -9,6 +10,7 @@ import { writeJsonAtomically } from '../core/files.js';
 import { pending } from '../core/finding.js';
 import type { Progress } from '../core/progress.js';
 import { StoredFinding } from '../core/stored.js';
+import { latenessOf } from '../gradescope/policy.js';
 import { reportOn, writeReport } from '../gradescope/report.js';
 import type { Audit } from '../grading/audit.js';
 import { grade } from '../grading/grade.js';
@@ -106,6 +108,7 @@ async function store(
     sources: [...grading.sources],
   };
   await writeJsonAtomically(join(folder, STUDENT_FILE), student);
-  await writeReport(reportOn(assignment, grading, { model: chat.identity, rulings }), folder);
+  const lateness = latenessOf(assignment, entry.name, entry.daysLate);
+  await writeReport(reportOn(assignment, grading, { model: chat.identity, rulings, lateness }), folder);
   await fs.remove(join(folder, JOURNAL));
 }

@@ -1,5 +1,5 @@
 /** The submission_metadata.yml of "Export submissions". */
-import { isSeq, parseDocument } from 'yaml';
+import { isCollection, isSeq, parseDocument } from 'yaml';
 import { UsageError } from '../core/errors.js';
 import type { Person } from '../submission/identity.js';
 
@@ -8,8 +8,8 @@ export interface Exported {
   /** On Gradescope, for this submission and for the student's first. */
   earlier?: number;
   first?: number;
-  /** In milliseconds. */
-  submitted?: number;
+  /** As our own run on Gradescope recorded it: an export has no due dates. */
+  daysLate?: number;
 }
 
 /** One submission at a time, because the whole file holds every result of every attempt and can be huge. */
@@ -27,9 +27,12 @@ function readEntry(part: string, name: string, path: string): Exported {
   const [error] = document.errors;
   if (error)
     throw new UsageError(`${path} cannot be read at ${name}: ${error.message.split('\n')[0]} Export it again.`);
+  // Gradescope's own keys start with a colon, and those inside our results do not.
   const nodeAt = (steps: (string | number)[]) =>
-    document.getIn([name, ...steps.map((step) => (typeof step === 'string' ? `:${step}` : step))]) ??
-    document.getIn([name, ...steps]);
+    steps.reduce(
+      (node: unknown, step) => (isCollection(node) ? (node.get(step) ?? node.get(`:${step}`)) : undefined),
+      document.get(name),
+    );
   const textAt = (...steps: (string | number)[]) => {
     const value = nodeAt(steps);
     // A copy, since a slice would keep the whole file in memory.
@@ -59,7 +62,7 @@ function readEntry(part: string, name: string, path: string): Exported {
     })),
     earlier: active.score,
     first: first?.score,
-    submitted: active.time,
+    daysLate: finite(Number(textAt('results', 'extra_data', 'carry', 'late_days'))),
   };
 }
 

@@ -12,6 +12,7 @@ const dates = optional(z.object({ due_date: time }));
 
 const File = z.object({
   id: text,
+  created_at: time,
   assignment: dates,
   users: z.array(z.object({ name: text, email: text, sid: text, assignment: dates }).catch({})).catch([]),
   previous_submissions: z
@@ -19,7 +20,8 @@ const File = z.object({
       z
         .object({
           submission_time: time,
-          results: optional(z.object({ extra_data: z.object({ carry: z.unknown() }) })),
+          results: optional(z.looseObject({ extra_data: z.looseObject({ carry: z.unknown() }) })),
+          autograder_error: optional(z.boolean()),
         })
         .catch({}),
     )
@@ -32,11 +34,14 @@ export interface Metadata {
   people: Person[];
   /** In milliseconds, with any extension. In a group, the latest counts. */
   due?: number;
+  submitted?: number;
+  /** The results.json of those before it that the autograder finished, the latest first. */
+  earlierResults: unknown[];
   /** What earlier submissions left for this one, the latest first. */
   carries: unknown[];
 }
 
-export const NO_METADATA: Metadata = { people: [], carries: [] };
+export const NO_METADATA: Metadata = { people: [], earlierResults: [], carries: [] };
 
 export async function readMetadata(path: string): Promise<Metadata> {
   let file: z.output<typeof File>;
@@ -55,6 +60,10 @@ export async function readMetadata(path: string): Promise<Metadata> {
     name: file.id && `submission_${file.id}`,
     people: file.users.map(({ name, email, sid }) => ({ name, email, id: sid })),
     due: dues.length > 0 ? Math.max(...dues) : undefined,
+    submitted: file.created_at,
+    earlierResults: earlier.flatMap(({ results, autograder_error, submission_time = 0 }) =>
+      results && !autograder_error && submission_time < (file.created_at ?? Number.POSITIVE_INFINITY) ? results : [],
+    ),
     carries: earlier.flatMap(({ results }) => results?.extra_data.carry ?? []),
   };
 }

@@ -5,7 +5,7 @@ import { writeJsonAtomically } from '../core/files.js';
 import { type Audit, auditOf } from '../grading/audit.js';
 import type { Grading } from '../grading/grading.js';
 import type { Rulings } from '../grading/rulings.js';
-import { score } from '../grading/score.js';
+import { type Lateness, score } from '../grading/score.js';
 import type { Chat } from '../model/chat.js';
 import type { Format } from '../report/render.js';
 import { type Results, resultsOf } from './results.js';
@@ -19,16 +19,19 @@ export interface ReportContext {
   model: Chat['identity'];
   carries?: readonly unknown[];
   rulings?: Rulings;
+  lateness?: Lateness;
+  attempts?: number[];
 }
 
 export function reportOn(
   assignment: Assignment,
   grading: Grading,
-  { model, carries = [], rulings }: ReportContext,
+  { model, carries = [], rulings, lateness, attempts }: ReportContext,
 ): Report {
-  const grade = score(assignment.criteria, grading.findings, rulings);
+  const grade = score(assignment.criteria, grading.findings, rulings, lateness);
   return {
-    results: (format = assignment.feedback.format) => resultsOf(assignment, grading, grade, { model, format, carries }),
+    results: (format = assignment.feedback.format) =>
+      resultsOf(assignment, grading, grade, { model, format, carries, attempts }),
     audit: () => auditOf(assignment, grading, grade, model),
   };
 }

@@ -33,20 +33,22 @@ export interface Results {
   output_format: FormatName;
   stdout_visibility: 'hidden';
   tests: TestResult[];
-  extra_data: { version: 1; review: { id: string }[]; carry: Carry };
+  extra_data: { version: 1; review: { id: string }[]; carry: Carry & { attempts?: number[]; late_days?: number } };
 }
 
 export interface ResultsContext {
   model: Pick<ModelChoice, 'provider'>;
   format: Format;
   carries: readonly unknown[];
+  /** The times of the submissions that count toward a cap. */
+  attempts?: number[];
 }
 
 export function resultsOf(
   assignment: Assignment,
   grading: Grading,
   grade: Grade,
-  { model, format, carries }: ResultsContext,
+  { model, format, carries, attempts }: ResultsContext,
 ): Results {
   const visible = scoredItems(grade).filter(({ item }) => isVisible(item));
   const summary: Finding = grading.summary ?? { id: SUMMARY_ID, key: '', state: 'skipped', feedback: [] };
@@ -74,7 +76,11 @@ export function resultsOf(
     extra_data: {
       version: 1,
       review: visible.filter((scored) => stateOf(scored) === 'pending').map(({ item: { id } }) => ({ id })),
-      carry: carryOf([...visible.map(({ finding }) => finding), summary], carries),
+      carry: {
+        ...carryOf([...visible.map(({ finding }) => finding), summary], carries),
+        attempts,
+        late_days: grade.lateness?.days,
+      },
     },
   };
 }

@@ -39,6 +39,7 @@ export const Audit = z.object({
   score: z.number(),
   max_score: z.number(),
   review: z.array(z.object({ id: z.string(), reason: z.string() })),
+  lateness: z.object({ days: z.number(), share: z.number(), waived: z.string().optional() }).optional(),
   notes: z.array(z.string()),
   findings: z.array(StoredFinding.and(AuditedItem)),
   summary: StoredFinding.optional(),
@@ -85,6 +86,7 @@ export function auditOf(assignment: Assignment, grading: Grading, grade: Grade, 
     review: scoredItems(grade).flatMap(({ finding: { id, review }, ruling }) =>
       ruling ? [] : [...(review ? [{ id, reason: review }] : []), ...grading.flags.filter((flag) => flag.id === id)],
     ),
+    lateness: grade.lateness,
     notes: grading.notes,
     findings: grade.criteria.flatMap(({ criterion, items }) =>
       items.map(({ item: { title, kind, visibility }, finding, number, score, max, ruling }) => ({

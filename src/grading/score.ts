@@ -29,7 +29,16 @@ export interface ScoredCriterion extends Points {
   items: ScoredItem[];
 }
 
+export interface Lateness {
+  days: number;
+  /** Of the score, taken off. */
+  share: number;
+  /** Staff's note, where they waived it. */
+  waived?: string;
+}
+
 export interface Grade extends Points {
+  lateness?: Lateness;
   criteria: ScoredCriterion[];
 }
 
@@ -44,6 +53,7 @@ export function score(
   criteria: readonly Criterion[],
   findings: ReadonlyMap<string, Finding>,
   rulings: ReadonlyMap<string, Ruling> = new Map(),
+  lateness?: Lateness,
 ): Grade {
   const scored = criteria.map((criterion, index) => {
     const shares = share(
@@ -71,7 +81,12 @@ export function score(
     return { criterion, items, ...total(items) };
   });
   const sum = total(scored);
-  return { criteria: scored, score: Math.max(0, sum.score), max: sum.max };
+  return {
+    criteria: scored,
+    lateness,
+    score: cents(Math.max(0, sum.score) * (1 - (lateness?.share ?? 0))) / 100,
+    max: sum.max,
+  };
 }
 
 function earned(type: Criterion['type'], worth: number, decided: Decided): number {

@@ -38,7 +38,7 @@ export function summaryQuestion(
       `Reply with one JSON object, {"comment": "..."}. ${ADVICE_RULE(feedback.language)}`,
     ].join('\n\n'),
     material: [`# Results${title ? ` for "${title}"` : ''}\n${dataBlock(lists.join('\n\n'))}`],
-    task: 'Write the closing comment.',
+    task: `Write the closing comment.${left.length > 0 ? '' : ' Nothing needs work, so give no tip.'}`,
     form: () => ({ schema, grammar: schema }),
     read(reply) {
       const { comment } = parseReply(z.object({ comment: z.string() }), reply);

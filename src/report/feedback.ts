@@ -1,9 +1,19 @@
 /** What a student reads, for each item and above them all. */
+
 import { type Assignment, type Criterion, isVisible } from '../assignment/assignment.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import type { ModelChoice } from '../core/providers.js';
+import { plural } from '../core/text.js';
 import type { Grading } from '../grading/grading.js';
-import { type Grade, type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../grading/score.js';
+import {
+  type Grade,
+  type Lateness,
+  type ScoredCriterion,
+  type ScoredItem,
+  scoredItems,
+  stateOf,
+  total,
+} from '../grading/score.js';
 
 type Model = Pick<ModelChoice, 'provider'>;
 
@@ -44,6 +54,7 @@ export function overview(assignment: Assignment, grading: Grading, grade: Grade,
   const isPreview =
     model.provider === 'local' && items.some(({ finding }) => finding.state === 'graded' && finding.judgment);
   const remarks = [
+    grade.lateness && lateNotice(grade.lateness),
     items.some((scored) => stateOf(scored) === 'pending') &&
       'Your score is provisional: some items are pending, and have no points yet.',
     items.some(({ item }) => !isVisible(item)) &&
@@ -71,4 +82,12 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
   return [
     `${criterion.name}: ${points}${visible.some((scored) => stateOf(scored) === 'pending') ? ', provisional' : ''}`,
   ];
+}
+
+export function lateNotice({ days, share, waived }: Lateness): string {
+  const outcome =
+    waived === undefined
+      ? `so ${Math.round(share * 1000) / 10}% of its score is taken off the total`
+      : 'and the course staff have waived the penalty';
+  return `This submission is ${plural(days, 'day')} late, ${outcome}.`;
 }

@@ -1,7 +1,9 @@
 /** The audit record in words, for staff. */
+
 import { UsageError } from '../core/errors.js';
 import { listOf, plural } from '../core/text.js';
 import { type Audit, type AuditedFinding, exchangesOf } from '../grading/audit.js';
+import { lateNotice } from './feedback.js';
 import { printable, render } from './render.js';
 
 const indent = (text: string) => text.replace(/^(?=.)/gm, '    ');
@@ -37,6 +39,7 @@ export function explainAudit(audit: Audit, id?: string): string {
       `${audit.title ?? 'Score'}: ${audit.score} / ${audit.max_score}, on ${audit.graded_at}`,
       costLine(audit),
       `Hashes: ${hashes.join(', ')}.`,
+      ...(audit.lateness ? [`${lateNotice(audit.lateness)} ${audit.lateness.waived ?? ''}`] : []),
       ...audit.notes,
     ].join('\n'),
     reviewList({ review: audit.review.filter((flag) => entries.some((entry) => entry.id === flag.id)) }),

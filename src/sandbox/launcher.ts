@@ -8,7 +8,7 @@ import { hashOf } from '../core/hash.js';
 import { INSTALLATION } from '../core/installation.js';
 import { MEGABYTE, wallSeconds } from '../core/limits.js';
 import type { Box } from './box.js';
-import type { Ending, Job } from './run.js';
+import type { Ending, Job, Run } from './run.js';
 
 const SOURCES = join(INSTALLATION, 'native/launcher');
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
@@ -39,13 +39,19 @@ export async function prepareLauncher(cache: string): Promise<Launcher> {
 
 const Report = z.union([
   z.object({ ending: z.literal('fault'), cause: z.string() }),
-  z.object({ ending: z.enum(['exit', 'signal', 'cpu', 'wall', 'memory', 'output', 'starved']), code: z.number() }),
+  z.object({
+    ending: z.enum(['exit', 'signal', 'cpu', 'wall', 'memory', 'output', 'starved']),
+    code: z.number(),
+    cpu_ms: z.number(),
+    memory_kb: z.number(),
+  }),
 ]);
 
 export interface Launched {
   ending: Ending | { kind: 'starved' };
   stdout: Buffer;
   stderr: Buffer;
+  used: Run['used'];
 }
 
 /** `command` is the launcher's path and the options that all jobs share. */
@@ -88,6 +94,7 @@ export async function launch(command: readonly string[], job: Job, box: Box, sig
     ending: endingOf(report.ending, report.code),
     stdout: Buffer.from(result.stdout),
     stderr: Buffer.from(result.stderr),
+    used: { seconds: report.cpu_ms / 1000, megabytes: report.memory_kb / 1024 },
   };
 }
 

@@ -28,6 +28,8 @@ export interface Run {
   stdout: Buffer;
   stderr: Buffer;
   files: Files<Buffer>;
+  /** CPU time and resident memory, of a run that ended by itself. */
+  used: { seconds: number; megabytes: number };
 }
 
 export interface Sandbox {

@@ -55,8 +55,8 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     const runInBox = () => {
       options.signal.throwIfAborted();
       return inFreshBox(folder, job, async (box) => {
-        const { ending, stdout, stderr } = await launch(command, job, box, options.signal);
-        return ending.kind === 'starved' ? undefined : { ending, stdout, stderr, files: await collectFiles(box, job) };
+        const { ending, ...rest } = await launch(command, job, box, options.signal);
+        return ending.kind === 'starved' ? undefined : { ending, ...rest, files: await collectFiles(box, job) };
       });
     };
     return slots.runExclusive(runInBox, job.alone ? capacity : 1);

@@ -13,6 +13,8 @@ export interface Retriever {
   /** Of the passages and the embedder, not of the items. */
   hash: string;
   search(query: string, count: number): Promise<Passage[]>;
+  /** The cosine between a judged item and the passage nearest to it. */
+  similarity(itemId: string): Promise<number>;
   /** The best passages for each judged item, best first. The text is embedded once, when it is first needed. */
   forSubmission(text: string): (itemId: string) => Promise<Passage[]>;
 }
@@ -30,6 +32,12 @@ export async function openRetriever(assignment: Assignment, embedder: Embedder):
   const { manifest, vectors, passages } = index;
   const rank = openRanker(vectors, passages);
   const items = itemsOf(assignment).filter(isJudged);
+
+  const itemFor = (itemId: string) => {
+    const item = items.find(({ id }) => id === itemId);
+    if (!item) throw new Error(`"${itemId}" is not a judged item.`);
+    return item;
+  };
 
   /** One part of a query, or none for an empty text. */
   const partOf = async (text: string | undefined, weight: number): Promise<Weighted[]> => {
@@ -54,11 +62,14 @@ export async function openRetriever(assignment: Assignment, embedder: Embedder):
       const parts = await partOf(words, 1);
       return parts.length > 0 ? rank({ vector: blend(parts), words }, count) : [];
     },
+    async similarity(itemId) {
+      const [nearest] = await vectors.queryItems(blend(await partOf(textOfItem(itemFor(itemId)), 1)), '', 1);
+      return nearest?.score ?? 0;
+    },
     forSubmission(text) {
       const submission = once(() => partOf(text, WEIGHTS.submission));
       return async (itemId) => {
-        const item = items.find(({ id }) => id === itemId);
-        if (!item) throw new Error(`"${itemId}" is not a judged item.`);
+        const item = itemFor(itemId);
         const words = textOfItem(item);
         const parts = [
           ...(await partOf(words, WEIGHTS.item)),

@@ -20,6 +20,8 @@ test('each way of comparing accepts what it should, and no more', async () => {
       one('far', 'x=1.02', 'x=1.0', { tolerance: { abs: 0.01 } }),
       one('case', 'YES', 'yes', { ignore_case: true }),
       one('case-miss', 'YES', 'yes'),
+      one('prompt', 'Enter a number: 3', '3'),
+      one('no-prompt', '13', '3'),
     ],
     ECHO,
   );
@@ -28,6 +30,10 @@ test('each way of comparing accepts what it should, and no more', async () => {
   expect(items['lines-inner'].output).toContain('+ a··b');
   expect(items['exact-end'].output).toContain('newline at the very end');
   expect(items['case-miss'].output).toContain('Only the letter case differs');
+  expect([items.prompt, items['no-prompt']].map(({ output }) => output.includes('such as a prompt'))).toEqual([
+    true,
+    false,
+  ]);
   expect(items['regex-miss'].output).toContain('a time in ms');
   expect(items['regex-miss'].output).not.toContain('\\d');
 });

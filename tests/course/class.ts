@@ -11,9 +11,11 @@ export const ITEMS = [
 export const SETTINGS = { model: { price: { input: 10, output: 100 } }, feedback: { summary: false } };
 
 /** Passes the test where its number is even, and the judged item where that is no multiple of 3. */
-export const work = (number) => program(`int number_${number} = 0; puts("${number % 2 ? 'no' : 'hi'}"); return number_${number};`);
+export const work = (number) =>
+  program(`int number_${number} = 0; puts("${number % 2 ? 'no' : 'hi'}"); return number_${number};`);
 export const scoreOf = (number) => (number % 2 ? 0 : 5) + (number % 3 ? 5 : 0);
-export const byNumber = ({ prompt }) => verdict(Number(/number_(\d+)/.exec(prompt)[1]) % 3 ? 'met' : 'unmet', 'int number_');
+export const byNumber = ({ prompt }) =>
+  verdict(Number(/number_(\d+)/.exec(prompt)[1]) % 3 ? 'met' : 'unmet', 'int number_');
 
 export const EXPORT = {
   'submission_metadata.yml': `---
@@ -50,7 +52,8 @@ submission_3:
 
 export async function course(submissions, { script = byNumber, rubric = {}, files = {} } = {}) {
   const server = await endpoint(script);
-  const numbered = () => Object.fromEntries(Array.from({ length: submissions }, (_, number) => [`s${number}/main.c`, work(number)]));
+  const numbered = () =>
+    Object.fromEntries(Array.from({ length: submissions }, (_, number) => [`s${number}/main.c`, work(number)]));
   const folder = await workspace({
     'rubric.yaml': rubricOf(ITEMS, { ...SETTINGS, ...rubric }),
     ...under('class', typeof submissions === 'number' ? numbered() : submissions),

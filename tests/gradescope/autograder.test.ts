@@ -16,7 +16,7 @@ const states = ({ tests }) => tests.map(({ extra_data }) => extra_data.state);
 test('the zip is reproducible, and holds what grading reads and nothing else', async () => {
   const folder = await workspace({
     'hw/rubric.yaml': rubricOf([{ ...RUNS, cases: '../common/cases' }, NAMES], { solution: 'solution' }),
-    'hw/solution/main.c': 'the solution',
+    'hw/solution/main.c': `${CODE['main.c']}// the solution`,
     'hw/notes.txt': 'private notes',
     'hw/.env': 'GROQ_API_KEY=stored-key\nOTHER=unrelated-value\n',
     'common/cases/a.out': 'hi\n',

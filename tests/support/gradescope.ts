@@ -9,7 +9,7 @@ export async function deploy(cwd, { env = {}, args = [] } = {}) {
   const root = await workspace();
   const zipPath = join(root, 'upload.zip');
   const packed = await rubricate(['pack', '--out', zipPath, ...args], { cwd, env });
-  if (packed.exitCode !== 0) throw new Error(packed.stderr);
+  if (packed.exitCode !== 0) throw new Error(packed.stdout + packed.stderr);
   const zip = await fs.readFile(zipPath);
   const files = await unzip(zip);
   await write(root, { ...under('source', files), run_autograder: files.run_autograder });

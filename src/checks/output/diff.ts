@@ -86,5 +86,10 @@ export function nearMiss(expected: string, actual: string): string | undefined {
   if (expected.trimEnd().toLowerCase() === actual.trimEnd().toLowerCase()) return 'Only the letter case differs.';
   if (squeezed(expected).toLowerCase() === squeezed(actual).toLowerCase())
     return 'Only spacing and letter case differ.';
+  // A beginner's commonest slip is a prompt such as "Enter a number".
+  const extra = actual.trimEnd().slice(0, -expected.trim().length);
+  if (expected.trim() && actual.trimEnd().endsWith(expected.trim()) && /\p{L}{2}.*[\s:]$/su.test(extra)) {
+    return 'It ends as expected, but has extra text before that, such as a prompt. Print only what the assignment asks for.';
+  }
   return undefined;
 }

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import fs from 'fs-extra';
 import { NO_METADATA, readMetadata } from '../../gradescope/metadata.js';
+import { previewPage } from '../../gradescope/preview.js';
 import { writeReport } from '../../gradescope/report.js';
 import { hiddenView, studentView } from '../../gradescope/student-view.js';
 import { costLine, reviewList } from '../../report/staff.js';
@@ -11,6 +13,7 @@ import { type CommonFlags, setUp, withModel } from '../options.js';
 interface Flags extends CommonFlags {
   out?: string;
   metadata?: string;
+  html?: string | true;
   cache: boolean;
   sandbox: boolean;
 }
@@ -21,6 +24,7 @@ export function addGrade(program: Command): void {
     .argument('<path>', 'a folder, a zip or a file')
     .option('--out <folder>', 'where to write results.json and audit.json')
     .option('--metadata <file>', "Gradescope's submission_metadata.json")
+    .option('--html [file]', "write a page that previews the student's view (default: preview.html, under --out)")
     .option('--no-cache', 'ask the model again, whatever it answered before')
     .option('--no-sandbox', 'run student code with all of your rights')
     .action(run);
@@ -46,6 +50,11 @@ async function run(path: string, flags: Flags): Promise<void> {
     return;
   }
   if (flags.out) await writeReport(report, flags.out);
+  if (flags.html) {
+    const page = flags.html === true ? join(flags.out ?? '.', 'preview.html') : flags.html;
+    await fs.outputFile(page, previewPage(setup.assignment.title ?? 'Preview', report.results('html')));
+    setup.progress.note(`The preview is in ${page}.`);
+  }
   const [results, audit] = [report.results('text'), report.audit()];
   console.log(
     [reviewList(audit), studentView(results), hiddenView(results), costLine(audit)].filter(Boolean).join('\n\n'),

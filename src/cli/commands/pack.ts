@@ -6,14 +6,17 @@ import { MEGABYTE } from '../../core/limits.js';
 import { PROVIDERS } from '../../core/providers.js';
 import { score } from '../../grading/score.js';
 import { missingSetting } from '../../model/open-chat.js';
+import { remarksText, withServices } from '../attended.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 import type { Settings } from '../settings.js';
-import { searchesTextbook, textbookFor } from '../wiring.js';
+import { type Setup, searchesTextbook, textbookFor } from '../wiring.js';
 
 interface Flags extends CommonFlags {
   out: string;
   withKey?: boolean;
   grades?: string;
+  check: boolean;
+  sandbox: boolean;
 }
 
 export function addPack(program: Command): void {
@@ -22,6 +25,8 @@ export function addPack(program: Command): void {
     .option('--out <file>', 'where to write it', 'autograder.zip')
     .option('--with-key', 'put the API key in the zip, where all course staff can read it')
     .option('--grades <run>', 'have "Regrade all" give the reviewed grades of this regrade')
+    .option('--no-check', 'pack without first checking the tests against the solution')
+    .option('--no-sandbox', 'run the solution with all of your rights')
     .action(run);
 }
 
@@ -47,6 +52,11 @@ async function run(flags: Flags): Promise<void> {
   const grades = flags.grades ? await reviewedGrades(assignment, flags.grades, setup.progress) : undefined;
   const textbook = searchesTextbook(assignment) ? textbookFor(setup, new AbortController().signal) : undefined;
   await textbook?.index();
+  if (flags.check && !(await passesCheck(setup, flags))) {
+    console.log('Nothing was packed. Mend the faults, or pass --no-check.');
+    process.exitCode = 1;
+    return;
+  }
   const embedderFiles = await (await textbook?.embedder())?.files();
   const { writeZip } = await import('../../gradescope/zip.js');
   const variables = variablesOf(settings);
@@ -67,6 +77,15 @@ async function run(flags: Flags): Promise<void> {
       'Then upload the zip under "Configure Autograder", and try it with "Test Autograder".',
     ].join('\n'),
   );
+}
+
+async function passesCheck(setup: Setup, { sandbox }: Flags): Promise<boolean> {
+  const { check } = await import('../../course/check/check.js');
+  const remarks = await withServices(setup, !sandbox, (services) =>
+    check(setup.assignment, services, '`rubricate check` tries it.'),
+  );
+  console.log(`${remarksText(remarks)}\n`);
+  return remarks.every(({ level }) => level !== 'fault');
 }
 
 const present = (variables: Record<string, string | undefined>) =>

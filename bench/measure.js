@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import fs from 'fs-extra';
+
+export const COMMAND = join(import.meta.dirname, '../dist/rubricate.js');
+
+/** The seconds that a command takes, and its own peak memory, without its children's. */
+export async function measure(file, args, options) {
+  const started = performance.now();
+  const running = execa(file, args, options);
+  let megabytes = 0;
+  const watch = setInterval(async () => {
+    const status = await fs.readFile(`/proc/${running.pid}/status`, 'utf8').catch(() => '');
+    megabytes = Math.max(megabytes, Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024);
+  }, 50);
+  const { stdout } = await running.finally(() => clearInterval(watch));
+  return { seconds: (performance.now() - started) / 1000, megabytes, stdout };
+}
+
+/** An assignment to double a number, with `count` cases in cases/. */
+export async function doubling(folder, count, judged = 0) {
+  for (let number = 0; number < count; number += 1) {
+    await fs.outputFile(join(folder, `cases/${number}.in`), `${number}\n`);
+    await fs.outputFile(join(folder, `cases/${number}.out`), `${2 * number}\n`);
+  }
+  const items = [
+    { id: 'builds', kind: 'compile' },
+    { id: 'cases', kind: 'io', cases: 'cases' },
+    ...Array.from({ length: judged }, (_, number) => ({
+      id: `item-${number}`,
+      kind: 'judge',
+      ask: `Statement ${number} holds.`,
+    })),
+  ];
+  await fs.outputJson(join(folder, 'rubric.yaml'), { version: 1, criteria: [{ name: 'Work', points: 10, items }] });
+}
+
+export const doubler = (name = 'number') =>
+  `#include <stdio.h>\nint main(void) {\n    int ${name};\n    if (scanf("%d", &${name}) == 1) printf("%d\\n", 2 * ${name});\n    return 0;\n}\n`;

@@ -1,0 +1,22 @@
+#include "list.h"
+
+#include <stdlib.h>
+
+int list_insert(struct node **head, int value) {
+    struct node *added = malloc(sizeof *added);
+    while (*head != NULL && (*head)->value < value) head = &(*head)->next;
+    added->value = value;
+    added->next = *head;
+    *head = added;
+    return 1;
+}
+
+size_t list_length(const struct node *head) {
+    size_t length = 0;
+    for (; head != NULL; head = head->next) length++;
+    return length;
+}
+
+void list_free(struct node *head) {
+    for (; head != NULL; head = head->next) free(head);
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { listOf, plural } from '../../core/text.js';
+import { score } from '../../grading/score.js';
+import { missingSetting } from '../../model/open-chat.js';
+import { remarksText, withServices } from '../attended.js';
+import { type CommonFlags, setUp, withModel } from '../options.js';
+
+interface Flags extends CommonFlags {
+  update?: boolean;
+  sandbox: boolean;
+}
+
+export function addCheck(program: Command): void {
+  withModel(program.command('check'))
+    .description('prove the assignment before students see it')
+    .option('--update', 'first write the expected output files from the solution')
+    .option('--no-sandbox', 'run the solution with all of your rights')
+    .action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  if (flags.update) {
+    const { updateOutputs } = await import('../../course/check/update.js');
+    const draft = await setUp(flags, { outputsMayBeMissing: true });
+    const changed = await withServices(draft, !flags.sandbox, ({ sandbox }) =>
+      updateOutputs(draft.assignment, sandbox),
+    );
+    console.log(changed.length > 0 ? `Wrote ${listOf(changed, 20)}.` : 'The expected outputs were up to date.');
+  }
+  const setup = await setUp(flags);
+  const { check } = await import('../../course/check/check.js');
+  const remarks = await withServices(setup, !flags.sandbox, (services) =>
+    check(setup.assignment, services, missingSetting(setup.settings.model)),
+  );
+  const faults = remarks.filter(({ level }) => level === 'fault').length;
+  const points = `On Gradescope, set "Autograder Points" to ${score(setup.assignment.criteria, new Map()).max}.`;
+  console.log(
+    `${remarksText(remarks)}\n\n${faults > 0 ? `Found ${plural(faults, 'fault')}.` : 'No fault was found.'} ${points}`,
+  );
+  if (faults > 0) process.exitCode = 1;
+}

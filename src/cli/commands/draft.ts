@@ -1,0 +1,60 @@
+import { dirname, relative, resolve } from 'node:path';
+import type { Command } from 'commander';
+import fs from 'fs-extra';
+import { stringify } from 'yaml';
+import { z } from 'zod';
+import { assignmentFrom } from '../../assignment/load.js';
+import { parseYaml } from '../../assignment/rubric-file.js';
+import { UsageError } from '../../core/errors.js';
+import { decodeText } from '../../documents/decode.js';
+import { withServices } from '../attended.js';
+import { type CommonFlags, withModel } from '../options.js';
+import { TERMINAL } from '../progress.js';
+import { readSettings } from '../settings.js';
+
+interface Flags extends CommonFlags {
+  statement?: string;
+  solution?: string;
+  out?: string;
+  sandbox: boolean;
+}
+
+const Head = z.looseObject({ statement: z.string().optional(), solution: z.string().optional() });
+
+export function addDraft(program: Command): void {
+  withModel(program.command('draft'))
+    .description('print a proposed rubric, made from the statement and the solution')
+    .option('--statement <file>', "default: the rubric's")
+    .option('--solution <path>', "default: the rubric's")
+    .option('--out <file>', 'write it to this new file, which belongs beside the rubric')
+    .option('--no-sandbox', 'run the solution with all of your rights')
+    .action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  if (flags.out && fs.existsSync(flags.out)) throw new UsageError(`${flags.out} exists, and draft overwrites nothing.`);
+  const folder = dirname(resolve(flags.rubric));
+  const existing = fs.existsSync(flags.rubric) ? parseYaml(flags.rubric, await fs.readFile(flags.rubric)).data : {};
+  const { criteria: _, ...rest } = Head.safeParse(existing).data ?? {};
+  const fromRubric = (path?: string) => path && (relative(folder, path) || '.');
+  const head = {
+    version: 1,
+    ...rest,
+    statement: fromRubric(flags.statement) ?? rest.statement,
+    solution: fromRubric(flags.solution) ?? rest.solution,
+  };
+  if (!head.statement || !head.solution) {
+    throw new UsageError(
+      'draft needs a statement and a solution. Name them in the rubric, or pass --statement and --solution.',
+    );
+  }
+
+  const bare = { ...head, criteria: [{ name: 'Draft', points: 1, items: [{ id: 'builds', kind: 'compile' }] }] };
+  const assignment = await assignmentFrom(flags.rubric, Buffer.from(stringify(bare)), { ignoreOverrides: true });
+  const statement = decodeText(await fs.readFile(resolve(folder, head.statement)));
+  const setup = { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
+  const { draft } = await import('../../course/draft.js');
+  const text = await withServices(setup, !flags.sandbox, (services) => draft(assignment, statement, head, services));
+  if (flags.out) await fs.writeFile(flags.out, text, { flag: 'wx' });
+  else process.stdout.write(text);
+}

@@ -1,0 +1,20 @@
+import { Html, html, page } from '../report/html.js';
+import type { Results, TestResult } from './results.js';
+
+/** What Gradescope shows a student, at each stage. `results` are in the HTML format. */
+export function previewPage(title: string, results: Results): string {
+  const stage = (heading: string, shown: readonly TestResult['visibility'][]) => {
+    const tests = results.tests.filter(({ visibility }) => shown.includes(visibility));
+    const entries = tests.map(({ number, name, score, max_score, status, output, extra_data }) => {
+      const standing = extra_data.state === 'pending' ? 'pending' : status === 'passed' ? 'full' : 'short';
+      return html`<details open class="item ${standing}"><summary>${number} ${name} (${score} / ${max_score})</summary>${new Html(output)}</details>`;
+    });
+    const total = tests.length === results.tests.length ? `Score: ${results.score}` : 'The total is hidden.';
+    return html`<section><h2>${heading}</h2><p><b>${total}</b></p>${new Html(results.output)}${entries}</section>`;
+  };
+  const stages = [
+    stage('Before grades are published', ['visible']),
+    stage('After grades are published', ['visible', 'after_due_date', 'after_published']),
+  ];
+  return page(title, html`<div class="columns">${stages}</div>`);
+}
