@@ -31,7 +31,10 @@ export function parseYaml(path: string, bytes: Buffer): YamlFile {
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const at = (offset: number) => `${path}:${lineCounter.linePos(offset).line}`;
   const [syntax] = [...document.errors, ...document.warnings];
-  if (syntax) throw new UsageError(`${at(syntax.pos[0])}: ${syntax.message}.${SYNTAX_HINTS[syntax.code] ?? ''}`);
+  if (syntax) {
+    const pasted = text.includes('\u00a0') ? ' The file has no-break spaces, which YAML does not take for spaces.' : '';
+    throw new UsageError(`${at(syntax.pos[0])}: ${syntax.message}.${SYNTAX_HINTS[syntax.code] ?? ''}${pasted}`);
+  }
 
   const reject = (problems: readonly Problem[]) =>
     new UsageError(problems.map(({ place, cause }) => `${at(offsetOf(document, place))}: ${cause}`).join('\n'));

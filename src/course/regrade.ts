@@ -15,7 +15,7 @@ import { reportOn, writeReport } from '../gradescope/report.js';
 import type { Audit } from '../grading/audit.js';
 import { grade } from '../grading/grade.js';
 import { emptyGrading, type Grading, type Services } from '../grading/grading.js';
-import { ANSWERS_FOLDER, combinedMemory, memoryIn, memoryOf, writeOnly } from '../grading/memory.js';
+import { ANSWERS_FOLDER, asOwn, combinedMemory, memoryIn, memoryOf, writeOnly } from '../grading/memory.js';
 import { rulingsFor } from '../grading/rulings.js';
 import type { MeteredChat } from '../model/budget.js';
 import type { Entry } from './roster.js';
@@ -51,6 +51,11 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     if (signal.aborted || chat.isExhausted()) return;
     const before = await readAudit(join(plan.out, entry.name));
     const grading = await gradeEntry(plan, entry, before, services);
+    // A pass that only reuses an earlier one's work would make that work look instant.
+    if (plan.reuse !== 'none' && before?.model.name === chat.identity.name) {
+      for (const phase of ['measuring', 'asking'] as const)
+        grading.seconds[phase] = Math.max(grading.seconds[phase], before.seconds[phase]);
+    }
     // Half a grade must not replace a whole one.
     if (signal.aborted) return;
     await store(plan, entry, grading, before, chat);
@@ -73,7 +78,7 @@ export async function gradeEntry(
   services: Omit<ClassServices, 'chat'> & Pick<Services, 'chat'>,
 ): Promise<Grading> {
   const { assignment, reuse, method = grade } = plan;
-  const own = combinedMemory([memoryIn(join(plan.out, entry.name, JOURNAL)), memoryOf(before)]);
+  const own = asOwn(combinedMemory([memoryIn(join(plan.out, entry.name, JOURNAL)), memoryOf(before)]));
   const shared = reuse === 'all' ? [memoryIn(join(assignment.folder, ANSWERS_FOLDER))] : [];
   const memory = reuse === 'none' ? writeOnly(own) : combinedMemory([own, ...shared]);
   const earlier = reuse === 'none' ? [] : before?.findings.map((finding) => StoredFinding.parse(finding));

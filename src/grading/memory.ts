@@ -38,6 +38,10 @@ export function memoryOf(audit: Audit | undefined): Memory {
   };
 }
 
+export function asOwn(memory: Memory): Memory {
+  return { ...memory, recall: (key) => memory.recall(key).then((answer) => answer && { ...answer, isOwn: true }) };
+}
+
 /** For when every question is to be asked afresh, and still not lost. */
 export const writeOnly = (memory: Memory): Memory => ({ ...memory, recall: async () => undefined });
 

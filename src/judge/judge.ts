@@ -12,6 +12,8 @@ import type { Question } from './question.js';
 export interface Remembered {
   judgment: Judgment;
   exchanges: Exchange[];
+  /** It comes from an earlier pass of the same run, and so still counts toward that run's cost. */
+  isOwn?: boolean;
 }
 
 export interface Memory {
@@ -53,8 +55,13 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
   const remembered = await Promise.all(batch.map((question) => services.memory.recall(keyOf(question))));
   const asked = remembered.every(Boolean) ? undefined : await askBatch(batch, services);
 
-  const reused = new Map(remembered.flatMap((earlier) => earlier?.exchanges ?? []).map((each) => [hashOf(each), each]));
-  for (const exchange of reused.values()) services.onExchange?.({ ...exchange, reused: true });
+  const earlierExchanges = remembered.flatMap((earlier) =>
+    (earlier?.exchanges ?? []).map((exchange): Exchange => (earlier?.isOwn ? exchange : { ...exchange, reused: true })),
+  );
+  // The questions of a batch each remember the same ones.
+  const distinct =
+    batch.length > 1 ? new Map(earlierExchanges.map((each) => [hashOf(each), each])).values() : earlierExchanges;
+  for (const exchange of distinct) services.onExchange?.(exchange);
   return Promise.all(
     batch.map(async (question, index) => {
       const earlier = remembered[index]?.judgment;

@@ -35,6 +35,7 @@ test.each([
     /rubric.yaml:6: .*Invalid regular expression/,
   ],
   [`title: Lab 1: words\n${withItems(BUILDS)}`, /rubric.yaml:1: .*Put quotes/],
+  [withItems(BUILDS).replace(': ', ':\u00a0'), /rubric.yaml:1: .*no-break spaces/],
   ['', /rubric.yaml:1: the file must be/],
 ])('a bad rubric gets its line and cause: %#', async (rubric, message) => {
   const run = await rubricate(['grade', '.'], { cwd: await workspace({ 'rubric.yaml': rubric }) });

@@ -41,6 +41,7 @@ test('a figure that is not defined is null, not a number', () => {
 const SHEET = 'submission,score,score2,names\ns0,5.5,4.5,unmet\ns1,4,4,0\ns2,9,10,5\ns3,0,0,0\ns9,1,1,\n';
 const SAVED = [
   SHEET,
+  `Lab 1 grades,,,\n\n${SHEET}`,
   `\ufeffsep=;\r\n${SHEET.replaceAll(',', ';').replaceAll('.', ',').replaceAll('\n', '\r\n')};;;\r\n`,
   Buffer.from(`\ufeff${SHEET.toUpperCase().replaceAll(',', ' \t')}`, 'utf16le'),
 ];

@@ -112,6 +112,7 @@ test.each([[0], [1]])('shards counted from %d merge into one run', async (from) 
   }
   await regrade();
   expect([totals(await rows()), server.requests.length]).toEqual([expected(5), 5]);
+  expect((await fs.readJson(join(folder, 'run/s0/audit.json'))).cost).toBe(0.003);
 });
 
 test('--dry-run asks and writes nothing, and --max-cost stops short of its limit', async () => {

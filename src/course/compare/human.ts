@@ -17,6 +17,7 @@ export interface HumanRow {
   cells: ReadonlyMap<string, string>;
 }
 
+const HEADING_ROW = /^(?:.*[,;\t])?[" ]*(?:submission(?: id)?|sid|email)[" ]*(?:[,;\t].*)?$/im;
 const GRADER = /^(score|grader|rater|marker|human)[ _-]?(\d+|[a-e]|(?<=[ _-])\w+)$/;
 
 export function numberIn(cell = ''): number | undefined {
@@ -28,15 +29,19 @@ export async function readHumanGrades(path: string): Promise<HumanRow[]> {
   const bytes = await fs.readFile(path).catch(() => {
     throw new UsageError(`Cannot read the human grades ${path}.`);
   });
-  const text = decodeText(bytes).replace(/^\s*(sep=.\n)?/i, '');
-  if (text.includes('\0')) throw new UsageError(`${path} is not a CSV file. Save the sheet as CSV.`);
+  const whole = decodeText(bytes);
+  if (whole.includes('\0')) throw new UsageError(`${path} is not a CSV file. Save the sheet as CSV.`);
+  // A title, or Excel's "sep=" line, may stand above the headings.
+  const above = whole.slice(0, Math.max(0, whole.search(HEADING_ROW)));
+  const text = whole.slice(above.length);
+  const firstRow = above.split('\n').length;
   // From the heading alone, since the rows may have decimal commas.
   const delimiter = /^[^\n]*?([,;\t])/.exec(text)?.[1] ?? ',';
   const { data, errors } = Papa.parse<string[]>(text, {
     delimiter,
     transform: (cell) => cell.trim().replace(/^"(.*)"$/, '$1'),
   });
-  if (errors[0]) throw new UsageError(`${path}, row ${(errors[0].row ?? 0) + 1}: ${errors[0].message}.`);
+  if (errors[0]) throw new UsageError(`${path}, row ${(errors[0].row ?? 0) + firstRow}: ${errors[0].message}.`);
   const [head = [], ...body] = data;
   const headings = head.map((heading) => heading.toLowerCase().replace(/\s+/g, ' '));
 
@@ -53,7 +58,7 @@ export async function readHumanGrades(path: string): Promise<HumanRow[]> {
 
   return body.flatMap((row, index) => {
     if (row.every((cell) => cell === '')) return [];
-    const place = `${path}, row ${index + 2}`;
+    const place = `${path}, row ${firstRow + index + 1}`;
     if (row.slice(headings.length).some(Boolean))
       throw new UsageError(`${place} has more cells than there are columns. Is a decimal comma unquoted?`);
     const cells = new Map(headings.map((heading, column) => [heading, row[column] ?? '']));
@@ -69,7 +74,7 @@ export async function readHumanGrades(path: string): Promise<HumanRow[]> {
       cells.get('email'),
     ];
     return {
-      label: submission || email || sid || `row ${index + 2}`,
+      label: submission || email || sid || `row ${firstRow + index + 1}`,
       submission,
       sid,
       email,
