@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Files } from '../core/files.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import { excerpt, plural, shorten } from '../core/text.js';
+import { adviceOn } from './advice.js';
 
 export interface Location {
   file: string;
@@ -80,38 +81,11 @@ export function quoteSource(at: Location | undefined, own: Files<Buffer>, linesB
   return [listing(at.file, excerpt(numbered.join('\n')))];
 }
 
-const ADVICE: [RegExp, string][] = [
-  [/undefined reference to 'main'/, 'A program needs a function named main.'],
-  [
-    /undefined reference/,
-    'That name is used but defined nowhere. Check its spelling, and that you handed in its file.',
-  ],
-  [
-    /multiple definition of 'main'/,
-    'Only one of your files may have a main function. Leave out your own test programs.',
-  ],
-  [/multiple definition/, 'Define it in one .c file only. A header should just declare it.'],
-  [
-    /implicit declaration/,
-    'Check the spelling, #include the header that declares it, or declare it above its first use.',
-  ],
-  [
-    /No such file/,
-    'Check the spelling. If the header is your own, the assignment must ask for it and you must hand it in.',
-  ],
-  [/undeclared/, 'Check the spelling, and that it is declared before this line, in this block or one around it.'],
-  [/^expected .* at end of input/, 'A closing brace is probably missing somewhere above.'],
-  [/^expected /, 'The mistake is often just before this place, such as a missing semicolon or bracket.'],
-  [/stray '\\[23]/, 'This line holds a character that C does not allow, such as a curly quote pasted from a document.'],
-  [/C\+\+ style comments/, 'This assignment uses C90, where comments are written /* like this */.'],
-  [/\[-Werror/, 'This assignment treats warnings as errors.'],
-];
-
 /** Leads with the first, because later ones often only follow from it. */
 export function explainDiagnostics(diagnostics: readonly Diagnostic[], own: Files<Buffer>): Block[] {
   const [first, ...rest] = diagnostics;
   if (!first) return [];
-  const advice = ADVICE.find(([pattern]) => pattern.test(first.message))?.[1];
+  const advice = adviceOn(first.message);
   return [
     listing(rest.length > 0 ? `The first ${first.severity}` : `The ${first.severity}`, describe(first)),
     ...quoteSource(first.at, own, 1),

@@ -18,6 +18,13 @@ test('errors lead with the first, at the path that the student knows', async () 
   expect(items.runs).toMatchObject({ score: 0, state: 'graded', status: 'failed' });
 });
 
+test("a beginner's usual error is explained", async () => {
+  const { items } = await grade([builds], 'int main(void) { }\n', {
+    rubric: { build: { flags: ['-ansi', '-Wall', '-Werror'] } },
+  });
+  expect(items.builds.output).toContain('return 0 at the end. This assignment treats warnings as errors.');
+});
+
 test('a pragma that silences warnings earns nothing', async () => {
   const { items } = await grade(
     [builds],

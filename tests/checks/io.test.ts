@@ -22,6 +22,7 @@ test('each way of comparing accepts what it should, and no more', async () => {
       one('case-miss', 'YES', 'yes'),
       one('prompt', 'Enter a number: 3', '3'),
       one('no-prompt', '13', '3'),
+      one('order', '2\n1', '1\n2'),
     ],
     ECHO,
   );
@@ -34,6 +35,7 @@ test('each way of comparing accepts what it should, and no more', async () => {
     true,
     false,
   ]);
+  expect(items.order.output).toContain('in another order');
   expect(items['regex-miss'].output).toContain('a time in ms');
   expect(items['regex-miss'].output).not.toContain('\\d');
 });

@@ -49,7 +49,7 @@ export function showDifference(difference: Difference, comparison: Comparison, s
     .slice(Math.max(0, actual.at.line - LINES_BEFORE), actual.at.line)
     .map((line) => row(' ', line));
   if (isMissing) {
-    rows.push(row('-', firstWanted ?? ''), '  ^ first difference: this line is missing');
+    rows.push(row('-', firstWanted ?? ''), '  ^ first difference: this line is missing here');
   } else if (isExtra) {
     rows.push(row('+', firstGot), '  ^ first difference: this line is extra');
   } else {
@@ -86,6 +86,8 @@ export function nearMiss(expected: string, actual: string): string | undefined {
   if (expected.trimEnd().toLowerCase() === actual.trimEnd().toLowerCase()) return 'Only the letter case differs.';
   if (squeezed(expected).toLowerCase() === squeezed(actual).toLowerCase())
     return 'Only spacing and letter case differ.';
+  const sorted = (text: string) => text.trimEnd().split('\n').sort().join('\n');
+  if (sorted(expected) === sorted(actual)) return 'The lines are right, but in another order.';
   // A beginner's commonest slip is a prompt such as "Enter a number".
   const extra = actual.trimEnd().slice(0, -expected.trim().length);
   if (expected.trim() && actual.trimEnd().endsWith(expected.trim()) && /\p{L}{2}.*[\s:]$/su.test(extra)) {
