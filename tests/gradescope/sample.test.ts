@@ -63,9 +63,9 @@ describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
     expect(results.tests.at(-2).output).toMatch(/In the textbook: “[^“]*”\.$/);
   });
 
-  test('its solution earns full marks for the code', async () => {
+  test('its solution earns full marks', async () => {
     const server = await endpoint(agreeable);
-    expect((await gradeIn(await checkout(), { env: server.env, path: 'assignment/solution' })).results.score).toBe(20);
+    expect((await gradeIn(await checkout(), { env: server.env, path: 'assignment/solution' })).results.score).toBe(22);
   });
 });
 
