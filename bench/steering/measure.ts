@@ -59,6 +59,7 @@ for (const id of ['functions', 'comments'] as const) {
   await fs.outputJson(join(cwd, 'rubric.yaml'), {
     version: 1,
     feedback: { summary: false },
+    model: { concurrency: 1 },
     criteria: [{ name: 'Style', points: 1, items }],
   });
   for (const [index, attempt] of all.entries())
