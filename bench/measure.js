@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
+import { median } from 'simple-statistics';
 
 export const COMMAND = join(import.meta.dirname, '../dist/rubricate.js');
+export const ROUNDS = 9;
 
 /** The seconds that a command takes, and its own peak memory, without its children's. */
 export async function measure(file, args, options) {
@@ -15,6 +17,20 @@ export async function measure(file, args, options) {
   }, 50);
   const { stdout } = await running.finally(() => clearInterval(watch));
   return { seconds: (performance.now() - started) / 1000, megabytes, stdout };
+}
+
+/** The first round only warms the caches. */
+export async function race(runners) {
+  const rounds = Object.keys(runners).map(() => []);
+  for (let round = 0; round <= ROUNDS; round += 1) {
+    for (const [index, runner] of Object.values(runners).entries()) rounds[index].push(await measure(...runner));
+  }
+  for (const [index, name] of Object.keys(runners).entries()) {
+    const counted = rounds[index].slice(1);
+    console.log(
+      `  ${name}: ${(1000 * median(counted.map(({ seconds }) => seconds))).toFixed(0)} ms, ${Math.max(...counted.map(({ megabytes }) => megabytes)).toFixed(0)} MB`,
+    );
+  }
 }
 
 /** An assignment to double a number, with `count` cases in cases/. */

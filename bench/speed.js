@@ -1,15 +1,11 @@
-// One submission, side by side with other harnesses. Usage: node bench/speed.js PYTHON [TEXTBOOK.pdf]
+// One submission, side by side with other harnesses. Usage: node bench/speed.js PYTHON
 // PYTHON has check50 and gradescope-utils installed.
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { countTokens } from 'gpt-tokenizer';
-import { median } from 'simple-statistics';
-import { slowEndpoint } from './endpoint.js';
-import { COMMAND, doubler, doubling, measure } from './measure.js';
+import { COMMAND, doubler, doubling, race } from './measure.js';
 
-const [python, textbook] = process.argv.slice(2).map((path) => resolve(path));
-const ROUNDS = 5;
+const python = resolve(process.argv[2]);
 
 const check50Checks = (count) => `import check50, check50.c
 
@@ -40,20 +36,6 @@ JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Cases))
 const SHELL_LOOP =
   'gcc -Wall -Wextra submission/main.c -o main && for input in cases/*.in; do ./main <"$input" | cmp - "$(dirname "$input")/$(basename "$input" .in).out"; done';
 
-/** The first round only warms the caches. */
-async function race(runners) {
-  const rounds = Object.keys(runners).map(() => []);
-  for (let round = 0; round <= ROUNDS; round += 1) {
-    for (const [index, runner] of Object.values(runners).entries()) rounds[index].push(await measure(...runner));
-  }
-  for (const [index, name] of Object.keys(runners).entries()) {
-    const counted = rounds[index].slice(1);
-    console.log(
-      `  ${name}: ${(1000 * median(counted.map(({ seconds }) => seconds))).toFixed(0)} ms, ${Math.max(...counted.map(({ megabytes }) => megabytes)).toFixed(0)} MB`,
-    );
-  }
-}
-
 const root = await fs.mkdtemp(join(tmpdir(), 'rubricate-bench-'));
 for (const count of [10, 200]) {
   const cwd = join(root, `${count}`);
@@ -78,22 +60,5 @@ for (const count of [10, 200]) {
     'gradescope-utils': [python, ['harness.py'], { cwd }],
     'a shell loop': ['sh', ['-c', SHELL_LOOP], { cwd }],
   });
-}
-
-if (textbook) {
-  const cwd = join(root, 'sample');
-  for (const name of ['rubric.yaml', 'assignment', 'autograder'])
-    await fs.copy(join(import.meta.dirname, '..', name), join(cwd, name));
-  await fs.copy(textbook, join(cwd, 'textbook/book.pdf'));
-  const { env, prompts } = await slowEndpoint();
-  console.log('The sample, with that textbook and an endpoint that answers in 1 s');
-  await race({
-    rubricate: [process.execPath, [COMMAND, 'grade', 'autograder/submission', '--no-cache'], { cwd, env }],
-  });
-  const calls = prompts.slice(0, prompts.length / (ROUNDS + 1));
-  const tokens = calls.reduce((sum, prompt) => sum + countTokens(prompt), 0);
-  console.log(
-    `  ${calls.length} calls, ${tokens} tokens in: $${((tokens * 0.15 + calls.length * 300 * 0.6) / 1e6).toFixed(4)} as openai/gpt-oss-120b`,
-  );
 }
 await fs.remove(root);
