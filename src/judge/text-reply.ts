@@ -4,6 +4,7 @@ import type { AnswerCriterion, WrittenTask } from '../assignment/assignment.js';
 import type { CriterionResult, Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';
 import type { JsonSchema } from '../model/chat.js';
+import { comparable, findQuote } from './answer-quote.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
 import { findLevel, parseReply } from './reply.js';
 
@@ -49,13 +50,6 @@ const Result = z.object({
 const Reply = z.object({ criteria: z.array(Result).max(100), feedback: z.string().catch('') });
 const ModelsScore = z.object({ pass: z.boolean(), score: z.number().min(0).max(1) });
 
-/** Spacing, letter case, emphasis and the kind of quotation mark or dash aside. */
-const comparable = (text: string) =>
-  text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[\s*_`"'‘’“”‐-―-]|[.,;]+\s*$/g, '');
-
 export function readTextReply(task: WrittenTask, answer: string, data: unknown): Judgment {
   const reply = parseReply(
     task.prompt === undefined ? Reply : Reply.extend({ criteria: Reply.shape.criteria.catch([]) }),
@@ -94,9 +88,8 @@ function coverRubric(
       );
     }
     const level = levels && findLevel(levels, result.verdict);
-    const quote = comparable(result.quote);
-    const isQuoted = /[\p{L}\d]/u.test(quote) && comparable(`${answer} end`).includes(quote);
-    if (!isQuoted && (level ? level.credit > 0 : result.pass)) {
+    const quote = findQuote(result.quote, answer);
+    if (!quote && (level ? level.credit > 0 : result.pass)) {
       throw new InvalidReply(
         `The "quote" for "${name}" is blank, or is not in the student's answer. Copy a few of its words exactly.`,
       );
@@ -106,7 +99,7 @@ function coverRubric(
       name,
       pass,
       message: result.message,
-      quote: isQuoted ? result.quote : '',
+      quote: quote ?? '',
       ...(level && { verdict: level.name }),
     };
   });

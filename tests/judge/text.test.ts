@@ -56,6 +56,18 @@ test.each([
   expect([item.score, requests.length]).toEqual([5, 2]);
 });
 
+test.each([
+  ['It makes no unessesary copy of it.', 'makes no unnecessary copy of it', 'makes no unessesary copy of it.'],
+  ['It takes the maximum time here.', 'It takes the minimum time here', undefined],
+  ["It doesn't read the input once.", 'It does read the input once', undefined],
+  ['It takes about 1000 steps here.', 'It takes about 1001 steps here', undefined],
+  ['It is not linear in the input.', 'It is linear in the input', undefined],
+])('only spelling is mended in a quote from: %s', async (text, quote, mended) => {
+  const server = await endpoint(() => reply(result('bound', true, { quote }), result('reason', false)));
+  const graded = await validateText({ ...TASK, text, baseUrl: server.env.GRADER_BASE_URL, maxRetry: 1 });
+  expect([graded.score, graded.criteria[0]?.quote]).toEqual([mended ? 0.5 : null, mended]);
+});
+
 const LINES = ANSWERS.replace('’', "'").split('\n').filter(Boolean);
 const SAVED = {
   'Answers (1).MD': Buffer.from(`\ufeff${ANSWERS.replaceAll('\n', '\r\n')}`, 'utf16le'),
