@@ -14,12 +14,19 @@ await build({
   bundle: true,
   // What a run does not use, it does not load.
   splitting: true,
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   external: ['onnxruntime-node', 'node-llama-cpp', 'vega', 'vega-lite'],
-  // vectra's main entry loads web scrapers and model runtimes that we have no use for.
-  alias: { vectra: './node_modules/vectra/lib/LocalIndex.js' },
+  alias: {
+    // vectra's main entry loads web scrapers and model runtimes that we have no use for.
+    vectra: './node_modules/vectra/lib/LocalIndex.js',
+    // 4 MB that only vectra's own keyword search reads. Ours is in textbook/keywords.ts.
+    'wink-eng-lite-web-model': './scripts/empty.js',
+  },
   // Bundled CommonJS packages call require.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

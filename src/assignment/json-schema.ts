@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RubricSchema } from './schema.js';
 
 /** For editors. It is as lenient as the loader: a lone value for a list, and a number for text. */

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';

@@ -1,7 +1,7 @@
 /** overrides.yaml, beside the rubric: a list of staff's decisions. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Override } from './assignment.js';
 import { type Problem, suggest, validate } from './problems.js';
 import { parseYaml } from './rubric-file.js';

@@ -1,5 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { listOf } from '../core/text.js';
 
 /** Keys and positions from the top of the rubric. */

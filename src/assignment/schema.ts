@@ -1,5 +1,5 @@
 /** The shape of rubric.yaml, version 1. Released keys and defaults never change their meaning. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { staysInside } from '../core/files.js';
 import { CHAT_PROVIDERS } from '../core/providers.js';
 

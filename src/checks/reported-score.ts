@@ -1,5 +1,5 @@
 /** How an instructor's script or checker reports: `{ "score": 0.5, "message": "..." }`, or else its exit status. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { GraderFault } from '../core/errors.js';
 import { shorten } from '../core/text.js';
 import { exitedWith, type Run } from '../sandbox/run.js';

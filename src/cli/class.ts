@@ -60,7 +60,7 @@ export async function overClass<Result>(
   const { signal } = deadlineIn(Number.POSITIVE_INFINITY, interruption());
   const sandbox = sandboxFor(setup, [path, roster.folder, join(flags.out, 'grades.csv')], !flags.sandbox, signal);
   try {
-    const { index, retriever } = textbookFor(setup, signal);
+    const { index, retriever } = textbookFor(setup, signal, { isGrading: true });
     if (programsOf(assignment).length > 0) await sandbox.ready().catch(leaveToItems);
     if (searchesTextbook(assignment)) await index().catch(leaveToItems);
     const chat = metered(chatFor(setup, { concurrency: DEFAULT_CONCURRENCY, ...model }), model.price, flags.maxCost);

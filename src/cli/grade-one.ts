@@ -1,5 +1,4 @@
 /** Grades one submission from start to end, for the `grade` command, `run_autograder` and the library alike. */
-
 import { join, parse, resolve } from 'node:path';
 import { programsOf } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
@@ -81,7 +80,7 @@ async function gradeWithin(
   request.signal?.addEventListener('abort', () => ending.abort(), { once: true });
   const { signal } = deadlineIn(Number.POSITIVE_INFINITY, ending.signal);
   const sandbox = sandboxFor(setup, [request.path, ...request.secrets], !request.sandbox, signal);
-  const { index, retriever } = textbookFor(setup, signal);
+  const { index, retriever } = textbookFor(setup, signal, { isGrading: true });
   try {
     if (request.attended) {
       if (programsOf(assignment).length > 0) await sandbox.ready().catch(leaveToItems);

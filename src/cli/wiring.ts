@@ -55,7 +55,11 @@ export function sandboxFor(
 }
 
 /** Nothing of the textbook's is loaded until it is needed. */
-export function textbookFor({ assignment, settings, progress }: Setup, signal: AbortSignal) {
+export function textbookFor(
+  { assignment, settings, progress }: Setup,
+  signal: AbortSignal,
+  { isGrading = false } = {},
+) {
   const embedder = once(async () => {
     const { openEmbedder } = await import('../model/embedder.js');
     const { provider = 'local', name, base_url: baseUrl } = assignment.textbook?.embedder ?? {};
@@ -74,7 +78,7 @@ export function textbookFor({ assignment, settings, progress }: Setup, signal: A
     });
   });
   const index = once(async () =>
-    (await import('../textbook/indexing.js')).ensureIndex(assignment, await embedder(), progress),
+    (await import('../textbook/indexing.js')).ensureIndex(assignment, await embedder(), progress, { isGrading }),
   );
   const retriever = once(async () => {
     await index();

@@ -1,5 +1,5 @@
 /** How findings and exchanges are read back from a file. Each format that holds them has a version of its own. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Exchange } from './exchange.js';
 import type { Finding, Judgment } from './finding.js';
 

@@ -1,6 +1,6 @@
 /** Proposes criteria from the statement and the solution. What can be tried on the solution is, before it is offered. */
 import { Document, isMap, isSeq } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Assignment, type IoCase, type Item, type ItemDetails, itemsOf } from '../assignment/assignment.js';
 import { DEFAULT_LIMITS } from '../assignment/load.js';
 import type { Project } from '../c/project.js';

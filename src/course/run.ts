@@ -1,7 +1,7 @@
 /** A run on disk: one folder for each submission, complete in itself, so that shards merge by copying. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { naturalOrder } from '../core/files.js';
 import { Audit } from '../grading/audit.js';

@@ -4,7 +4,7 @@
  * which hashes the whole prompt, and only a hash of the key is written.
  */
 import { createCipheriv, createDecipheriv, createHmac } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Finding, Judgment } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
 import { StoredJudgment } from '../core/stored.js';

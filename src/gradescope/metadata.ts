@@ -1,6 +1,6 @@
 /** Gradescope's submission_metadata.json. Its fields vary, so one that is odd counts as absent. */
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf, UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
 import type { Person } from '../submission/identity.js';

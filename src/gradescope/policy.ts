@@ -1,5 +1,5 @@
 /** The course's rules on lateness and on how often one may submit. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Assignment, isJudged } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import { type Finding, prose } from '../core/finding.js';

@@ -1,6 +1,6 @@
 /** Gradescope keeps no file but results.json, so the audit record goes to standard output, which only staff see. */
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { MEGABYTE } from '../core/limits.js';
 import { shorten } from '../core/text.js';

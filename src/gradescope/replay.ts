@@ -1,7 +1,7 @@
 /** Reviewed grades inside a zip, found by the hash of the work that earned them. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import type { Finding } from '../core/finding.js';

@@ -1,6 +1,6 @@
 /** The record from which a grade can be explained, with nothing else at hand. It holds no key. */
 
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import type { Exchange } from '../core/exchange.js';
 import { sha256 } from '../core/hash.js';

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import { writeJsonAtomically } from '../core/files.js';
 import { StoredExchange, StoredJudgment } from '../core/stored.js';
 import type { Memory } from '../judge/judge.js';

@@ -1,7 +1,7 @@
 /** Which of staff's overrides hold for a submission. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import { writeJsonAtomically } from '../core/files.js';

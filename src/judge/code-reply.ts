@@ -1,5 +1,5 @@
 /** The reply to a judge item: its shape, and what makes one valid. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Item } from '../assignment/assignment.js';
 import type { Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';

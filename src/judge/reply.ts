@@ -1,5 +1,5 @@
 /** What every kind of reply needs. */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Level } from '../assignment/assignment.js';
 import { InvalidReply } from './question.js';
 

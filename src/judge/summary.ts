@@ -1,5 +1,5 @@
 /** The closing comment. It is asked last, sees the visible items' results alone, and carries no credit. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { prose } from '../core/finding.js';
 import { ADVICE_RULE, type Secrets, tidyAdvice } from './advice.js';

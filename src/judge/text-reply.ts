@@ -1,5 +1,5 @@
 /** The reply about a written answer: its shape, what makes one valid, and the score that follows from it. */
-import { z } from 'zod';
+import * as z from 'zod';
 import type { AnswerCriterion, WrittenTask } from '../assignment/assignment.js';
 import type { CriterionResult, Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';

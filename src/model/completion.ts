@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { GraderFault } from '../core/errors.js';
 import type { ChatReply, ChatRequest } from './chat.js';
 

@@ -1,5 +1,5 @@
 /** What an endpoint's failure means, and so what to do next. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from '../core/errors.js';
 import { shorten } from '../core/text.js';
 import { Refused } from './clients.js';

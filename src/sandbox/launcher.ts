@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GraderFault } from '../core/errors.js';
 import { hashOf } from '../core/hash.js';
 import { INSTALLATION } from '../core/installation.js';

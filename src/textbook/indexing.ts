@@ -20,6 +20,7 @@ export async function ensureIndex(
   assignment: Assignment,
   embedder: Embedder,
   progress: Progress,
+  { isGrading = false } = {},
 ): Promise<IndexSummary> {
   const stored = await readManifest(assignment);
   const manifest = stored?.embedder === embedderOf(assignment, embedder) ? stored : undefined;
@@ -34,13 +35,14 @@ export async function ensureIndex(
     manifest &&
     isDeepStrictEqual(manifest.sources, fingerprintsOf(files)) &&
     isDeepStrictEqual(Object.keys(manifest.queries), queryTextsOf(assignment).map(keyOf));
+  if (isFresh && isGrading) return unchanged(manifest);
   const refresh = async () => {
     if (skipped.length > 0) progress.note(`Not indexed, for their format: ${listOf(skipped)}.`);
     const { rebuild } = await import('./rebuild.js');
     return rebuild(assignment, files, await readIndex(assignment, embedder), embedder, progress);
   };
   const summary = isFresh ? unchanged(manifest) : await refresh();
-  // Also when fresh, since the solution may be what changed.
+  // An author is told also when it is fresh, since the solution may be what changed.
   for (const passage of await resemblingSolution(assignment, embedder)) {
     progress.note(
       `Warning: "${citationOf(passage)}" in ${passage.source} nearly reproduces the solution, and feedback may ` +

@@ -6,7 +6,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { LocalIndex } from 'vectra';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { sha256 } from '../core/hash.js';
 import type { Embedder } from '../model/embedder.js';

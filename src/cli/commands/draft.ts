@@ -2,7 +2,7 @@ import { dirname, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import fs from 'fs-extra';
 import { stringify } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { assignmentFrom } from '../../assignment/load.js';
 import { parseYaml } from '../../assignment/rubric-file.js';
 import { UsageError } from '../../core/errors.js';

@@ -1,6 +1,6 @@
 /** Embeddings from an OpenAI-style endpoint. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { GraderFault } from '../../core/errors.js';
 import { once } from '../../core/once.js';
 import { PROVIDERS } from '../../core/providers.js';
