@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import { type LoadOptions, loadAssignment } from '../assignment/load.js';
+import { UsageError } from '../core/errors.js';
 import { TERMINAL } from './progress.js';
 import { type ModelFlags, readSettings } from './settings.js';
-import type { Setup } from './wiring.js';
+import { type Setup, textbookFor } from './wiring.js';
 
 export interface CommonFlags extends ModelFlags {
   rubric: string;
@@ -22,4 +23,11 @@ export function withModel(command: Command): Command {
 export async function setUp(flags: CommonFlags, options?: LoadOptions): Promise<Setup> {
   const assignment = await loadAssignment(flags.rubric, options);
   return { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
+}
+
+export async function openTextbook(flags: CommonFlags) {
+  const setup = await setUp(flags);
+  if (!setup.assignment.textbook)
+    throw new UsageError(`${flags.rubric} names no textbook. Add "textbook: { sources: [FOLDER] }".`);
+  return { ...textbookFor(setup, new AbortController().signal), topK: setup.assignment.textbook.top_k };
 }

@@ -4,7 +4,7 @@ import type { Exchange } from '../core/exchange.js';
 import { secondsFor, startGrading } from '../grading/grade.js';
 import { takeIn } from '../grading/intake.js';
 import { gatherMaterial } from '../grading/material.js';
-import { score } from '../grading/score.js';
+import { maximumOf } from '../grading/score.js';
 import { DATA_BLOCK_RULE } from '../judge/data-block.js';
 import { judge } from '../judge/judge.js';
 import { textQuestion } from '../judge/text-question.js';
@@ -21,10 +21,19 @@ export function baselineOf(assignment: Assignment): Pick<Plan, 'assignment' | 'm
     'Reply with one JSON object: "criteria" is [], "pass" is whether the work is acceptable, "score" is your overall grade from 0 to 1, and "feedback" is a sentence for the student.',
   ].join('\n\n');
   const item: Item<'text'> = {
-    ...{ id: 'overall', kind: 'text', title: 'Overall', weight: 1, visibility: 'visible', requires: [] },
-    ...{ file: '', prompt, criteria: [], scoring: 'model', feedback: true },
+    id: 'overall',
+    kind: 'text',
+    title: 'Overall',
+    weight: 1,
+    visibility: 'visible',
+    requires: [],
+    file: '',
+    prompt,
+    criteria: [],
+    scoring: 'model',
+    feedback: true,
   };
-  const points = score(assignment.criteria, new Map()).max;
+  const points = maximumOf(assignment.criteria);
   return {
     assignment: {
       ...assignment,

@@ -107,6 +107,8 @@ function share(whole: number, weights: readonly number[]): number[] {
   return parts.map(({ given }) => given);
 }
 
+export const maximumOf = (criteria: readonly Criterion[]): number => score(criteria, new Map()).max;
+
 export const scoredItems = (grade: Grade): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
 
 type Decided = Pick<ScoredItem, 'finding' | 'ruling'>;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { listOf, plural } from '../../core/text.js';
-import { score } from '../../grading/score.js';
+import { maximumOf } from '../../grading/score.js';
 import { missingSetting } from '../../model/open-chat.js';
 import { remarksText, withServices } from '../attended.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
@@ -33,7 +33,7 @@ async function run(flags: Flags): Promise<void> {
     check(setup.assignment, services, missingSetting(setup.settings.model)),
   );
   const faults = remarks.filter(({ level }) => level === 'fault').length;
-  const points = `On Gradescope, set "Autograder Points" to ${score(setup.assignment.criteria, new Map()).max}.`;
+  const points = `On Gradescope, set "Autograder Points" to ${maximumOf(setup.assignment.criteria)}.`;
   console.log(
     `${remarksText(remarks)}\n\n${faults > 0 ? `Found ${plural(faults, 'fault')}.` : 'No fault was found.'} ${points}`,
   );

@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
-import { UsageError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
-import { type CommonFlags, setUp, withRubric } from '../options.js';
-import { textbookFor } from '../wiring.js';
+import { type CommonFlags, openTextbook, withRubric } from '../options.js';
 
 export function addIndex(program: Command): void {
   withRubric(program.command('index'))
@@ -13,11 +11,4 @@ export function addIndex(program: Command): void {
         `The index holds ${plural(passages, 'passage')} from ${plural(sources, 'file')}; ${embedded} had to be embedded.`,
       );
     });
-}
-
-export async function openTextbook(flags: CommonFlags) {
-  const setup = await setUp(flags);
-  if (!setup.assignment.textbook)
-    throw new UsageError(`${flags.rubric} names no textbook. Add "textbook: { sources: [FOLDER] }".`);
-  return { ...textbookFor(setup, new AbortController().signal), topK: setup.assignment.textbook.top_k };
 }

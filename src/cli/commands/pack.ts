@@ -4,7 +4,7 @@ import { isJudged, itemsOf } from '../../assignment/assignment.js';
 import { UsageError } from '../../core/errors.js';
 import { MEGABYTE } from '../../core/limits.js';
 import { PROVIDERS } from '../../core/providers.js';
-import { score } from '../../grading/score.js';
+import { maximumOf } from '../../grading/score.js';
 import { missingSetting } from '../../model/open-chat.js';
 import { remarksText, withServices } from '../attended.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
@@ -73,7 +73,7 @@ async function run(flags: Flags): Promise<void> {
         ? `The key is inside (${Object.keys(keys).join(', ')}). All course staff can download the zip and read it.`
         : keyless,
       '',
-      `On Gradescope, make a programming assignment and set "Autograder Points" to ${score(assignment.criteria, new Map()).max}.`,
+      `On Gradescope, make a programming assignment and set "Autograder Points" to ${maximumOf(assignment.criteria)}.`,
       'Then upload the zip under "Configure Autograder", and try it with "Test Autograder".',
     ].join('\n'),
   );

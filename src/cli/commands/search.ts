@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { UsageError } from '../../core/errors.js';
 import { printable } from '../../report/render.js';
 import { citationOf } from '../../textbook/passage.js';
-import { type CommonFlags, withRubric } from '../options.js';
-import { openTextbook } from './index.js';
+import { type CommonFlags, openTextbook, withRubric } from '../options.js';
 
 interface Flags extends CommonFlags {
   json?: boolean;

@@ -25,7 +25,9 @@ function draw(spec: TopLevelSpec): Promise<string> {
 export function histogram(scores: readonly number[], max: number): Promise<string> {
   const top = scores.reduce((most, score) => Math.max(most, score), max) || 1;
   return draw({
-    ...{ width: 460, height: 200, data: { values: scores.map((score) => ({ score })) } },
+    width: 460,
+    height: 200,
+    data: { values: scores.map((score) => ({ score })) },
     mark: { type: 'bar', color: ACCENT, cornerRadiusEnd: 2 },
     encoding: {
       x: { field: 'score', bin: { extent: [0, top], maxbins: 22 }, title: 'Score' },
@@ -42,7 +44,8 @@ export function scatter(
   const axis = (field: string, title: string) => ({ field, title, type: 'quantitative' as const });
   const encoding = { x: axis('x', x), y: axis('y', y) };
   return draw({
-    ...{ width: 280, height: 280 },
+    width: 280,
+    height: 280,
     layer: [
       {
         data: { values: [0, max].map((end) => ({ x: end, y: end })) },
@@ -60,7 +63,8 @@ export function scatter(
 
 export function boxPlots(groups: readonly (readonly [name: string, scores: readonly number[]])[]): Promise<string> {
   return draw({
-    ...{ width: 460, height: 36 * groups.length },
+    width: 460,
+    height: 36 * groups.length,
     data: { values: groups.flatMap(([name, scores]) => scores.map((score) => ({ name, score }))) },
     mark: { type: 'boxplot', extent: 'min-max', color: ACCENT, rule: { color: '#888' } },
     encoding: {

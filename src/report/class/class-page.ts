@@ -68,7 +68,7 @@ async function overview(rows: readonly Row[]): Promise<Html> {
           .join(', ')}:</b> ${reason}</p>`,
     );
 
-  return html`<p class="quiet">${models.length > 0 ? `Judged by ${models.join(' and ')}. ` : ''}Provisional scores are left out of the figures. This page holds students' names and work.</p>
+  return html`<p class="quiet">${models.length > 0 ? `Model: ${models.join(', ')}. ` : ''}Provisional scores are left out of the figures. This page holds students' names and work.</p>
 <ul class="tiles">${tiles.map(([figure, label]) => html`<li><b>${figure}</b> ${label}</li>`)}</ul>
 <div class="columns">
 <section><h2>Grades</h2>${scores.length > 0 && new Html(await histogram(scores, max))}</section>

@@ -49,7 +49,11 @@ export function rowOf({ audit, name, people, earlier, first }: Student): Row {
     const judgment = entry.state === 'graded' ? entry.judgment : undefined;
     const shown = audit.exchanges.find((exchange) => exchange.items.includes(entry.id))?.passages.slice(0, 1) ?? [];
     return {
-      ...{ id: entry.id, title: entry.title, criterion: entry.criterion, score: entry.score, max: entry.max_score },
+      id: entry.id,
+      title: entry.title,
+      criterion: entry.criterion,
+      score: entry.score,
+      max: entry.max_score,
       credit: isOpen(entry) ? undefined : creditIn(entry),
       verdict: judgment?.verdict,
       hasAdvice: Boolean(judgment?.advice || judgment?.answer?.criteria.some(({ message }) => message)),
@@ -58,18 +62,16 @@ export function rowOf({ audit, name, people, earlier, first }: Student): Row {
     };
   });
   return {
-    ...{
-      name,
-      people,
-      earlier,
-      first,
-      items,
-      isPending,
-      score: audit.score,
-      max: audit.max_score,
-      review: audit.review,
-      cost: audit.cost,
-    },
+    name,
+    people,
+    earlier,
+    first,
+    items,
+    isPending,
+    score: audit.score,
+    max: audit.max_score,
+    review: audit.review,
+    cost: audit.cost,
     // A provisional score is no change.
     change: earlier === undefined || isPending ? undefined : toCents(audit.score - earlier),
     model:
