@@ -111,7 +111,7 @@ function present(task: WrittenTask, judgment: Judgment, wantsAdvice: boolean, ti
     score === 1
       ? 'Your answer is right.'
       : score > 0
-        ? 'Your answer is partly right.'
+        ? 'Your answer earns partial credit.'
         : 'Your answer earns no credit yet.';
   return {
     state: 'graded',
