@@ -8,7 +8,7 @@ await build({
     rubricate: 'src/cli/main.ts',
     autograder: 'src/cli/autograder.ts',
     start: 'src/cli/start.ts',
-    index: 'src/index.ts',
+    index: 'src/api/index.ts',
   },
   outdir: 'dist',
   bundle: true,
@@ -27,7 +27,8 @@ await build({
     // 4 MB that only vectra's own keyword search reads. Ours is in textbook/keywords.ts.
     'wink-eng-lite-web-model': './scripts/empty.js',
   },
-  // Bundled CommonJS packages call require.
+  // Bundled CommonJS packages use __filename and require.
+  define: { __filename: 'import.meta.filename' },
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },

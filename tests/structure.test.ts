@@ -5,13 +5,14 @@ import { expect, test } from 'vitest';
 import { REPOSITORY } from './support/cli.js';
 
 const ROWS = [
-  ['cli', 'index.ts'],
-  ['course'],
+  ['cli', 'api'],
+  ['authoring', 'analysis', 'review'],
+  ['class'],
   ['gradescope'],
   ['report'],
-  ['grading'],
-  ['checks', 'judge'],
-  ['c', 'textbook'],
+  ['pipeline', 'policy'],
+  ['checks', 'judge', 'repair'],
+  ['toolchain', 'textbook'],
   ['assignment', 'submission'],
   ['model', 'sandbox', 'documents'],
   ['core'],

@@ -1,114 +1,26 @@
 /** A rubric with its files read and its defaults filled in: all that grading needs. */
 import type { Files } from '../core/files.js';
-import type { Limits } from '../core/limits.js';
-import type { Rubric, SpecOf } from './schema.js';
+import type { loadItemBase } from './fields.js';
+import type { KINDS } from './kinds/index.js';
+import type { Program } from './program.js';
+import type { Rubric } from './schema.js';
 
-/** One program of the upload. Criteria without `files` or `build` of their own share one. */
-export interface Program {
-  /** Names, which are required, and globs, which are not. */
-  files: string[];
-  flags: string[];
-  libs: string[];
-  provided: Files<Buffer>;
-  make?: { target?: string; program: string };
-  /** Some item runs it as a whole. */
-  needsMain: boolean;
-}
+export type { Level } from './fields.js';
+export type { Checker, Comparison, IoCase } from './kinds/io.js';
+export type { Example } from './kinds/judge.js';
+export type { Workload } from './kinds/memory.js';
+export type { Construct } from './kinds/rule.js';
+export type { AnswerCriterion, WrittenTask } from './kinds/text.js';
+export type { Suite } from './kinds/unit.js';
+export type { Program };
 
-export interface Comparison {
-  mode: 'exact' | 'lines' | 'tokens' | 'regex';
-  tolerance?: { abs: number; rel: number };
-  ignoreCase: boolean;
-}
+export type ItemBase = ReturnType<typeof loadItemBase>;
+export type Visibility = ItemBase['visibility'];
 
-export interface IoCase {
-  name: string;
-  weight: number;
-  args: string[];
-  stdin: Buffer;
-  inputs: Files<Buffer>;
-  exit: number;
-  stdout?: Buffer;
-  /** Where that comes from, if it is a file. */
-  stdoutFile?: string;
-  stderr?: Buffer;
-  outputs: Files<Buffer>;
-  comparison: Comparison;
-  checker?: Checker;
-  show?: string;
-}
-
-export interface Checker {
-  name: string;
-  content: Buffer;
-}
-
-/** One file of unit tests. */
-export interface Suite {
-  name: string;
-  source: string;
-  support: Files<Buffer>;
-}
-
-/** The runs of an io or unit item, with the limits that they were written for. */
-export type Workload = { limits: Limits; label: string } & ({ cases: IoCase[] } | { suites: Suite[] });
-
-export type Visibility = SpecOf<'compile'>['visibility'];
-export type Level = SpecOf<'judge'>['levels'][number];
-export type Construct = SpecOf<'rule'>['forbid_constructs'][number];
-
-export interface ItemBase {
-  id: string;
-  title: string;
-  weight: number;
-  visibility: Visibility;
-  hint?: string;
-  requires: { id: string; min: number }[];
-}
-
-export interface Example {
-  code: string;
-  verdict: string;
-  why?: string;
-}
-
-export interface AnswerCriterion {
-  name: string;
-  ask: string;
-  weight: number;
-  levels?: Level[];
-}
-
-/** How a written answer is found and graded. It has either a `prompt` or a `question` with its criteria. */
-export interface WrittenTask {
-  section?: string | number;
-  sections?: number;
-  prompt?: string;
-  question?: string;
-  criteria: AnswerCriterion[];
-  reference?: string;
-  scoring: 'criteria' | 'model';
-  feedback: boolean;
-}
-
-export interface ItemDetails {
-  compile: { denyWarnings: boolean };
-  io: { cases: IoCase[]; limits: Limits };
-  unit: { suites: Suite[]; limits: Limits };
-  memory: { workloads: Workload[]; tool: SpecOf<'memory'>['tool'] };
-  rule: Omit<SpecOf<'rule'>, keyof ItemBase | 'kind'>;
-  script: { command: string[]; support: Files<Buffer>; limits: Limits };
-  judge: Pick<SpecOf<'judge'>, 'ask' | 'levels' | 'comments' | 'absence' | 'feedback'> & {
-    examples: Example[];
-    statement?: string;
-    showSolution: boolean;
-  };
-  text: WrittenTask & { file: string; statement?: string };
-}
-
-export type Kind = keyof ItemDetails;
+export type Kind = keyof typeof KINDS;
+export type ItemDetails = { [Each in Kind]: ReturnType<(typeof KINDS)[Each]['load']> };
 export type CodeKind = Exclude<Kind, 'text'>;
-export type MeasuredKind = Exclude<CodeKind, 'judge'>;
+export type MeasuredKind = Exclude<CodeKind, 'judge' | 'staff'>;
 export type Item<Some extends Kind = Kind> = {
   [Each in Some]: ItemBase & { kind: Each } & ItemDetails[Each] &
     (Each extends CodeKind ? { program: Program } : unknown);
@@ -128,6 +40,8 @@ export interface Assignment
   /** Of the rubric and every file that it names. */
   hash: string;
   criteria: Criterion[];
+  /** By item: a hash of what it tests or asks, which stays the same when only its worth changes. */
+  definitions: ReadonlyMap<string, string>;
   /** Each path in the rubric that grading reads, as written, with the file or folder that it means. */
   sources: ReadonlyMap<string, Source>;
   overrides: Override[];
@@ -154,9 +68,11 @@ export const itemsOf = (assignment: Pick<Assignment, 'criteria'>): Item[] =>
 
 export const isVisible = (item: Pick<ItemBase, 'visibility'>): boolean => item.visibility === 'visible';
 export const isJudged = (item: Item): item is Item<'judge' | 'text'> => item.kind === 'judge' || item.kind === 'text';
-export const isMeasured = (item: Item): item is Item<MeasuredKind> => !isJudged(item);
+export const isMeasured = (item: Item): item is Item<MeasuredKind> => !isJudged(item) && item.kind !== 'staff';
 
 /** None, where only written answers are graded. */
 export const programsOf = (assignment: Pick<Assignment, 'criteria'>): Program[] => [
-  ...new Set(itemsOf(assignment).flatMap((item) => (item.kind === 'text' ? [] : item.program))),
+  ...new Set(
+    itemsOf(assignment).flatMap((item) => (item.kind === 'text' || item.kind === 'staff' ? [] : item.program)),
+  ),
 ];

@@ -4,26 +4,24 @@ import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
-import type { Limits } from '../core/limits.js';
 import { onceEach } from '../core/once.js';
 import { type Assignment, type Criterion, type Item, itemsOf, type Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
+import { definitionsOf } from './definitions.js';
 import { type ItemContext, loadItem } from './items.js';
 import { readOverrides } from './overrides.js';
-import { type Place, RubricProblem } from './problems.js';
+import { RubricProblem } from './problems.js';
+import { loadProgram } from './program.js';
 import { findInconsistencies } from './references.js';
 import { parseRubric } from './rubric-file.js';
-import type { CriterionSpec, ItemSpec, Rubric } from './schema.js';
+import { DEFAULT_LIMITS } from './run-settings.js';
+import type { ItemSpec, Rubric } from './schema.js';
 
 /** Written by `pack`, beside the rubric. */
 export const PACK_RECORD = '.rubricate/pack.json';
 export const PACKED_MODELS = '.rubricate/models';
 const PackRecord = z.object({ version: z.literal(1), moved: z.record(z.string(), z.string()) });
 export type PackRecord = z.infer<typeof PackRecord>;
-
-export const DEFAULT_LIMITS: Limits = { time: 2, memory: 256, output: 1 };
-const C_FILES = ['**/*.c', '**/*.h'];
-const MAKE_FILES = ['**/Makefile', '**/GNUmakefile', '**/*.mk'];
 
 export interface LoadOptions {
   /** For writing them. */
@@ -43,7 +41,7 @@ export async function loadAssignment(rubricPath: string, options: LoadOptions = 
 }
 
 export async function assignmentFrom(rubricPath: string, bytes: Buffer, options: LoadOptions): Promise<Assignment> {
-  const { rubric, text, reject } = parseRubric(rubricPath, bytes);
+  const { rubric, data, text, reject } = parseRubric(rubricPath, bytes);
   const inconsistencies = findInconsistencies(rubric);
   if (inconsistencies.length > 0) throw reject(inconsistencies);
 
@@ -70,6 +68,7 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
       rubricPath: resolve(rubricPath),
       folder,
       criteria,
+      definitions: definitionsOf(data, files.sources),
       hash: hashOf([text, [...files.sources].map(([written, source]) => [written, source.contents])]),
       sources: files.sources,
       solutionPath: rubric.solution && !record ? files.locate(rubric.solution, ['solution']) : undefined,
@@ -110,21 +109,4 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     type,
     items: items.map(({ id }) => find(id)),
   }));
-}
-
-function loadProgram(
-  rubric: Rubric,
-  criterion: CriterionSpec,
-  place: Place,
-  files: CourseFiles,
-): Omit<Program, 'needsMain'> {
-  const build = { ...rubric.build, ...criterion.build };
-  return {
-    files: criterion.files ?? rubric.files ?? (build.make ? [...C_FILES, ...MAKE_FILES] : C_FILES),
-    // "-std=c99 -Wall" written as one entry means two flags.
-    flags: (build.flags ?? ['-Wall', '-Wextra']).flatMap((flag) => flag.split(/\s+(?=-)/)),
-    libs: (build.libs ?? ['m']).map((library) => library.replace(/^-l/, '')),
-    provided: files.sideBySide(build.provide ?? [], [...(criterion.build?.provide ? place : []), 'build', 'provide']),
-    make: build.make,
-  };
 }

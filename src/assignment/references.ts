@@ -1,12 +1,9 @@
 /** What the schema cannot see: whether a rubric's parts agree with each other. */
 
+import { requirementsOf } from './fields.js';
+import { problemsOf } from './items.js';
 import { type Place, type Problem, suggest } from './problems.js';
 import type { ItemSpec, Rubric } from './schema.js';
-import { checkWrittenTask } from './written-task.js';
-
-export function requirementsOf(spec: ItemSpec): { id: string; min: number }[] {
-  return spec.requires.map((entry) => (typeof entry === 'string' ? { id: entry, min: 1 } : entry));
-}
 
 export function findInconsistencies(rubric: Rubric): Problem[] {
   const specs = rubric.criteria.flatMap((criterion) => criterion.items);
@@ -26,7 +23,7 @@ export function findInconsistencies(rubric: Rubric): Problem[] {
           cause: 'the rubric names no "solution" to show.',
         });
       }
-      for (const { place: inner, cause } of [...checkLinks(spec, specs), ...checkItem(spec)]) {
+      for (const { place: inner, cause } of [...checkLinks(spec, specs), ...problemsOf(spec)]) {
         problems.push({ place: [...place, 'items', position, ...inner], cause });
       }
     });
@@ -57,7 +54,7 @@ function* checkLinks(spec: ItemSpec, specs: readonly ItemSpec[]): Generator<Prob
       yield { place, cause: `no item has the id "${id}".${suggest(id, others)}` };
     } else if (place[0] === 'of' && target.kind !== 'io' && target.kind !== 'unit') {
       yield { place, cause: `"of" takes io and unit items, and "${id}" is a ${target.kind} item.` };
-    } else if (target.kind === 'judge' || target.kind === 'text') {
+    } else if (['judge', 'text', 'staff'].includes(target.kind)) {
       yield { place, cause: `"requires" takes only items that need no model, and "${id}" is a ${target.kind} item.` };
     } else if (spec.visibility === 'visible' && target.visibility !== 'visible') {
       yield { place, cause: `the visible item "${spec.id}" would give away the result of the hidden item "${id}".` };
@@ -68,28 +65,4 @@ function* checkLinks(spec: ItemSpec, specs: readonly ItemSpec[]): Generator<Prob
   const reached = new Set(requirementsOf(spec).map(({ id }) => find(id)));
   for (const other of reached) for (const { id } of other ? requirementsOf(other) : []) reached.add(find(id));
   if (reached.has(spec)) yield { place: ['requires'], cause: `"${spec.id}" ends up requiring itself.` };
-}
-
-function* checkItem(spec: ItemSpec): Generator<Problem> {
-  if (spec.kind === 'judge') {
-    const names = spec.levels.map((level) => level.name);
-    if (new Set(names).size < names.length) yield { place: ['levels'], cause: 'two levels have the same name.' };
-    for (const [index, { verdict }] of spec.examples.entries()) {
-      if (names.includes(verdict)) continue;
-      yield {
-        place: ['examples', index, 'verdict'],
-        cause: `"${verdict}" is not a level of this item.${suggest(verdict, names)}`,
-      };
-    }
-  }
-  if (spec.kind === 'text') yield* checkWrittenTask(spec);
-  if (spec.kind === 'rule') {
-    const lists = [spec.forbid, spec.require, spec.forbid_headers, spec.forbid_constructs, spec.require_constructs];
-    if (lists.flat().length === 0 && !spec.max_function_lines && !spec.max_nesting) {
-      yield { place: [], cause: 'this rule checks nothing. Add a key such as "forbid" or "max_nesting".' };
-    }
-  }
-  if (spec.kind === 'io' && Array.isArray(spec.cases) && spec.cases.every((ioCase) => ioCase.weight === 0)) {
-    yield { place: ['cases'], cause: 'every case has weight 0.' };
-  }
 }

@@ -1,13 +1,13 @@
 import type { Checker, IoCase } from '../assignment/assignment.js';
-import { describeAll } from '../c/diagnostics.js';
-import { describeEnding } from '../c/endings.js';
-import { asArgument, gcc } from '../c/toolchain.js';
 import { GraderFault } from '../core/errors.js';
 import { isCSource } from '../core/files.js';
 import { listing } from '../core/finding.js';
 import type { Limits } from '../core/limits.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
+import { describeAll } from '../toolchain/diagnostics.js';
+import { describeEnding } from '../toolchain/endings.js';
+import { asArgument, gcc } from '../toolchain/toolchain.js';
 import { readReportedScore } from './reported-score.js';
 import type { Failure } from './tally.js';
 

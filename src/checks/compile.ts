@@ -1,9 +1,9 @@
 import type { Item } from '../assignment/assignment.js';
-import { type Diagnostic, describeAll, explainDiagnostics, isError } from '../c/diagnostics.js';
-import type { Project } from '../c/project.js';
 import { blankComments } from '../core/c-text.js';
 import type { Graded } from '../core/finding.js';
 import { plural } from '../core/text.js';
+import { type Diagnostic, describeAll, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
+import type { Project } from '../toolchain/project.js';
 import { verdict } from './tally.js';
 
 const SILENCER = /(#\s*pragma|_Pragma\s*\(\s*")\s*(GCC|clang)\s+(diagnostic\s+(ignored|warning)|system_header)/;
@@ -36,10 +36,7 @@ export async function checkCompile(item: Item<'compile'>, project: Project): Pro
   const silenced =
     item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));
   if (silenced)
-    return verdict(
-      false,
-      `${silenced[0]} switches warnings off with a pragma. Remove it, and mend what the warnings say.`,
-    );
+    return verdict(false, `${silenced[0]} switches warnings off with a pragma. Remove it, and fix the warnings.`);
   return verdict(true, `Your code compiles with ${tool}, without warnings.`);
 }
 

@@ -1,12 +1,12 @@
 import type { Checker, IoCase, Item } from '../assignment/assignment.js';
-import { programCase } from '../c/case.js';
-import { describeEnding } from '../c/endings.js';
-import { explainEnding, printed } from '../c/faults/explain.js';
-import type { Project } from '../c/project.js';
 import { type Block, type Graded, listing, prose } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
 import { excerpt, shorten } from '../core/text.js';
 import type { Job, Run } from '../sandbox/run.js';
+import { programCase } from '../toolchain/case.js';
+import { describeEnding } from '../toolchain/endings.js';
+import { explainEnding, printed } from '../toolchain/faults/explain.js';
+import type { Project } from '../toolchain/project.js';
 import { prepareChecker, type RunChecker } from './checker.js';
 import { notBuilt } from './compile.js';
 import { checkOutput } from './output/expectation.js';

@@ -1,6 +1,6 @@
 import type { Item, MeasuredKind } from '../assignment/assignment.js';
-import type { Project } from '../c/project.js';
 import type { Graded } from '../core/finding.js';
+import type { Project } from '../toolchain/project.js';
 import { checkCompile } from './compile.js';
 import { checkIo } from './io.js';
 import { checkMemory } from './memory.js';

@@ -1,12 +1,12 @@
 import type { Construct, Item } from '../assignment/assignment.js';
-import { defines, findLibraryUse } from '../c/analysis/calls.js';
-import { readStructure } from '../c/analysis/structure.js';
-import { type Translation, translate } from '../c/analysis/translation.js';
-import { type Location, quoteSource } from '../c/diagnostics.js';
-import type { Project } from '../c/project.js';
 import { isCSource } from '../core/files.js';
 import { type Graded, prose } from '../core/finding.js';
 import { plural } from '../core/text.js';
+import { defines, findLibraryUse } from '../toolchain/analysis/calls.js';
+import { readStructure } from '../toolchain/analysis/structure.js';
+import { type Translation, translate } from '../toolchain/analysis/translation.js';
+import { type Location, quoteSource } from '../toolchain/diagnostics.js';
+import type { Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
 import { verdict } from './tally.js';
 

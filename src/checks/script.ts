@@ -1,10 +1,10 @@
 import type { Item } from '../assignment/assignment.js';
-import { EXECUTABLE } from '../c/case.js';
-import { describeEnding } from '../c/endings.js';
-import type { Project } from '../c/project.js';
 import { GraderFault } from '../core/errors.js';
 import { type Graded, listing, prose } from '../core/finding.js';
 import { excerpt } from '../core/text.js';
+import { EXECUTABLE } from '../toolchain/case.js';
+import { describeEnding } from '../toolchain/endings.js';
+import type { Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
 import { readReportedScore } from './reported-score.js';
 import { verdict } from './tally.js';

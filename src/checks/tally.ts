@@ -21,10 +21,12 @@ export interface CaseResult {
 const FAILURES_IN_FULL = 3;
 const FAILURES_IN_BRIEF = 10;
 
+const creditOf = ({ failure }: CaseResult) => (failure ? (failure.credit ?? 0) : 1);
+
 /** The weighted share of cases passed, with feedback of bounded length. */
 export async function tally(results: readonly CaseResult[], noun: string): Promise<Graded> {
   const sum = (value: (result: CaseResult) => number) => results.reduce((total, result) => total + value(result), 0);
-  const earned = sum(({ weight, failure }) => weight * (failure ? (failure.credit ?? 0) : 1));
+  const earned = sum((result) => result.weight * creditOf(result));
   const failed = results.flatMap(({ name, failure }) => (failure ? [{ name, ...failure }] : []));
   const headline = `${results.length - failed.length} of ${plural(results.length, noun)} passed.`;
 
@@ -43,6 +45,7 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
   return {
     state: 'graded',
     fraction: earned / sum(({ weight }) => weight),
+    cases: results.map(creditOf),
     feedback: [
       prose(headline),
       ...reports.flat(),

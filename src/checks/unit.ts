@@ -1,13 +1,13 @@
 import type { Item, Suite } from '../assignment/assignment.js';
-import type { Case } from '../c/case.js';
-import { type Diagnostic, explainDiagnostics, isError } from '../c/diagnostics.js';
-import { describeEnding } from '../c/endings.js';
-import { explainEnding, printed } from '../c/faults/explain.js';
-import type { Project } from '../c/project.js';
-import type { SuiteBuild } from '../c/unit/build.js';
-import { prepareSuite, readTestFailure } from '../c/unit/suite.js';
 import type { Graded } from '../core/finding.js';
 import { shorten } from '../core/text.js';
+import type { Case } from '../toolchain/case.js';
+import { type Diagnostic, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
+import { describeEnding } from '../toolchain/endings.js';
+import { explainEnding, printed } from '../toolchain/faults/explain.js';
+import type { Project } from '../toolchain/project.js';
+import type { SuiteBuild } from '../toolchain/unit/build.js';
+import { prepareSuite, readTestFailure } from '../toolchain/unit/suite.js';
 import { notBuilt } from './compile.js';
 import { type CaseResult, type Failure, tally } from './tally.js';
 

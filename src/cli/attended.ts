@@ -1,10 +1,13 @@
+import { chatFor } from '../api/chat.js';
+import { sandboxFor } from '../api/sandbox.js';
+import type { Setup } from '../api/setup.js';
+import { textbookFor } from '../api/textbook.js';
+import type { Remark } from '../authoring/trial.js';
 import { deadlineIn } from '../core/deadline.js';
-import type { Remark } from '../course/check/trial.js';
-import type { Services } from '../grading/grading.js';
-import { combinedMemory } from '../grading/memory.js';
+import { combinedMemory } from '../pipeline/answers.js';
+import type { Services } from '../pipeline/grading.js';
 import { printable } from '../report/render.js';
 import { interruption } from './exit.js';
-import { chatFor, type Setup, sandboxFor, textbookFor } from './wiring.js';
 
 /** An author waits for as long as it takes, but a request that stalls must still end. */
 const DEFAULT_DEADLINE = 3600;

@@ -2,17 +2,17 @@
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import fs from 'fs-extra';
+import type { Setup } from '../api/setup.js';
+import { systemPackages } from '../authoring/packages.js';
 import { messageOf } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { INSTALLATION } from '../core/installation.js';
 import { NO_METADATA, readMetadata } from '../gradescope/metadata.js';
-import { systemPackages } from '../gradescope/packages.js';
 import { printAudit } from '../gradescope/printed-audit.js';
 import { type Report, writeReport } from '../gradescope/report.js';
 import { interruption, runAndExit } from './exit.js';
 import { gradeOne } from './grade-one.js';
 import { setUp } from './options.js';
-import type { Setup } from './wiring.js';
 
 const [root = '/autograder', flag] = process.argv.slice(2);
 

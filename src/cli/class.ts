@@ -1,17 +1,20 @@
 /** What the commands for a whole class share. */
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
+import { chatFor } from '../api/chat.js';
+import { sandboxFor } from '../api/sandbox.js';
+import type { Setup } from '../api/setup.js';
+import { searchesTextbook, textbookFor } from '../api/textbook.js';
 import { isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
+import type { ClassServices } from '../class/regrade.js';
+import type { Entry } from '../class/roster.js';
 import { deadlineIn } from '../core/deadline.js';
 import { UsageError } from '../core/errors.js';
-import type { ClassServices } from '../course/regrade.js';
-import type { Entry } from '../course/roster.js';
 import { metered } from '../model/budget.js';
 import { missingSetting } from '../model/open-chat.js';
 import { interruption } from './exit.js';
 import { leaveToItems } from './grade-one.js';
 import { type CommonFlags, withModel } from './options.js';
-import { chatFor, type Setup, sandboxFor, searchesTextbook, textbookFor } from './wiring.js';
 
 export interface ClassFlags extends CommonFlags {
   out: string;
@@ -56,7 +59,7 @@ export async function overClass<Result>(
   const missing = itemsOf(assignment).some(isJudged) && missingSetting(settings.model);
   if (missing) progress.note(`Judged items will be pending. ${missing}`);
 
-  const roster = await (await import('../course/roster.js')).openRoster(path, flags.out);
+  const roster = await (await import('../class/roster.js')).openRoster(path, flags.out);
   const { signal } = deadlineIn(Number.POSITIVE_INFINITY, interruption());
   const sandbox = sandboxFor(setup, [path, roster.folder, join(flags.out, 'grades.csv')], !flags.sandbox, signal);
   try {

@@ -1,5 +1,9 @@
 /** Grades one submission from start to end, for the `grade` command, `run_autograder` and the library alike. */
 import { join, parse, resolve } from 'node:path';
+import { chatFor } from '../api/chat.js';
+import { sandboxFor } from '../api/sandbox.js';
+import type { Setup } from '../api/setup.js';
+import { searchesTextbook, textbookFor } from '../api/textbook.js';
 import { programsOf } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
 import { GraderFault } from '../core/errors.js';
@@ -8,11 +12,10 @@ import type { Metadata } from '../gradescope/metadata.js';
 import { daysLate, keptFindings, keptResults, latenessOf, standingOf } from '../gradescope/policy.js';
 import { openReplay } from '../gradescope/replay.js';
 import { type Report, reportOn } from '../gradescope/report.js';
-import { grade } from '../grading/grade.js';
-import { emptyGrading, type Grading, type Services } from '../grading/grading.js';
-import { ANSWERS_FOLDER, combinedMemory, memoryIn } from '../grading/memory.js';
-import { rulingsFor } from '../grading/rulings.js';
-import { chatFor, type Setup, sandboxFor, searchesTextbook, textbookFor } from './wiring.js';
+import { ANSWERS_FOLDER, combinedMemory, memoryIn } from '../pipeline/answers.js';
+import { grade } from '../pipeline/assess.js';
+import { emptyGrading, type Grading, type Services } from '../pipeline/grading.js';
+import { rulingsFor } from '../pipeline/rulings.js';
 
 export interface Request {
   path: string;
@@ -22,7 +25,7 @@ export interface Request {
   cache: boolean;
   sandbox: boolean;
   /**
-   * Somebody is waiting who can mend the set-up. It is then checked first, outside the deadline, and a mistake in it
+   * Somebody is waiting who can fix the set-up. It is then checked first, outside the deadline, and a mistake in it
    * is an error. Otherwise it leaves items pending.
    */
   attended: boolean;

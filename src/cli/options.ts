@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { type ModelFlags, readSettings } from '../api/settings.js';
+import type { Setup } from '../api/setup.js';
+import { textbookFor } from '../api/textbook.js';
 import { type LoadOptions, loadAssignment } from '../assignment/load.js';
 import { UsageError } from '../core/errors.js';
 import { TERMINAL } from './progress.js';
-import { type ModelFlags, readSettings } from './settings.js';
-import { type Setup, textbookFor } from './wiring.js';
 
 export interface CommonFlags extends ModelFlags {
   rubric: string;

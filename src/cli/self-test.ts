@@ -1,12 +1,15 @@
 /** Fails the image's build, where an instructor will see it, for what would otherwise fail on deadline night. */
+
+import { sandboxFor } from '../api/sandbox.js';
+import type { Setup } from '../api/setup.js';
+import { searchesTextbook, textbookFor } from '../api/textbook.js';
 import { isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
-import { readStructure } from '../c/analysis/structure.js';
-import { describeAll } from '../c/diagnostics.js';
-import { COMPILER_LIMITS, gcc } from '../c/toolchain.js';
 import { GraderFault } from '../core/errors.js';
 import { missingSetting } from '../model/open-chat.js';
 import { exitedWith } from '../sandbox/run.js';
-import { type Setup, sandboxFor, searchesTextbook, textbookFor } from './wiring.js';
+import { readStructure } from '../toolchain/analysis/structure.js';
+import { describeAll } from '../toolchain/diagnostics.js';
+import { COMPILER_LIMITS, gcc } from '../toolchain/toolchain.js';
 
 const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
 

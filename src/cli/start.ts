@@ -39,7 +39,7 @@ await runAndExit(async () => {
   const isPending = audit.findings.some(({ state, kind }) => state === 'pending' && /judge|text/.test(kind));
   const cure =
     fallsBack && isPending
-      ? `To have the pending items judged, mend that or set ${keyVariable}, and run npm start again.`
+      ? `To have the pending items judged, fix that or set ${keyVariable}, and run npm start again.`
       : '';
   console.log(
     [studentView(results), hiddenView(results), reviewList(audit), cure, costLine(audit)].filter(Boolean).join('\n\n'),

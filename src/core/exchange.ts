@@ -1,23 +1,30 @@
-/** A conversation with the model about some items, as the audit record keeps it. */
-export interface Exchange {
-  items: string[];
-  system: string;
-  /** The user's message, in the parts that different questions share. */
-  parts: string[];
-  /** What was retrieved for it, best first. */
-  passages: { id: string; citation: string; score: number }[];
-  temperature: number;
-  attempts: Attempt[];
-  /** It took place in an earlier run, and cost this one nothing. */
-  reused?: true;
-}
+import * as z from 'zod';
 
-export interface Attempt {
+export const Tokens = z.object({ input: z.number(), output: z.number() });
+export type Tokens = z.infer<typeof Tokens>;
+
+const Attempt = z.object({
   /** The endpoint's failures before it answered. */
-  retries: string[];
-  reply?: string;
+  retries: z.array(z.string()),
+  reply: z.string().optional(),
   /** What was wrong with the reply, as the model was told. */
-  problem?: string;
-  tokens: { input: number; output: number };
-  milliseconds: number;
-}
+  problem: z.string().optional(),
+  tokens: Tokens,
+  milliseconds: z.number(),
+});
+export type Attempt = z.infer<typeof Attempt>;
+
+/** A conversation with the model about some items, as the record keeps it. */
+export const Exchange = z.object({
+  items: z.array(z.string()),
+  system: z.string(),
+  /** The user's message, in the parts that different questions share. */
+  parts: z.array(z.string()),
+  /** What was retrieved for it, best first. */
+  passages: z.array(z.object({ id: z.string(), citation: z.string(), score: z.number() })),
+  temperature: z.number(),
+  attempts: z.array(Attempt),
+  /** It took place in an earlier run, and cost this one nothing. */
+  reused: z.literal(true).optional(),
+});
+export type Exchange = z.infer<typeof Exchange>;

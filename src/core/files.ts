@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import fs from 'fs-extra';
+import writeFileAtomic from 'write-file-atomic';
 
 /** File contents by relative path, with `/` between folders. */
 export type Files<Content = string | Buffer> = ReadonlyMap<string, Content>;
@@ -16,8 +16,10 @@ export function staysInside(path: string): boolean {
 export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 /** A reader finds the old file or the new one, never a part. */
-export async function writeJsonAtomically(path: string, data: unknown): Promise<void> {
-  const draft = `${path}.${randomUUID()}.tmp`;
-  await fs.outputJson(draft, data, { spaces: 2 });
-  await fs.rename(draft, path);
+export async function writeAtomically(path: string, content: string | Buffer, mode?: number): Promise<void> {
+  await fs.ensureDir(dirname(path));
+  await writeFileAtomic(path, content, { mode, fsync: false });
 }
+
+export const writeJsonAtomically = (path: string, data: unknown): Promise<void> =>
+  writeAtomically(path, `${JSON.stringify(data, null, 2)}\n`);

@@ -1,59 +1,102 @@
+/** What is found out about one item. Each file format that holds findings has a version of its own. */
+import * as z from 'zod';
+
 /** A piece of feedback. Both kinds are plain text; a listing keeps its spacing. */
-export type Block = { kind: 'prose'; text: string } | { kind: 'listing'; label: string; text: string };
+const Block = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('prose'), text: z.string() }),
+  z.object({ kind: z.literal('listing'), label: z.string(), text: z.string() }),
+]);
+export type Block = z.infer<typeof Block>;
 
 export const prose = (text: string): Block => ({ kind: 'prose', text });
 export const listing = (label: string, text: string): Block => ({ kind: 'listing', label, text });
 
-export interface Evidence {
-  file: string;
-  line: number;
-  lastLine: number;
-  quote: string;
-}
+const Evidence = z.object({ file: z.string(), line: z.number(), lastLine: z.number(), quote: z.string() });
+export type Evidence = z.infer<typeof Evidence>;
 
-export interface CriterionResult {
-  name: string;
-  pass: boolean;
-  message: string;
-  quote?: string;
+const CriterionResult = z.object({
+  name: z.string(),
+  pass: z.boolean(),
+  message: z.string(),
+  quote: z.string().optional(),
   /** Where the criterion has levels. */
-  verdict?: string;
-}
+  verdict: z.string().optional(),
+});
+export type CriterionResult = z.infer<typeof CriterionResult>;
 
-export interface Judgment {
-  verdict: string;
+export const Judgment = z.object({
+  verdict: z.string(),
   /** For staff. */
-  reason: string;
+  reason: z.string(),
   /** For the student; empty where feedback is off. */
-  advice: string;
-  evidence: Evidence[];
+  advice: z.string(),
+  evidence: z.array(Evidence),
   /** The retrieved passages that the model relied on. */
-  passages: { id: string; citation: string }[];
+  passages: z.array(z.object({ id: z.string(), citation: z.string() })),
   /** Each vote's verdict, where there were several. */
-  votes?: string[];
+  votes: z.array(z.string()).optional(),
+  /** How sure the model says it is, from 0 to 1. It only orders the queue for review. */
+  sure: z.number().optional(),
   /** Of a written answer. */
-  answer?: { pass: boolean; score: number; criteria: CriterionResult[] };
-}
+  answer: z.object({ pass: z.boolean(), score: z.number(), criteria: z.array(CriterionResult) }).optional(),
+});
+export type Judgment = z.infer<typeof Judgment>;
 
-interface Reported {
-  feedback: Block[];
+export const LeaderboardEntry = z.object({
+  name: z.string(),
+  value: z.union([z.number(), z.string()]),
+  order: z.enum(['asc', 'desc']).optional(),
+});
+
+/** The faults that a textbook may explain. */
+export const FaultKind = z.enum([
+  'uninitialised',
+  'leak',
+  'out-of-bounds',
+  'null-pointer',
+  'use-after-free',
+  'bad-free',
+  'format',
+  'overflow',
+  'division-by-zero',
+  'missing-return',
+  'undeclared',
+]);
+export type FaultKind = z.infer<typeof FaultKind>;
+
+const reported = {
+  feedback: z.array(Block),
   /** Why staff should look. Never shown to the student. */
-  review?: string;
-}
+  review: z.string().optional(),
+};
 
-export interface Graded extends Reported {
-  state: 'graded';
-  /** From 0 to 1. */
-  fraction: number;
+const Graded = z.object({
+  ...reported,
+  state: z.literal('graded'),
+  fraction: z.number().min(0).max(1),
+  /** Each case's credit, in order, so that their weights can change without another run. */
+  cases: z.array(z.number()).optional(),
   /** What a model is told of a measured item: short, and without excerpts of source. */
-  facts?: string;
-  judgment?: Judgment;
-}
+  facts: z.string().optional(),
+  /** Those that the feedback reports. */
+  faults: z.array(FaultKind).optional(),
+  judgment: Judgment.optional(),
+  leaderboard: z.array(LeaderboardEntry).optional(),
+});
+export type Graded = z.infer<typeof Graded>;
 
-export type Outcome = Graded | (Reported & { state: 'skipped' | 'pending' });
+const Ungraded = z.object({ ...reported, state: z.enum(['skipped', 'pending']) });
+export type Outcome = Graded | z.infer<typeof Ungraded>;
 
-/** An item's outcome, with a hash of all that it depended on. */
-export type Finding = Outcome & { id: string; key: string };
+const identity = {
+  id: z.string(),
+  /** A hash of all that the outcome depended on. */
+  key: z.string(),
+  /** The hash of the item's definition at the time. */
+  definition: z.string().optional(),
+};
+export const Finding = z.discriminatedUnion('state', [Graded.extend(identity), Ungraded.extend(identity)]);
+export type Finding = z.infer<typeof Finding>;
 
 export function skipped(reason: string): Outcome {
   return { state: 'skipped', feedback: [prose(reason)] };

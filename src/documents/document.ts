@@ -5,7 +5,7 @@ interface Part {
   text: string;
   page: Page;
   /** It helps a reader get about and says nothing itself: a running head, a contents entry, a menu. */
-  furniture?: boolean;
+  boilerplate?: boolean;
 }
 
 /** A lower `level` is an outer heading. Levels may skip, and need not start at 1. */
@@ -21,7 +21,7 @@ export const heading = (text: string, level: number, page: Page = null): Heading
   page,
 });
 export const paragraph = (text: string, page: Page = null): Paragraph => ({ kind: 'paragraph', text, page });
-export const asFurniture = (part: DocumentPart): DocumentPart => ({ ...part, furniture: true });
+export const asBoilerplate = (part: DocumentPart): DocumentPart => ({ ...part, boilerplate: true });
 
 /** The message names the file, the cause and the cure. */
 export class UnreadableDocument extends Error {}

@@ -1,5 +1,5 @@
 import { DomUtils, ElementType, parseDocument } from 'htmlparser2';
-import { asFurniture, type DocumentPart, heading, paragraph } from './document.js';
+import { asBoilerplate, type DocumentPart, heading, paragraph } from './document.js';
 
 type Node = ReturnType<typeof parseDocument>['children'][number];
 type Element = Extract<Node, { attribs: unknown }>;
@@ -41,9 +41,9 @@ export function readHtml(html: string): DocumentPart[] {
     const text = setting.preformatted ? run.text.replace(/^\n+/, '').trimEnd() : run.text.replace(/ +/g, ' ').trim();
     const isMenu = !level && !setting.preformatted && run.linked && run.unlinked.replace(SIGNPOSTS, '') === '';
     // A page's title is often in its header.
-    const isFurniture = isMenu || (setting.navigation && level !== 1);
+    const isBoilerplate = isMenu || (setting.navigation && level !== 1);
     const part = level ? heading(text, level) : paragraph(text);
-    if (text) parts.push(isFurniture ? asFurniture(part) : part);
+    if (text) parts.push(isBoilerplate ? asBoilerplate(part) : part);
     run = { text: '', unlinked: '', linked: false };
   }
 

@@ -1,5 +1,5 @@
 /** LaTeX as plain text: its sections are headings, and other commands stay as they are written. */
-import { asFurniture, type DocumentPart, heading, paragraph } from './document.js';
+import { asBoilerplate, type DocumentPart, heading, paragraph } from './document.js';
 import { paragraphsOf } from './plain.js';
 
 const LEVELS = ['part', 'chapter', 'section', 'subsection', 'subsubsection', 'frametitle'];
@@ -8,7 +8,9 @@ const LISTING_OR_COMMENT = /(\\begin\{(verbatim|lstlisting|minted)\}.*?\\end\{\2
 const APPARATUS = /^(\s*\\(maketitle|tableofcontents|listof\w+|printindex|newpage|clearpage|label\{[^}]*\}))+$/;
 
 function readBody(text: string): DocumentPart[] {
-  return paragraphsOf(text).map((block) => (APPARATUS.test(block) ? asFurniture(paragraph(block)) : paragraph(block)));
+  return paragraphsOf(text).map((block) =>
+    APPARATUS.test(block) ? asBoilerplate(paragraph(block)) : paragraph(block),
+  );
 }
 
 export function readLatex(source: string): DocumentPart[] {

@@ -1,6 +1,6 @@
 /** Markdown. A paragraph is its source, markup included. */
 import MarkdownIt from 'markdown-it';
-import { asFurniture, type DocumentPart, heading, paragraph } from './document.js';
+import { asBoilerplate, type DocumentPart, heading, paragraph } from './document.js';
 import { readHtml } from './html.js';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n[\w-]+:.*?\n(---|\.\.\.)[ \t]*(\n|$)/s;
@@ -27,7 +27,7 @@ export function readMarkdown(source: string): DocumentPart[] {
       return [heading(title.replace(/\{#[\w-]+\}\s*$/, ''), Number(token.tag.slice(1)))];
     }
     const rendered = written.includes('[') ? readHtml(markdown.render(written, references)) : [];
-    const isNavigation = rendered.length > 0 && rendered.every((part) => part.furniture);
-    return [isNavigation || CONTENTS_MARK.test(written) ? asFurniture(paragraph(written)) : paragraph(written)];
+    const isNavigation = rendered.length > 0 && rendered.every((part) => part.boilerplate);
+    return [isNavigation || CONTENTS_MARK.test(written) ? asBoilerplate(paragraph(written)) : paragraph(written)];
   });
 }

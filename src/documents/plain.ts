@@ -1,5 +1,5 @@
 /** Plain text and reST. Form feeds, where there are any, separate pages. */
-import { asFurniture, type DocumentPart, heading, type Page, paragraph } from './document.js';
+import { asBoilerplate, type DocumentPart, heading, type Page, paragraph } from './document.js';
 
 const UNDERLINED =
   /^(?:([=\-~^"*+#])\1{2,}[ \t]*\n)?(?=.{0,20}[\p{L}\d])(.{1,200})\n([=\-~^"*+#])\3{2,}[ \t]*(?:\n|$)/u;
@@ -21,7 +21,7 @@ export function readPlainText(text: string): DocumentPart[] {
 
   function readBlock(block: string, page: Page): DocumentPart[] {
     inDirective = NAVIGATION_DIRECTIVE.test(block) || (inDirective && /^\s/.test(block));
-    if (inDirective) return [asFurniture(paragraph(block, page))];
+    if (inDirective) return [asBoilerplate(paragraph(block, page))];
     const underlined = UNDERLINED.exec(block);
     if (underlined) {
       const [whole, over = '', title = '', under = ''] = underlined;

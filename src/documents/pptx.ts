@@ -1,7 +1,7 @@
 /** Slides. A title is a heading; hidden slides and the speaker's notes, which students may not have, are not read. */
 import { posix } from 'node:path';
 import { DomUtils, parseDocument } from 'htmlparser2';
-import { asFurniture, type DocumentPart, heading, paragraph } from './document.js';
+import { asBoilerplate, type DocumentPart, heading, paragraph } from './document.js';
 import { openOfficeFile } from './office.js';
 
 type Nodes = ReturnType<typeof parseDocument>['children'];
@@ -29,7 +29,7 @@ function readSlide(slide: Nodes, number: number): DocumentPart[] {
     const role = all(['p:ph'], [shape])[0]?.attribs.type ?? '';
     const level = TITLE_LEVELS[role];
     if (level) return heading(text, level, number);
-    return MARGINALIA.includes(role) ? asFurniture(paragraph(text, number)) : paragraph(text, number);
+    return MARGINALIA.includes(role) ? asBoilerplate(paragraph(text, number)) : paragraph(text, number);
   });
   // Shapes are stored back to front, so the title may be anywhere.
   return parts.toSorted((a, b) => Number(b.kind === 'heading') - Number(a.kind === 'heading'));

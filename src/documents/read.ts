@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
 import { messageOf } from '../core/errors.js';
+import { withoutBoilerplate } from './boilerplate.js';
 import { decodeText } from './decode.js';
 import { type DocumentPart, paragraph, UnreadableDocument } from './document.js';
-import { withoutFurniture } from './furniture.js';
 import { readPlainText } from './plain.js';
 
 export { type DocumentPart, ScannedPdf, UnreadableDocument } from './document.js';
@@ -42,7 +42,7 @@ const READERS: Record<string, Reader> = {
 export const hasKnownFormat = (name: string): boolean => extname(name).toLowerCase() in READERS;
 
 /**
- * All of a document, with its furniture marked and kept: for where a wrong guess must not lose a line.
+ * All of a document, with its boilerplate marked and kept: for where a wrong guess must not lose a line.
  * The name's ending gives the format, and any other is plain text. Rejects with an UnreadableDocument.
  */
 export async function readWholeDocument(name: string, bytes: Buffer): Promise<DocumentPart[]> {
@@ -60,5 +60,5 @@ export async function readWholeDocument(name: string, bytes: Buffer): Promise<Do
 
 /** The same without running heads, contents pages or navigation. */
 export async function readDocument(name: string, bytes: Buffer): Promise<DocumentPart[]> {
-  return withoutFurniture(await readWholeDocument(name, bytes));
+  return withoutBoilerplate(await readWholeDocument(name, bytes));
 }

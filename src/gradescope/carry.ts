@@ -3,11 +3,12 @@
  * Students may be able to read that, and a judgment holds words meant for staff. So each is sealed with its own key,
  * which hashes the whole prompt, and only a hash of the key is written.
  */
+
 import { createCipheriv, createDecipheriv, createHmac } from 'node:crypto';
 import * as z from 'zod';
-import type { Finding, Judgment } from '../core/finding.js';
+import type { Finding } from '../core/finding.js';
+import { Judgment } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
-import { StoredJudgment } from '../core/stored.js';
 import type { Memory } from '../judge/judge.js';
 
 const Carry = z.object({
@@ -48,7 +49,7 @@ const entriesIn = (carries: readonly unknown[]) =>
   carries.flatMap((carry) => Carry.safeParse(carry).data?.findings ?? []);
 
 function seal(judgment: Judgment, key: string): string {
-  const plain = JSON.stringify(StoredJudgment.parse(judgment));
+  const plain = JSON.stringify(Judgment.parse(judgment));
   // Made from the content, so that the same work gives the same results.json.
   const nonce = createHmac('sha256', key).update(plain).digest().subarray(0, NONCE_BYTES);
   const cipher = createCipheriv(CIPHER, Buffer.from(key, 'hex'), nonce);
@@ -61,7 +62,7 @@ function unseal(sealed: string, key: string): Judgment | undefined {
     const decipher = createDecipheriv(CIPHER, Buffer.from(key, 'hex'), bytes.subarray(0, NONCE_BYTES));
     decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
     const plain = Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]);
-    return StoredJudgment.parse(JSON.parse(plain.toString()));
+    return Judgment.parse(JSON.parse(plain.toString()));
   } catch {
     return undefined;
   }

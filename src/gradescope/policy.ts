@@ -4,7 +4,7 @@ import { type Assignment, isJudged } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import { type Finding, prose } from '../core/finding.js';
 import { plural } from '../core/text.js';
-import { type Lateness, score, scoredItems } from '../grading/score.js';
+import { type Lateness, score, scoredItems } from '../policy/score.js';
 import type { Metadata } from './metadata.js';
 import type { Results } from './results.js';
 

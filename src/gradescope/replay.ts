@@ -1,13 +1,13 @@
 /** Reviewed grades inside a zip, found by the hash of the work that earned them. */
+
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
-import type { Finding } from '../core/finding.js';
+import { Finding } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
-import { StoredFinding } from '../core/stored.js';
-import type { Ruling } from '../grading/score.js';
+import type { Ruling } from '../policy/score.js';
 import type { Person } from '../submission/identity.js';
 
 export const ReviewedWork = z.object({
@@ -17,7 +17,7 @@ export const ReviewedWork = z.object({
     z.object({
       name: z.string(),
       owners: z.array(z.string()),
-      findings: z.array(StoredFinding),
+      findings: z.array(Finding),
       rulings: z.record(z.string(), z.object({ credit: z.number(), note: z.string() })),
     }),
   ),

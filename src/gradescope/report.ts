@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
 import { writeJsonAtomically } from '../core/files.js';
-import { type Audit, auditOf } from '../grading/audit.js';
-import type { Grading } from '../grading/grading.js';
-import type { Rulings } from '../grading/rulings.js';
-import { type Lateness, score } from '../grading/score.js';
 import type { Chat } from '../model/chat.js';
+import { type Audit, auditOf } from '../pipeline/audit.js';
+import type { Grading } from '../pipeline/grading.js';
+import type { Rulings } from '../pipeline/rulings.js';
+import { type Lateness, score } from '../policy/score.js';
 import type { Format } from '../report/render.js';
 import { type Results, resultsOf } from './results.js';
 

@@ -2,9 +2,9 @@
 import { type Assignment, isVisible, type Visibility } from '../assignment/assignment.js';
 import type { Finding } from '../core/finding.js';
 import type { ModelChoice } from '../core/providers.js';
-import type { Grading } from '../grading/grading.js';
-import { creditOf, type Grade, scoredItems, stateOf } from '../grading/score.js';
 import { SUMMARY_ID } from '../judge/summary.js';
+import type { Grading } from '../pipeline/grading.js';
+import { creditOf, type Grade, scoredItems, stateOf } from '../policy/score.js';
 import { itemFeedback, overview } from '../report/feedback.js';
 import { type Format, printable, render } from '../report/render.js';
 import { type Carry, carryOf } from './carry.js';

@@ -10,7 +10,7 @@ export const comparable = (text: string) =>
     .toLowerCase()
     .replace(/[\s*_`"'‘’“”‐-―-]|[.,;]+\s*$/g, '');
 
-/** Models correct spelling as they copy, even when told again. So such a quote is mended to the student's own words. */
+/** Models correct spelling as they copy, even when told again. So such a quote is fixed to the student's own words. */
 export function findQuote(quote: string, answer: string): string | undefined {
   const wanted = comparable(quote);
   if (!/[\p{L}\d]/u.test(wanted)) return undefined;

@@ -15,7 +15,7 @@ export interface Verified {
 
 const GUTTER = /^\s*\d+( \(starter\))?\s*\|(?!\|)/gm;
 
-/** Spacing aside. A wrong file or line is mended, to the nearest place where the quote stands. */
+/** Spacing aside. A wrong file or line is fixed, to the nearest place where the quote stands. */
 export function verify(claim: Claim, files: readonly ShownFile[]): Verified | undefined {
   const wanted = squeeze(claim.quote.replace(GUTTER, ''));
   if (wanted === '') return undefined;

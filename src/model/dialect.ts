@@ -42,7 +42,7 @@ function withSchemaSpeltOut({ messages, schema }: ChatRequest): Message[] {
  * Gives up what the endpoint complained of, or returns nothing where that is not ours to give up.
  * Other requests may have learnt more since this one was `sent`.
  */
-export function concede(complaint: string, sent: Dialect, current: Dialect): Dialect | undefined {
+export function simplerDialect(complaint: string, sent: Dialect, current: Dialect): Dialect | undefined {
   const aspects = (Object.keys(FORMS) as Aspect[]).filter(
     (aspect) => FORMS[aspect].named.test(complaint) && FORMS[aspect].choices[sent[aspect]],
   );

@@ -7,7 +7,7 @@ import { GraderFault } from '../core/errors.js';
 import type { Chat, ChatReply, ChatRequest } from './chat.js';
 import { openClient } from './clients.js';
 import { readCompletion } from './completion.js';
-import { concede, type Dialect, PREFERRED, requestBody } from './dialect.js';
+import { type Dialect, PREFERRED, requestBody, simplerDialect } from './dialect.js';
 import { type Failure, readFailure } from './failures.js';
 import type { ChatOptions } from './open-chat.js';
 import { RateLimiter } from './rate-limiter.js';
@@ -69,7 +69,7 @@ export async function openHosted(options: ChatOptions): Promise<Chat['complete']
           broken = fault(failure.what, failure.cure);
           throw broken;
         case 'rejected': {
-          const next = concede(failure.complaint, sent, dialect);
+          const next = simplerDialect(failure.complaint, sent, dialect);
           if (!next) throw fault(failure.what, 'Check the model\'s name, and "params" in the rubric.');
           dialect = next;
           break;

@@ -4,7 +4,7 @@ import { type Assignment, type Criterion, isVisible } from '../assignment/assign
 import { type Block, listing, prose } from '../core/finding.js';
 import type { ModelChoice } from '../core/providers.js';
 import { plural } from '../core/text.js';
-import type { Grading } from '../grading/grading.js';
+import type { Grading } from '../pipeline/grading.js';
 import {
   type Grade,
   type Lateness,
@@ -13,7 +13,7 @@ import {
   scoredItems,
   stateOf,
   total,
-} from '../grading/score.js';
+} from '../policy/score.js';
 
 type Model = Pick<ModelChoice, 'provider'>;
 

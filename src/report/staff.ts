@@ -2,7 +2,7 @@
 
 import { UsageError } from '../core/errors.js';
 import { listOf, plural } from '../core/text.js';
-import { type Audit, type AuditedFinding, exchangesOf } from '../grading/audit.js';
+import { type Audit, type AuditedFinding, exchangesOf } from '../pipeline/audit.js';
 import { lateNotice } from './feedback.js';
 import { printable, render } from './render.js';
 

@@ -11,15 +11,13 @@ export interface Box {
   stdin: string;
 }
 
-export async function makePassage(prefix: string): Promise<string> {
-  const folder = await fs.mkdtemp(prefix);
-  await fs.chmod(folder, 0o711);
-  return folder;
-}
+/** Other users may pass through the folder, and not list it. */
+export const PASSAGE_MODE = 0o711;
 
 export async function inFreshBox<Result>(parent: string, job: Job, use: (box: Box) => Promise<Result>) {
-  const folder = await makePassage(join(parent, 'run-'));
+  const folder = await fs.mkdtemp(join(parent, 'run-'));
   try {
+    fs.chmodSync(folder, PASSAGE_MODE);
     const box = { work: join(folder, 'work'), stdin: join(folder, 'stdin') };
     fs.mkdirSync(box.work, { mode: 0o700 });
     fs.writeFileSync(box.stdin, job.stdin ?? '', { mode: 0o400 });

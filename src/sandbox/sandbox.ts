@@ -1,10 +1,10 @@
-import { join } from 'node:path';
 import { Semaphore } from 'async-mutex';
 import fs from 'fs-extra';
 import { GraderFault, UsageError } from '../core/errors.js';
 import { wallSeconds } from '../core/limits.js';
 import { once } from '../core/once.js';
-import { collectFiles, inFreshBox, makePassage } from './box.js';
+import { makeScratch, type Scratch } from '../core/scratch.js';
+import { collectFiles, inFreshBox, PASSAGE_MODE } from './box.js';
 import { concurrentRuns } from './capacity.js';
 import { launch, prepareLauncher } from './launcher.js';
 import { closeToOthers, reachableTemporaryFolder, sharedFolders } from './permissions.js';
@@ -35,13 +35,14 @@ const PATIENCE_WHEN_STARVED = 5;
 export function openSandbox(options: SandboxOptions): OpenSandbox {
   const capacity = concurrentRuns();
   const slots = new Semaphore(capacity);
-  let runsFolder: string | undefined;
+  let runsFolder: Scratch | undefined;
 
   const prepare = once(async () => {
     if (process.platform !== 'linux' && !options.unconfined) throw new UsageError(CANNOT_CONTAIN);
     const launcher = await prepareLauncher(options.cache);
-    const folder = await makePassage(join(await reachableTemporaryFolder(), 'rubricate-'));
-    runsFolder = folder;
+    runsFolder = await makeScratch(await reachableTemporaryFolder());
+    const folder = runsFolder.path;
+    await fs.chmod(folder, PASSAGE_MODE);
     if (options.unconfined) return { folder, command: [launcher.path, '-u'] };
     if (launcher.hasLandlock) return { folder, command: [launcher.path] };
     if (process.getuid?.() !== 0) throw new UsageError(CANNOT_CONTAIN);
@@ -74,7 +75,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     },
     async close() {
       // Waits behind every run that is still ending.
-      await slots.runExclusive(async () => runsFolder && fs.remove(runsFolder), capacity, -1);
+      await slots.runExclusive(async () => runsFolder?.remove(), capacity, -1);
     },
   };
 }

@@ -10,7 +10,7 @@ export async function answerText(name: string, bytes: Buffer): Promise<string> {
   if (/\.(pdf|docx)$/i.test(name)) {
     const parts = await readWholeDocument(name, bytes);
     return parts
-      .filter(({ text, furniture }) => !(furniture && PAGE_NUMBER.test(text)))
+      .filter(({ text, boilerplate }) => !(boilerplate && PAGE_NUMBER.test(text)))
       .map(asMarkdown)
       .join('\n\n');
   }

@@ -67,14 +67,14 @@ export function makeRedactor(context: RedactionContext): Redactor {
   const patternsFor = { code: inCode, literal: inText, comment: inProse };
 
   const path = (name: string) => mask(name, inPath);
-  const mendPaths = (text: string) => text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.[ch]\b/gu, path);
+  const maskPaths = (text: string) => text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.[ch]\b/gu, path);
   return {
     code: (source) =>
       stretchesOf(source)
-        .map(({ kind, text }) => mask(kind === 'code' ? text : mendPaths(text), patternsFor[kind]))
+        .map(({ kind, text }) => mask(kind === 'code' ? text : maskPaths(text), patternsFor[kind]))
         .join(''),
     prose: (text) => mask(text, [...inProse, new RegExp(`${MASK}(?: +${MASK})+`, 'g')]),
-    output: (text) => mask(mendPaths(text), inText),
+    output: (text) => mask(maskPaths(text), inText),
     path,
   };
 }

@@ -16,7 +16,7 @@ export interface Selection {
   files: Files<Buffer>;
   /** Which file was used, wherever that is not obvious. */
   notes: string[];
-  /** What is missing or ambiguous, worded so that the student can mend it. */
+  /** What is missing or ambiguous, worded so that the student can fix it. */
   problems: string[];
   /** Some problem is a choice that we refused to make, and that staff might. */
   isAmbiguous: boolean;

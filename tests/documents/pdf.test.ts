@@ -33,9 +33,9 @@ describe('a PDF', () => {
     ]);
   });
 
-  it('can be read whole, with its furniture marked', async () => {
+  it('can be read whole, with its boilerplate marked', async () => {
     const parts = await readWholeDocument('book.pdf', pdf(book));
-    expect(parts).toContainEqual({ ...paragraph('Null and leaks 59', 59), furniture: true });
+    expect(parts).toContainEqual({ ...paragraph('Null and leaks 59', 59), boilerplate: true });
   });
 
   it("takes the file's own page labels", async () => {
@@ -62,7 +62,7 @@ describe('a PDF', () => {
     expect((await read([[...prose('loops'), ...listing]]))[1]?.text).toBe('while (n > 0) {\n    n--;\n}');
   });
 
-  it('mends a word broken at the end of a line, but not a compound', async () => {
+  it('fixes a word broken at the end of a line, but not a compound', async () => {
     const [part] = await read([lines(700, 'A well-known rule on allo-', 'cation is well-', 'known for a reason.')]);
     expect(part?.text).toBe('A well-known rule on allocation is well-known for a reason.');
   });

@@ -62,10 +62,10 @@ test.each([
   ["It doesn't read the input once.", 'It does read the input once', undefined],
   ['It takes about 1000 steps here.', 'It takes about 1001 steps here', undefined],
   ['It is not linear in the input.', 'It is linear in the input', undefined],
-])('only spelling is mended in a quote from: %s', async (text, quote, mended) => {
+])('only spelling is fixed in a quote from: %s', async (text, quote, fixed) => {
   const server = await endpoint(() => reply(result('bound', true, { quote }), result('reason', false)));
   const graded = await validateText({ ...TASK, text, baseUrl: server.env.GRADER_BASE_URL, maxRetry: 1 });
-  expect([graded.score, graded.criteria[0]?.quote]).toEqual([mended ? 0.5 : null, mended]);
+  expect([graded.score, graded.criteria[0]?.quote]).toEqual([fixed ? 0.5 : null, fixed]);
 });
 
 const LINES = ANSWERS.replace('’', "'").split('\n').filter(Boolean);

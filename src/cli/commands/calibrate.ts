@@ -23,10 +23,10 @@ export function addCalibrate(program: Command): void {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const { calibrate, calibrationTable } = await import('../../course/calibrate.js');
-  const { notesOf, tableText } = await import('../../course/compare/present.js');
+  const { calibrate, calibrationTable } = await import('../../analysis/calibrate.js');
+  const { notesOf, tableText } = await import('../../analysis/present.js');
   const setup = await setUp(flags);
-  const humans = await (await import('../../course/compare/human.js')).readHumanGrades(flags.human);
+  const humans = await (await import('../../analysis/human.js')).readHumanGrades(flags.human);
   await fs.ensureDir(flags.out);
   const results = await overClass(setup, path, flags, (entries, services) =>
     calibrate({ ...flags, assignment: setup.assignment, entries, humans }, services),

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { listOf, plural } from '../../core/text.js';
-import { maximumOf } from '../../grading/score.js';
 import { missingSetting } from '../../model/open-chat.js';
+import { maximumOf } from '../../policy/score.js';
 import { remarksText, withServices } from '../attended.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 
@@ -20,7 +20,7 @@ export function addCheck(program: Command): void {
 
 async function run(flags: Flags): Promise<void> {
   if (flags.update) {
-    const { updateOutputs } = await import('../../course/check/update.js');
+    const { updateOutputs } = await import('../../authoring/expected-outputs.js');
     const draft = await setUp(flags, { outputsMayBeMissing: true });
     const changed = await withServices(draft, !flags.sandbox, ({ sandbox }) =>
       updateOutputs(draft.assignment, sandbox),
@@ -28,7 +28,7 @@ async function run(flags: Flags): Promise<void> {
     console.log(changed.length > 0 ? `Wrote ${listOf(changed, 20)}.` : 'The expected outputs were up to date.');
   }
   const setup = await setUp(flags);
-  const { check } = await import('../../course/check/check.js');
+  const { check } = await import('../../authoring/check.js');
   const remarks = await withServices(setup, !flags.sandbox, (services) =>
     check(setup.assignment, services, missingSetting(setup.settings.model)),
   );

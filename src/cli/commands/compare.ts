@@ -1,7 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import fs from 'fs-extra';
-import type { Run } from '../../course/compare/compare.js';
+import type { Run } from '../../analysis/compare.js';
 import { printable } from '../../report/render.js';
 import { withRubric } from '../options.js';
 import { TERMINAL } from '../progress.js';
@@ -23,11 +23,9 @@ export function addCompare(program: Command): void {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { compare, readRun } = await import('../../course/compare/compare.js');
-  const { comparisonPage, notesOf, tablesOf, tableText } = await import('../../course/compare/present.js');
-  const humans = flags.human
-    ? await (await import('../../course/compare/human.js')).readHumanGrades(flags.human)
-    : undefined;
+  const { compare, readRun } = await import('../../analysis/compare.js');
+  const { comparisonPage, notesOf, tablesOf, tableText } = await import('../../analysis/present.js');
+  const humans = flags.human ? await (await import('../../analysis/human.js')).readHumanGrades(flags.human) : undefined;
   const namesClash = new Set(paths.map((path) => basename(resolve(path)))).size < paths.length;
   const runs = await Promise.all(paths.map((path) => readRun(path, namesClash ? path : undefined)));
   const comparison = compare(runs as [Run, ...Run[]], humans);

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import fs from 'fs-extra';
 import { stringify } from 'yaml';
 import * as z from 'zod';
+import { readSettings } from '../../api/settings.js';
 import { assignmentFrom } from '../../assignment/load.js';
 import { parseYaml } from '../../assignment/rubric-file.js';
 import { UsageError } from '../../core/errors.js';
@@ -10,7 +11,6 @@ import { decodeText } from '../../documents/decode.js';
 import { withServices } from '../attended.js';
 import { type CommonFlags, withModel } from '../options.js';
 import { TERMINAL } from '../progress.js';
-import { readSettings } from '../settings.js';
 
 interface Flags extends CommonFlags {
   statement?: string;
@@ -53,7 +53,7 @@ async function run(flags: Flags): Promise<void> {
   const assignment = await assignmentFrom(flags.rubric, Buffer.from(stringify(bare)), { ignoreOverrides: true });
   const statement = decodeText(await fs.readFile(resolve(folder, head.statement)));
   const setup = { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
-  const { draft } = await import('../../course/draft.js');
+  const { draft } = await import('../../authoring/draft.js');
   const text = await withServices(setup, !flags.sandbox, (services) => draft(assignment, statement, head, services));
   if (flags.out) await fs.writeFile(flags.out, text, { flag: 'wx' });
   else process.stdout.write(text);

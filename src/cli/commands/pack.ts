@@ -1,15 +1,16 @@
 import type { Command } from 'commander';
 import fs from 'fs-extra';
+import type { Settings } from '../../api/settings.js';
+import type { Setup } from '../../api/setup.js';
+import { searchesTextbook, textbookFor } from '../../api/textbook.js';
 import { isJudged, itemsOf } from '../../assignment/assignment.js';
 import { UsageError } from '../../core/errors.js';
 import { MEGABYTE } from '../../core/limits.js';
 import { PROVIDERS } from '../../core/providers.js';
-import { maximumOf } from '../../grading/score.js';
 import { missingSetting } from '../../model/open-chat.js';
+import { maximumOf } from '../../policy/score.js';
 import { remarksText, withServices } from '../attended.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
-import type { Settings } from '../settings.js';
-import { type Setup, searchesTextbook, textbookFor } from '../wiring.js';
 
 interface Flags extends CommonFlags {
   out: string;
@@ -48,17 +49,17 @@ async function run(flags: Flags): Promise<void> {
     );
   }
 
-  const { reviewedGrades } = await import('../../course/reviewed.js');
+  const { reviewedGrades } = await import('../../class/reviewed.js');
   const grades = flags.grades ? await reviewedGrades(assignment, flags.grades, setup.progress) : undefined;
   const textbook = searchesTextbook(assignment) ? textbookFor(setup, new AbortController().signal) : undefined;
   await textbook?.index();
   if (flags.check && !(await passesCheck(setup, flags))) {
-    console.log('Nothing was packed. Mend the faults, or pass --no-check.');
+    console.log('Nothing was packed. Fix the faults, or pass --no-check.');
     process.exitCode = 1;
     return;
   }
   const embedderFiles = await (await textbook?.embedder())?.files();
-  const { writeZip } = await import('../../gradescope/zip.js');
+  const { writeZip } = await import('../../authoring/zip.js');
   const variables = variablesOf(settings);
   await writeZip(assignment, { settings: { ...variables, ...keys }, embedderFiles, grades }, flags.out);
 
@@ -80,7 +81,7 @@ async function run(flags: Flags): Promise<void> {
 }
 
 async function passesCheck(setup: Setup, { sandbox }: Flags): Promise<boolean> {
-  const { check } = await import('../../course/check/check.js');
+  const { check } = await import('../../authoring/check.js');
   const remarks = await withServices(setup, !sandbox, (services) =>
     check(setup.assignment, services, '`rubricate check` tries it.'),
   );

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import fs from 'fs-extra';
 import { isSameSubmission } from '../../assignment/overrides.js';
+import type { Estimate } from '../../class/estimate.js';
 import { UsageError } from '../../core/errors.js';
 import { duration, listOf, plural } from '../../core/text.js';
-import type { Estimate } from '../../course/estimate.js';
 import { printable } from '../../report/render.js';
 import { type ClassFlags, overClass, withClass } from '../class.js';
 import { setUp } from '../options.js';
@@ -50,11 +50,11 @@ async function run(path: string, flags: Flags): Promise<void> {
     const entries = all.filter((_, index) => index % shard.count === shard.index);
     if (flags.dryRun)
       return console.log(
-        describe(entries.length, await (await import('../../course/estimate.js')).estimate(plan, entries, services)),
+        describe(entries.length, await (await import('../../class/estimate.js')).estimate(plan, entries, services)),
       );
     const started = performance.now();
-    const done = await (await import('../../course/regrade.js')).regrade(plan, entries, services);
-    const rows = await (await import('../../course/outputs.js')).writeOutputs(
+    const done = await (await import('../../class/regrade.js')).regrade(plan, entries, services);
+    const rows = await (await import('../../class/outputs.js')).writeOutputs(
       out,
       all.map(({ name }) => name),
       assignment.title ?? 'Regrade',

@@ -1,10 +1,10 @@
 /** Joins a page's lines into headings, prose and listings. */
-import { asFurniture, type DocumentPart, heading, type Page, paragraph } from '../document.js';
+import { asBoilerplate, type DocumentPart, heading, type Page, paragraph } from '../document.js';
 import type { Line } from './lines.js';
 
 export interface Layout {
   headings: ReadonlyMap<Line, number>;
-  furniture: ReadonlySet<Line>;
+  boilerplate: ReadonlySet<Line>;
   /** The distance from one line of a paragraph to the next, in type sizes. */
   leading: number;
   /** Words that have a hyphen of their own, in lower case. */
@@ -31,7 +31,7 @@ export function compoundsIn(pages: readonly Line[][]): Set<string> {
 
 function continues(above: Line, line: Line, layout: Layout): boolean {
   const drop = (above.y - line.y) / line.size;
-  if (drop <= 0 || layout.furniture.has(above) !== layout.furniture.has(line)) return false;
+  if (drop <= 0 || layout.boilerplate.has(above) !== layout.boilerplate.has(line)) return false;
   if (layout.headings.has(above) || layout.headings.has(line)) {
     return layout.headings.get(above) === layout.headings.get(line) && drop < 1.5 && !/^\d+\.\d/.test(line.text);
   }
@@ -48,12 +48,12 @@ function joinListing(lines: readonly Line[]): string {
 }
 
 function joinProse(lines: readonly Line[], compounds: Layout['compounds']): string {
-  const mend = (_: string, start: string, end: string) =>
+  const fix = (_: string, start: string, end: string) =>
     compounds.has(`${start}-${end}`.toLowerCase()) ? `${start}-${end}` : start + end;
   return lines
     .map((line) => line.text)
     .join('\n')
-    .replace(BROKEN_WORD, mend)
+    .replace(BROKEN_WORD, fix)
     .replace(WRAP, ' ');
 }
 
@@ -69,6 +69,6 @@ export function partsOfPage(lines: readonly Line[], page: Page, layout: Layout):
     const isListing = group.filter((line) => line.pitch).length > group.length / 2;
     const text = isListing ? joinListing(group) : joinProse(group, layout.compounds);
     const part = level ? heading(text, level, page) : paragraph(text, page);
-    return layout.furniture.has(group[0]) ? asFurniture(part) : part;
+    return layout.boilerplate.has(group[0]) ? asBoilerplate(part) : part;
   });
 }

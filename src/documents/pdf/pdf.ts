@@ -1,6 +1,6 @@
 import { getDocumentProxy } from 'unpdf';
+import { hasLeader } from '../boilerplate.js';
 import { type DocumentPart, type Page, ScannedPdf } from '../document.js';
-import { hasLeader } from '../furniture.js';
 import { findHeadings, readBookmarks } from './headings.js';
 import { commonSize, type Line, type Pdf, readLines } from './lines.js';
 import { findMargins } from './margins.js';
@@ -42,7 +42,7 @@ export async function readPdf(bytes: Buffer, name: string): Promise<DocumentPart
     }
     const layout = {
       headings: findHeadings(bodies, await readBookmarks(pdf), bodySize),
-      furniture: new Set([...running, ...bodies.filter(isContentsOrIndex).flat()]),
+      boilerplate: new Set([...running, ...bodies.filter(isContentsOrIndex).flat()]),
       leading: usualLeading(bodies),
       compounds: compoundsIn(bodies),
     };

@@ -2,7 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import { mean, median } from 'simple-statistics';
 import { duration, plural } from '../../core/text.js';
-import { creditIn, isOpen } from '../../grading/audit.js';
+import { creditIn, isOpen } from '../../pipeline/audit.js';
 import { asset, type Content, Html, html, page, table } from '../html.js';
 import { printable, render } from '../render.js';
 import { histogram } from './charts.js';

@@ -1,4 +1,4 @@
-import { type Audit, creditIn, isOpen } from '../../grading/audit.js';
+import { type Audit, creditIn, isOpen } from '../../pipeline/audit.js';
 import type { Person } from '../../submission/identity.js';
 
 /** One submission of a run. */

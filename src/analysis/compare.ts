@@ -1,0 +1,129 @@
+/** How far runs agree with people, and with each other. A pending grade is in no figure. */
+import { basename, resolve } from 'node:path';
+import { studentsIn } from '../class/run.js';
+import { blankComments } from '../core/c-text.js';
+import { isCFile } from '../core/files.js';
+import { hashOf } from '../core/hash.js';
+import { type Row, rowOf } from '../report/class/student.js';
+import type { HumanRow } from './human.js';
+import { itemAgreements, match } from './matching.js';
+import { agreement, average, distribution, ksDistance, type Pair, spread } from './statistics.js';
+
+export interface Run {
+  name: string;
+  max: number;
+  /** `essence` is the same for submissions that differ only in spacing and comments. */
+  rows: (Row & { essence: string })[];
+}
+
+export async function readRun(path: string, name = basename(resolve(path))): Promise<Run> {
+  const rows: Run['rows'] = [];
+  for await (const student of studentsIn(path)) {
+    const texts = student.sources.map(([file, text]) =>
+      (isCFile(file) ? blankComments(text) : text).replace(/\s+/g, ''),
+    );
+    rows.push({ ...rowOf(student), essence: texts.length > 0 ? hashOf(texts) : student.name });
+  }
+  return { name, max: rows[0]?.max ?? 0, rows };
+}
+
+const settled = <Some extends Row>(rows: readonly Some[]) => rows.filter(({ isPending }) => !isPending);
+const outOfTen = ({ score, max }: Row) => (max > 0 ? (10 * score) / max : 0);
+
+function groupsOf<Each>(all: readonly Each[], keyOf: (each: Each) => string): Each[][] {
+  const groups = new Map<string, Each[]>();
+  for (const each of all) groups.set(keyOf(each), [...(groups.get(keyOf(each)) ?? []), each]);
+  return [...groups.values()];
+}
+
+function rowsInBoth(run: Run, other: Run): [Row, Row][] {
+  const others = new Map(settled(other.rows).map((row) => [row.name, row]));
+  return settled(run.rows).flatMap((row) => {
+    const twin = others.get(row.name);
+    return twin ? [[row, twin]] : [];
+  });
+}
+
+const scoresInBoth = (run: Run, other: Run) =>
+  rowsInBoth(run, other).map(([a, b]): Pair => [a.score, b.score * (b.max > 0 ? a.max / b.max : 1)]);
+
+/** Without human grades, the first run is the reference. */
+function describe(run: Run, first: Run, humans?: readonly HumanRow[]) {
+  const rows = settled(run.rows);
+  const matching = humans && match(run.rows, humans);
+  const pairs = matching
+    ? matching.matches.filter(({ row }) => !row.isPending).map(({ row, reference }): Pair => [row.score, reference])
+    : scoresInBoth(run, first);
+  const judged = rows.flatMap(({ items }) => items).filter(({ verdict }) => verdict !== undefined);
+  const twins = groupsOf(rows, ({ essence }) => essence).flatMap((group) => spread(group.map(outOfTen)) ?? []);
+  return {
+    name: run.name,
+    model: rows.find(({ model }) => model)?.model ?? null,
+    max: run.max,
+    ...agreement(pairs, run.max),
+    ks: ksDistance(pairs),
+    pending: run.rows.length - rows.length,
+    unmatched: matching?.unmatched ?? {
+      human: [],
+      run: run.rows.filter(({ name }) => !first.rows.some((row) => row.name === name)).map(({ name }) => name),
+    },
+    items: itemAgreements(matching?.matches ?? []),
+    distribution: distribution(rows.map(({ score }) => score)),
+    twins: { groups: twins.length, variance: average(twins) },
+    seconds: average(rows.map(({ seconds }) => seconds)),
+    cost: average(rows.flatMap(({ cost }) => cost ?? [])),
+    feedbackShare: average(judged.map(({ hasAdvice }) => Number(hasAdvice))),
+    evidenceShare: average(judged.map(({ hasEvidence }) => Number(hasEvidence))),
+    gain: average(
+      run.rows.flatMap(({ first: start, earlier }) =>
+        start === undefined || earlier === undefined ? [] : earlier - start,
+      ),
+    ),
+    pairs,
+  };
+}
+
+/** On a scale of 0 to 10. */
+export function stability(runs: readonly Run[]) {
+  const squares = runs.flatMap((run, index) =>
+    runs.slice(0, index).flatMap((other) => rowsInBoth(run, other).map(([a, b]) => (outOfTen(a) - outOfTen(b)) ** 2)),
+  );
+  const repeats = groupsOf(
+    runs.flatMap(({ rows }) => settled(rows)),
+    ({ name }) => name,
+  );
+  const variance = average(repeats.flatMap((rows) => spread(rows.map(outOfTen)) ?? []));
+  return variance === null
+    ? null
+    : { msd: average(squares), variance, sd: Math.sqrt(variance), consistency: 1 / (1 + variance) };
+}
+
+export function compare(runs: readonly [Run, ...Run[]], humans?: readonly HumanRow[]) {
+  const [first] = runs;
+  const matches = humans ? match(first.rows, humans).matches : [];
+  const twice = matches.flatMap(
+    ({
+      human: {
+        scores: [a, b],
+      },
+    }): Pair[] => (a === undefined || b === undefined ? [] : [[a, b]]),
+  );
+  return {
+    reference: humans ? 'human' : first.name,
+    runs: runs.map((run) => describe(run, first, humans)),
+    between: runs.flatMap((run, index) =>
+      runs
+        .slice(0, index)
+        .map((other) => ({ names: [run.name, other.name], ...agreement(scoresInBoth(run, other), run.max) })),
+    ),
+    stability: stability(runs),
+    human: humans
+      ? {
+          distribution: distribution(matches.map(({ reference }) => reference)),
+          agreement: twice.length > 0 ? agreement(twice, first.max) : null,
+        }
+      : null,
+  };
+}
+
+export type Comparison = ReturnType<typeof compare>;

@@ -1,0 +1,136 @@
+/** Written answers, for programs that grade without a rubric file. */
+import fs from 'fs-extra';
+import type { Level } from '../assignment/assignment.js';
+import { loadWrittenTask, problems as problemsOfTask, WrittenTaskSpec } from '../assignment/kinds/text.js';
+import { validate } from '../assignment/problems.js';
+import { deadlineIn } from '../core/deadline.js';
+import { UsageError } from '../core/errors.js';
+import type { CriterionResult } from '../core/finding.js';
+import { SILENT } from '../core/progress.js';
+import type { ChatProvider } from '../core/providers.js';
+import { decodeText } from '../documents/decode.js';
+import { judge } from '../judge/judge.js';
+import { findSteering } from '../judge/steering.js';
+import { textQuestion } from '../judge/text-question.js';
+import { combinedMemory, memoryIn } from '../pipeline/answers.js';
+import { answerText } from '../submission/answer-text.js';
+import { makeRedactor } from '../submission/redact.js';
+import { findSection } from '../submission/sections/find.js';
+import { outlineOf, type Section, sectionsOf } from '../submission/sections/split.js';
+import { chatFor } from './chat.js';
+import { readSettings } from './settings.js';
+
+export interface ValidateTextOptions {
+  /** The student's answer, or a document of several. */
+  text: string;
+  /** A heading, or a position from 1. Default: the whole text. */
+  section?: string | number;
+  /** How many answers the text should hold. */
+  nSections?: number;
+  /** Your own complete system prompt, in place of `question` and `rubric`. */
+  prompt?: string;
+  question?: string;
+  /** Each criterion's name, and what a passing answer shows. */
+  rubric?: Record<string, string | { ask: string; weight?: number; levels?: Level[] }>;
+  /** A good answer: text, or the path of a file that exists. */
+  reference?: string;
+  scoring?: 'criteria' | 'model';
+  /** Default: "text". */
+  name?: string;
+  /** Whether to write feedback on an answer that is not fully correct. Default: false. */
+  feedback?: boolean;
+  /** Of the feedback. Default: English. */
+  language?: string;
+  provider?: ChatProvider;
+  model?: string;
+  baseUrl?: string;
+  apiKey?: string;
+  /** Attempts at a valid reply, counting the first. Default: 3. */
+  maxRetry?: number;
+  votes?: number;
+  /** A folder in which to keep the model's answers. Default: none. */
+  cache?: string;
+  signal?: AbortSignal;
+}
+
+export interface TextResult {
+  name: string;
+  /** Null, like `score`, where no valid reply came. */
+  pass: boolean | null;
+  /** From 0 to 1. */
+  score: number | null;
+  criteria: CriterionResult[];
+  feedback: string | null;
+  /** Only where staff should look: why no reply came, a split vote, or text that addresses the grader. */
+  review?: string;
+}
+
+/** Rejects with a UsageError for wrong options, and for a section that is missing or ambiguous. */
+export async function validateText(options: ValidateTextOptions): Promise<TextResult> {
+  const { text, name = 'text', maxRetry = 3, votes = 1, language = 'English' } = options;
+  if (typeof text !== 'string') throw new UsageError('"text" must be a string. Read a file with readStudentText.');
+  if (![maxRetry, votes].every((count) => Number.isInteger(count) && count > 0)) {
+    throw new UsageError('"maxRetry" and "votes" must be whole numbers, from 1.');
+  }
+  const task = await taskOf(options);
+  const found = findSection(text, task.section, task.sections);
+  if ('problem' in found) throw new UsageError(found.message);
+
+  const course = task.question ?? task.prompt ?? '';
+  const redactor = makeRedactor({ people: [], code: [], prose: [text], course });
+  const question = textQuestion(name, task, found.text, {
+    feedback: { language, advice: true },
+    background: '',
+    redactor,
+  });
+  const settings = await readSettings({}, options);
+  const deadline = deadlineIn(settings.deadlineSeconds, options.signal);
+  const chat = chatFor({ settings, progress: SILENT });
+  const memory = combinedMemory(options.cache ? [memoryIn(options.cache)] : []);
+  const [outcome] =
+    'state' in question
+      ? [question]
+      : await judge([question], { chat, deadline, memory, votes, maxAttempts: maxRetry });
+
+  const review = [outcome?.review, findSteering(new Map([['the answer', found.text]]), course)]
+    .filter(Boolean)
+    .join(' ');
+  const flagged = review ? { review } : {};
+  if (outcome?.state !== 'graded') return { name, pass: null, score: null, criteria: [], feedback: null, ...flagged };
+  if (outcome.judgment?.answer)
+    return { name, ...outcome.judgment.answer, feedback: outcome.judgment.advice || null, ...flagged };
+  const message = outcome.feedback[0]?.text ?? '';
+  const criteria = task.criteria.map((criterion) => ({ name: criterion.name, pass: false, message }));
+  return { name, pass: false, score: 0, criteria, feedback: task.feedback ? message : null };
+}
+
+async function taskOf({
+  section,
+  nSections,
+  prompt,
+  question,
+  rubric,
+  reference,
+  scoring,
+  feedback = false,
+}: ValidateTextOptions) {
+  const isFile =
+    prompt === undefined && reference !== undefined && (await fs.stat(reference).catch(() => undefined))?.isFile();
+  const standard = isFile ? await readStudentText(reference) : reference;
+  const given = { section, sections: nSections, prompt, question, rubric, reference: standard, scoring, feedback };
+  const { valid: data, problems } = validate(WrittenTaskSpec, given);
+  if (data) problems.push(...problemsOfTask(data));
+  if (!data || problems.length > 0)
+    throw new UsageError(problems.map(({ cause }) => cause.replace('"sections"', '"nSections"')).join('\n'));
+  return loadWrittenTask(data, (path) => decodeText(fs.readFileSync(path)));
+}
+
+/** The text of a txt, md, Rmd, qmd, pdf or docx file. Rejects where it has none, as a scan does. */
+export async function readStudentText(path: string): Promise<string> {
+  return answerText(path, await fs.readFile(path));
+}
+
+/** A document's answers, in the order in which they are written. */
+export function splitStudentText(text: string, nSections?: number | { nSections?: number }): Section[] {
+  return sectionsOf(outlineOf(text), typeof nSections === 'object' ? nSections.nSections : nSections);
+}

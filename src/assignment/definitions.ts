@@ -1,0 +1,50 @@
+/**
+ * Hashes what each item tests or asks. It reads the rubric as it was written, with no defaults filled in, so that
+ * neither a new release nor another machine changes the hash.
+ */
+import * as z from 'zod';
+import { hashOf } from '../core/hash.js';
+import type { Source } from './assignment.js';
+
+const Written = z.looseObject({
+  criteria: z.array(z.looseObject({ items: z.array(z.looseObject({ id: z.string(), kind: z.string() })) })),
+});
+
+/** What an item is worth, and how it is shown, can change without grading anything again. */
+const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read'];
+const WORTH = ['weight', 'credit'];
+
+const INHERITED_BY_TESTS = ['files', 'build', 'limits', 'allow'];
+const INHERITED: Record<string, string[]> = {
+  judge: ['files', 'statement', 'starter'],
+  text: ['statement'],
+  staff: [],
+};
+
+export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source>): Map<string, string> {
+  /** With keys in order, and with the contents beside each path. */
+  function canonical(value: unknown): unknown {
+    if (typeof value === 'string') return [value, sources.get(value.trim().replaceAll('\\', '/'))?.contents];
+    if (Array.isArray(value)) return value.map(canonical);
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.entries(value)
+      .filter(([key, inner]) => !(WORTH.includes(key) && typeof inner === 'number'))
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([key, inner]) => [key, canonical(inner)]);
+  }
+
+  const rubric = Written.parse(data);
+  const entries = rubric.criteria.flatMap((criterion) =>
+    criterion.items.map((item) => {
+      const own = Object.fromEntries(Object.entries(item).filter(([key]) => !NOT_DEFINING.includes(key)));
+      const keys = INHERITED[item.kind] ?? INHERITED_BY_TESTS;
+      const inherited = [rubric, criterion].map((part) =>
+        keys.flatMap((key) => (key in part ? [[key, part[key]]] : [])),
+      );
+      return { id: item.id, of: [item.of].flat(), hash: hashOf(canonical([own, inherited.flat()])) };
+    }),
+  );
+  // An item that reruns the cases of others changes with them.
+  const hashesFor = (ids: unknown[]) => entries.filter(({ id }) => ids.includes(id)).map(({ hash }) => hash);
+  return new Map(entries.map(({ id, of, hash }) => [id, hashOf([hash, hashesFor(of)])]));
+}

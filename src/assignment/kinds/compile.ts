@@ -1,0 +1,10 @@
+import * as z from 'zod';
+import { itemBase } from '../fields.js';
+
+export const schema = z.strictObject({
+  ...itemBase,
+  kind: z.literal('compile'),
+  warnings: z.enum(['allow', 'deny']).default('allow'),
+});
+
+export const load = (spec: z.output<typeof schema>) => ({ denyWarnings: spec.warnings === 'deny' });

@@ -1,0 +1,12 @@
+/** Each kind of item has a `schema` for its keys and a way to `load` them, and may find `problems` among them. */
+import * as compile from './compile.js';
+import * as io from './io.js';
+import * as judge from './judge.js';
+import * as memory from './memory.js';
+import * as rule from './rule.js';
+import * as script from './script.js';
+import * as staff from './staff.js';
+import * as text from './text.js';
+import * as unit from './unit.js';
+
+export const KINDS = { compile, io, unit, memory, rule, script, judge, text, staff };

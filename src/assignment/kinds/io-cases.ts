@@ -1,0 +1,100 @@
+import { basename } from 'node:path';
+import { messageOf } from '../../core/errors.js';
+import { onceEach } from '../../core/once.js';
+import { decodeText, withoutEditorMarks } from '../../documents/decode.js';
+import type { CourseFiles } from '../course-files.js';
+import type { TextOrFile } from '../fields.js';
+import { type Place, RubricProblem } from '../problems.js';
+import type { SpecOf } from '../schema.js';
+import type { CaseSpec, Checker, IoCase } from './io.js';
+
+/** A Buffer is a file from a folder of cases. */
+type Content = TextOrFile | Buffer;
+type Draft = Omit<CaseSpec, 'stdin' | 'stdout'> & { stdin?: Content; stdout?: Content };
+
+export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles): IoCase[] {
+  const casesPlace = [...place, 'cases'];
+  const drafts = typeof spec.cases === 'string' ? pairUp(spec, spec.cases, casesPlace, files) : spec.cases;
+  // Cases that name one checker share it, so that it is compiled once.
+  const checkerAt = onceEach(
+    (path: string): Checker => ({
+      name: basename(path),
+      content: withoutEditorMarks(files.bytes(path, [...place, 'checker'])),
+    }),
+  );
+  return drafts.map((draft: Draft, index) => {
+    const named = typeof draft.stdout === 'object' && 'file' in draft.stdout ? draft.stdout.file : undefined;
+    const isPaired = typeof spec.cases === 'string' && (draft.stdout || !(spec.checker || spec.outputs));
+    const stdoutFile = isPaired ? `${spec.cases}/${draft.name}.out` : named;
+    const inherited = {
+      ...spec,
+      ...draft,
+      stdout: files.outputsMayBeMissing && stdoutFile ? undefined : draft.stdout,
+      inputs: { ...spec.inputs, ...draft.inputs },
+      outputs: { ...spec.outputs, ...draft.outputs },
+    };
+    const ioCase = completeCase(inherited, draft.name ?? `case ${index + 1}`, [...casesPlace, index], files);
+    return { ...ioCase, stdoutFile, checker: inherited.checker ? checkerAt(inherited.checker) : undefined };
+  });
+}
+
+function pairUp(spec: SpecOf<'io'>, folder: string, place: Place, files: CourseFiles): Draft[] {
+  const drafts = new Map<string, Draft>();
+  for (const [path, content] of files.folderContents(folder, place)) {
+    const [, name, side] = /^(.+)\.(in|out)$/i.exec(path) ?? [];
+    if (!name || !side) continue;
+    drafts.set(name, { name, weight: 1, ...drafts.get(name), [`std${side.toLowerCase()}`]: content });
+  }
+  if (drafts.size === 0) throw new RubricProblem(place, `"${folder}" holds no NAME.in and NAME.out files.`);
+  const unchecked = [...drafts.values()].find((draft) => !draft.stdout);
+  if (unchecked && !spec.checker && !spec.outputs && !files.outputsMayBeMissing) {
+    throw new RubricProblem(
+      place,
+      `"${folder}" has ${unchecked.name}.in but no ${unchecked.name}.out. \`rubricate check --update\` writes it from the solution.`,
+    );
+  }
+  return [...drafts.values()];
+}
+
+function completeCase(draft: Draft, name: string, place: Place, files: CourseFiles): IoCase {
+  const mode = draft.compare ?? 'lines';
+  if (draft.tolerance && (mode === 'exact' || mode === 'regex')) {
+    throw new RubricProblem(place, `"tolerance" needs "compare: lines" or "compare: tokens".`);
+  }
+
+  function read(content: Content, key: string): Buffer {
+    if (typeof content === 'string') return Buffer.from(content);
+    const bytes = Buffer.isBuffer(content) ? content : files.bytes(content.file, [...place, key]);
+    return mode === 'exact' ? bytes : withoutEditorMarks(bytes);
+  }
+
+  function readExpected(content: Content, key: string): Buffer {
+    const bytes = read(content, key);
+    if (mode !== 'regex') return bytes;
+    // The newline that ends a file is the editor's, not the pattern's.
+    const pattern = typeof content === 'string' ? content : decodeText(bytes).replace(/\n$/, '');
+    try {
+      new RegExp(pattern);
+    } catch (error) {
+      throw new RubricProblem([...place, key], `in "${name}": ${messageOf(error)}.`);
+    }
+    return Buffer.from(pattern);
+  }
+
+  const readAll = (key: 'inputs' | 'outputs', reader: typeof read) =>
+    new Map(Object.entries(draft[key] ?? {}).map(([path, content]) => [path, reader(content, key)]));
+
+  return {
+    name,
+    weight: draft.weight,
+    args: draft.args ?? [],
+    stdin: read(draft.stdin ?? '', 'stdin'),
+    inputs: readAll('inputs', read),
+    exit: draft.exit ?? 0,
+    stdout: draft.stdout === undefined ? undefined : readExpected(draft.stdout, 'stdout'),
+    stderr: draft.stderr === undefined ? undefined : readExpected(draft.stderr, 'stderr'),
+    outputs: readAll('outputs', readExpected),
+    comparison: { mode, tolerance: draft.tolerance, ignoreCase: draft.ignore_case ?? false },
+    show: draft.show,
+  };
+}

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import type { Files } from '../../core/files.js';
+import type { Limits } from '../../core/limits.js';
+import { file, innerPath, list, path, text, textOrFile, weight } from '../fields.js';
+import type { ItemContext } from '../items.js';
+import type { Problem } from '../problems.js';
+import { runBase } from '../run-settings.js';
+import { loadIoCases } from './io-cases.js';
+
+/** Set on an io item for all its cases, or on one case. */
+const expectations = z
+  .strictObject({
+    args: list(z.string()),
+    exit: z.int().min(0).max(255),
+    compare: z.enum(['exact', 'lines', 'tokens', 'regex']),
+    tolerance: z.strictObject({ abs: z.number().min(0).default(0), rel: z.number().min(0).default(0) }),
+    ignore_case: z.boolean(),
+    stderr: textOrFile,
+    inputs: z.record(innerPath, textOrFile),
+    outputs: z.record(innerPath, textOrFile),
+    checker: z.union([path, file.transform((checker) => checker.file)]),
+    show: z.string(),
+  })
+  .partial();
+
+const ioCase = expectations.extend({
+  name: text.optional(),
+  stdin: textOrFile.optional(),
+  stdout: textOrFile.optional(),
+  weight,
+});
+
+export type CaseSpec = z.output<typeof ioCase>;
+
+export const schema = expectations.extend({
+  ...runBase,
+  kind: z.literal('io'),
+  cases: z.union([path, z.array(ioCase).min(1)]),
+});
+type Spec = z.output<typeof schema>;
+
+export interface Comparison {
+  mode: 'exact' | 'lines' | 'tokens' | 'regex';
+  tolerance?: { abs: number; rel: number };
+  ignoreCase: boolean;
+}
+
+export interface IoCase {
+  name: string;
+  weight: number;
+  args: string[];
+  stdin: Buffer;
+  inputs: Files<Buffer>;
+  exit: number;
+  stdout?: Buffer;
+  /** Where that comes from, if it is a file. */
+  stdoutFile?: string;
+  stderr?: Buffer;
+  outputs: Files<Buffer>;
+  comparison: Comparison;
+  checker?: Checker;
+  show?: string;
+}
+
+export interface Checker {
+  name: string;
+  content: Buffer;
+}
+
+export function load(spec: Spec, { place, files, limits }: ItemContext): { cases: IoCase[]; limits: Limits } {
+  return { cases: loadIoCases(spec, place, files), limits: { ...limits, ...spec.limits } };
+}
+
+export function* problems({ cases }: Spec): Generator<Problem> {
+  if (Array.isArray(cases) && cases.every(({ weight }) => weight === 0)) {
+    yield { place: ['cases'], cause: 'every case has weight 0.' };
+  }
+}

@@ -1,0 +1,163 @@
+/** Proposes criteria from the statement and the solution. What can be tried on the solution is, before it is offered. */
+import { Document, isMap, isSeq } from 'yaml';
+import * as z from 'zod';
+import { type Assignment, type IoCase, type Item, type ItemDetails, itemsOf } from '../assignment/assignment.js';
+import { DEFAULT_LIMITS } from '../assignment/run-settings.js';
+import { checkRule } from '../checks/rule.js';
+import { GraderFault, UsageError } from '../core/errors.js';
+import { judge } from '../judge/judge.js';
+import type { Question } from '../judge/question.js';
+import { parseReply } from '../judge/reply.js';
+import type { Services } from '../pipeline/grading.js';
+import { takeIn } from '../pipeline/intake.js';
+import type { Project } from '../toolchain/project.js';
+import { solutionOutput } from './expected-outputs.js';
+
+const names = z.array(z.string());
+const constructs = z.array(z.enum(['goto', 'globals', 'recursion', 'loops']));
+const Proposal = z.object({
+  tests: z.array(z.object({ name: z.string(), stdin: z.string() })),
+  rule: z.object({ forbid: names, require: names, forbid_constructs: constructs, require_constructs: constructs }),
+  judged: z.array(
+    z.object({
+      criterion: z.string(),
+      title: z.string(),
+      ask: z.string(),
+      about_comments: z.boolean(),
+      why: z.string(),
+    }),
+  ),
+});
+type Proposal = z.infer<typeof Proposal>;
+
+const SYSTEM = `You help an instructor of C to write a rubric. Prefer a test or a rule wherever one can decide. Reply with one JSON object:
+- "tests": 4 to 8 cases, each with a short "name" and the exact "stdin" to give the program. Cover ordinary input and the edge cases that the statement allows.
+- "rule": only what the statement demands in so many words. "forbid" and "require" list names of C functions; "forbid_constructs" and "require_constructs" list any of goto, globals, recursion and loops. Lists may be empty.
+- "judged": 2 to 5 items that no test or rule can decide. Each has a "criterion" (Code quality, Readability or Efficiency), a short "title", an "ask" that is one checkable statement that is true of good work, "about_comments", and "why" it is worth asking.`;
+
+const MOST = { tests: 12, judged: 8 };
+
+/** `assignment` has a statement, a solution and a compile item. `head` is the rest of the rubric, as it will be written. */
+export async function draft(
+  assignment: Assignment,
+  statement: string,
+  head: object,
+  services: Services,
+): Promise<string> {
+  const [first] = itemsOf(assignment).filter((item) => item.kind === 'compile');
+  if (!first || !assignment.solutionPath) throw new UsageError('draft needs a solution.');
+  const proposal = await propose(assignment, statement, services);
+  const project = (await takeIn(assignment, assignment.solutionPath, services.sandbox)).project(first.program);
+  const [cases, rule] = [
+    await casesFor(proposal, project),
+    await ruleFor(proposal, { ...first, kind: 'rule' }, project),
+  ];
+
+  const notes = new Map([
+    ['builds', 'A warning fails this item alone.'],
+    ['tests', "The inputs are the model's, and the outputs are your solution's."],
+    ['rules', 'Your solution keeps to these.'],
+  ]);
+  const tests = cases.length > 0 ? [{ id: 'tests', kind: 'io', title: 'Tests', weight: 5, cases }] : [];
+  const criteria = new Map<string, object[]>([
+    [
+      'Correctness',
+      [{ id: 'builds', kind: 'compile', title: 'Compiles without warnings', warnings: 'deny' }, ...tests],
+    ],
+  ]);
+  const add = (name: string, item: object) => criteria.set(name, [...(criteria.get(name) ?? []), item]);
+  if (Object.keys(rule).length > 0)
+    add('Code quality', { id: 'rules', kind: 'rule', title: 'Keeps to the rules', ...rule });
+  for (const { criterion, title, ask, about_comments, why } of proposal.judged
+    .filter((item) => item.ask.trim())
+    .slice(0, MOST.judged)) {
+    let id =
+      title
+        .toLowerCase()
+        .match(/[a-z\d]+/g)
+        ?.slice(0, 3)
+        .join('-') ?? 'item';
+    while (notes.has(id)) id += '-2';
+    notes.set(id, why);
+    add(criterion.trim() || 'Code quality', {
+      id,
+      kind: 'judge',
+      title: title.trim() || id,
+      ask,
+      ...(about_comments && { comments: true }),
+    });
+  }
+
+  const document = new Document({
+    ...head,
+    criteria: [...criteria].map(([name, items], index) => ({
+      name,
+      points: index === 0 ? 12 : 2 * items.length,
+      items,
+    })),
+  });
+  document.commentBefore = ` Drafted by ${services.chat.identity.name}. Read every item, set the points, and run \`rubricate check\`.`;
+  for (const index of [...criteria].keys()) {
+    const items = document.getIn(['criteria', index, 'items']);
+    for (const item of isSeq(items) ? items.items.filter(isMap) : [])
+      item.commentBefore = ` ${notes.get(`${item.get('id')}`)?.replace(/[\s\p{Cc}]+/gu, ' ')}`;
+  }
+  return document.toString({ lineWidth: 120 });
+}
+
+async function propose(assignment: Assignment, statement: string, services: Services): Promise<Proposal> {
+  const { $schema: _, ...schema } = z.toJSONSchema(Proposal);
+  const code = [...assignment.solution].map(([path, source]) => `File ${path}\n${source}`).join('\n\n');
+  // The judge keeps text, so the proposal travels as its reason.
+  const question: Question = {
+    id: 'draft',
+    system: SYSTEM,
+    material: [`# The statement\n${statement}`, `# The solution\n${code}`],
+    task: 'Propose the rubric.',
+    form: () => ({ schema, grammar: schema }),
+    read: (reply) => ({
+      verdict: '',
+      reason: JSON.stringify(parseReply(Proposal, reply)),
+      advice: '',
+      evidence: [],
+      passages: [],
+    }),
+    conclude: (judgment) => ({ state: 'graded', fraction: 0, feedback: [], judgment }),
+  };
+  const [finding] = await judge([question], { ...services, votes: 1, maxAttempts: assignment.model.max_attempts });
+  if (finding?.state !== 'graded') throw new GraderFault(`No draft could be made. ${finding?.review}`);
+  return JSON.parse(finding.judgment?.reason ?? '');
+}
+
+/** An input on which the solution fails is one that the statement does not allow. */
+async function casesFor({ tests }: Proposal, project: Project) {
+  const cases = tests.slice(0, MOST.tests).map(async ({ name, stdin }, index) => {
+    const none = new Map<string, Buffer>();
+    const ioCase: IoCase = {
+      name,
+      weight: 1,
+      args: [],
+      stdin: Buffer.from(stdin),
+      inputs: none,
+      outputs: none,
+      exit: 0,
+      comparison: { mode: 'lines', ignoreCase: false },
+    };
+    const stdout = await solutionOutput(project, { limits: DEFAULT_LIMITS }, ioCase).catch(() => undefined);
+    return stdout ? { name: name.trim() || `case ${index + 1}`, stdin, stdout: stdout.toString() } : [];
+  });
+  return (await Promise.all(cases)).flat();
+}
+
+/** Each entry that the solution itself keeps to. */
+async function ruleFor({ rule }: Proposal, base: Omit<Item<'rule'>, keyof ItemDetails['rule']>, project: Project) {
+  const empty = { forbid: [], require: [], forbid_headers: [], forbid_constructs: [], require_constructs: [] };
+  const kept: Record<string, string[]> = {};
+  for (const [key, entries] of Object.entries(rule)) {
+    for (const entry of new Set(entries.filter((name) => /^[A-Za-z_]\w*$/.test(name)))) {
+      if ((await checkRule({ ...base, ...empty, [key]: [entry] }, project)).fraction === 1)
+        kept[key] = [...(kept[key] ?? []), entry];
+    }
+  }
+  return kept;
+}

@@ -1,0 +1,92 @@
+/** Whether the model answers, and agrees with the instructor where the instructor has graded. */
+import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
+import type { Finding } from '../core/finding.js';
+import { plural } from '../core/text.js';
+import type { Grading, Services } from '../pipeline/grading.js';
+import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } from './trial.js';
+
+/** The cosine under which the default embedder's best passage is usually on another subject. */
+const LEAST_SIMILARITY = 0.25;
+
+export async function checkRetrieval(assignment: Assignment, services: Services): Promise<Remark[]> {
+  const items = itemsOf(assignment)
+    .filter(isJudged)
+    .filter((item) => item.kind === 'judge' || item.prompt === undefined);
+  if (!assignment.textbook || items.length === 0) return [];
+  const retriever = await services.retriever();
+  const similarities = await Promise.all(items.map(({ id }) => retriever.similarity(id)));
+  const astray = items.filter((_, index) => (similarities[index] ?? 0) < LEAST_SIMILARITY);
+  if (astray.length === 0) return [ok('Each judged item finds related passages in the textbook.')];
+  return astray.map(({ id }) =>
+    warning(`The textbook seems to have nothing on "${id}". See what it finds with \`rubricate search\`.`),
+  );
+}
+
+/** The instructor's own work: the solution, and for each written answer its reference. */
+export async function gradeOwnWork(assignment: Assignment, services: Services): Promise<Grading[]> {
+  const items = itemsOf(assignment);
+  const code = items.filter(({ kind }) => kind !== 'text');
+  const { solutionPath } = assignment;
+  const answers = items.flatMap((item) => {
+    if (item.kind !== 'text' || !item.reference) return [];
+    const whole = { ...item, file: 'answer.txt', section: undefined, requires: [] };
+    return gradeFiles(withItems(assignment, [whole]), new Map([[whole.file, item.reference]]), services);
+  });
+  return Promise.all([
+    ...(solutionPath && code.some(isJudged) ? [gradePath(withItems(assignment, code), solutionPath, services)] : []),
+    ...answers,
+  ]);
+}
+
+export async function checkVerdicts(
+  assignment: Assignment,
+  own: readonly Grading[],
+  services: Services,
+): Promise<Remark[]> {
+  const items = itemsOf(assignment).filter(isJudged);
+  const findings = own
+    .flatMap((grading) => [...grading.findings.values()])
+    .filter(({ id }) => items.some((item) => item.id === id));
+  const examples = await Promise.all(
+    items.flatMap((item) => (item.kind === 'judge' ? tryExamples(assignment, item, services) : [])),
+  );
+  const failure = [...findings, ...examples.map(({ finding }) => finding)].find(
+    (finding) => finding?.state === 'pending',
+  );
+  if (failure) return [fault(`The model did not answer. ${failure.review}`)];
+  if (findings.length + examples.length === 0)
+    return [warning('The model was not tried: there is no solution, reference or example to ask it about.')];
+
+  const said = (finding?: Finding) =>
+    finding?.state === 'graded' && finding.judgment
+      ? `"${finding.judgment.verdict}". ${finding.judgment.reason || finding.judgment.advice}`
+      : 'nothing';
+  const disagreements = [
+    ...findings
+      .filter((finding) => finding.state !== 'graded' || finding.fraction < 1)
+      .map((finding) => `Your own work falls short on "${finding.id}". The model says ${said(finding)}`),
+    ...examples
+      .filter(({ finding, verdict }) => finding?.state !== 'graded' || finding.judgment?.verdict !== verdict)
+      .map(({ finding, verdict, label }) => `You graded ${label} as "${verdict}". The model says ${said(finding)}`),
+  ];
+  if (disagreements.length > 0) return disagreements.map(fault);
+  return [
+    ok(
+      `${services.chat.identity.name} answers, gives your own work full marks, and agrees with ${plural(examples.length, 'graded example')}.`,
+    ),
+  ];
+}
+
+/** Each is judged without itself among the examples. */
+function tryExamples(assignment: Assignment, item: Item<'judge'>, services: Services) {
+  return item.examples.map(async (example, index) => {
+    const program = { ...item.program, files: ['example.c'], make: undefined, needsMain: false };
+    const alone = { ...item, program, requires: [], examples: item.examples.filter((other) => other !== example) };
+    const { findings } = await gradeFiles(
+      withItems(assignment, [alone]),
+      new Map([['example.c', example.code]]),
+      services,
+    );
+    return { finding: findings.get(item.id), verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };
+  });
+}

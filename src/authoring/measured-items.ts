@@ -1,0 +1,94 @@
+/** Whether the measured items tell the solution from an empty program, within limits that suit Gradescope. */
+import { type Assignment, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
+import { isCFile, isCSource } from '../core/files.js';
+import { wallSeconds } from '../core/limits.js';
+import { duration } from '../core/text.js';
+import type { Services } from '../pipeline/grading.js';
+import { render } from '../report/render.js';
+import type { Job, Run } from '../sandbox/run.js';
+import { isGlob } from '../submission/candidates.js';
+import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } from './trial.js';
+
+/** The smallest container, less what the grader itself takes. */
+const GRADESCOPE = { cpus: 0.5, megabytes: 450, seconds: 570 };
+/** A student's sound program may well take twice what the solution does. */
+const HEADROOM = 2;
+
+export async function checkTests(assignment: Assignment, solutionPath: string, services: Services): Promise<Remark[]> {
+  const items = itemsOf(assignment).filter(isMeasured);
+  if (items.length === 0) return [];
+  const runs: [Job, Run][] = [];
+  async function run(job: Job): Promise<Run> {
+    const result = await services.sandbox.run(job);
+    if (!job.tool && job.command[0] !== 'nm') runs.push([job, result]);
+    return result;
+  }
+  const { findings } = await gradePath(withItems(assignment, items), solutionPath, { ...services, sandbox: { run } });
+  const shortfalls = [...findings.values()].flatMap((finding) => {
+    if (finding.state === 'graded' && finding.fraction === 1) return [];
+    return fault(
+      `The solution does not pass "${finding.id}":\n${finding.state === 'pending' ? finding.review : render(finding.feedback, 'text')}`,
+    );
+  });
+  if (shortfalls.length > 0) return shortfalls;
+  return [
+    ok('The solution passes every test.'),
+    ...(await checkEmptyProgram(assignment, items, services)),
+    ...checkLimits(runs),
+  ];
+}
+
+async function checkEmptyProgram(assignment: Assignment, items: Item[], services: Services): Promise<Remark[]> {
+  const files = programsOf(assignment).flatMap(({ files: wanted }) => {
+    const names = wanted.filter((name) => !isGlob(name) && isCFile(name));
+    const main = names.find(isCSource) ?? 'main.c';
+    return [
+      ...names.map((name) => [name, 'typedef int nothing;\n'] as const),
+      [main, 'int main(void) { return 0; }\n'] as const,
+    ];
+  });
+  const { findings } = await gradeFiles(withItems(assignment, items), new Map(files), services);
+  const passed = items.filter(({ id }) => {
+    const finding = findings.get(id);
+    return finding?.state === 'graded' && finding.fraction === 1;
+  });
+  if (passed.length === itemsOf(assignment).length)
+    return [fault('An empty program earns full marks. Add cases with an expected output.')];
+  const toothless = passed.filter(({ kind, weight }) => weight > 0 && kind !== 'compile');
+  return [
+    ok('An empty program does not earn full marks.'),
+    ...toothless.map(({ id }) =>
+      warning(`An empty program passes "${id}". To prevent that, give it "requires" on an item with tests.`),
+    ),
+  ];
+}
+
+function checkLimits(runs: readonly [Job, Run][]): Remark[] {
+  const plain = runs.filter(([job]) => !job.alone);
+  const remarks = plain.flatMap(([{ limits }, { used }]) => [
+    used.seconds * HEADROOM > limits.time &&
+      fault(
+        `The solution takes over half of a time limit of ${limits.time} s, which is not safe on half a CPU. Raise "limits.time".`,
+      ),
+    (used.seconds * HEADROOM) / GRADESCOPE.cpus > wallSeconds(limits) &&
+      limits.wall &&
+      fault(`A wall limit of ${limits.wall} s is not safe on half a CPU. Raise "limits.wall".`),
+    used.megabytes * HEADROOM > limits.memory &&
+      warning(`The solution takes over half of a memory limit of ${limits.memory} MB.`),
+    limits.memory > GRADESCOPE.megabytes &&
+      warning(`A memory limit of ${limits.memory} MB needs a larger container than Gradescope's default.`),
+  ]);
+  const worst = runs.reduce(
+    (sum, [{ limits }]) => sum + Math.min(wallSeconds(limits), limits.time / GRADESCOPE.cpus),
+    0,
+  );
+  if (worst > GRADESCOPE.seconds) {
+    remarks.push(
+      warning(
+        `On half a CPU, a program that never ends would take ${duration(worst)}, and leave items pending after Gradescope's default of 10 minutes. Lower "limits.time", or raise that time-out.`,
+      ),
+    );
+  }
+  const distinct = [...new Map(remarks.flatMap((remark) => (remark ? [[remark.text, remark] as const] : []))).values()];
+  return distinct.length > 0 ? distinct : [ok('The limits are safe on half a CPU.')];
+}

@@ -1,0 +1,41 @@
+/** Finds, in one upload, the files for each program and each written answer of the assignment. */
+import { type Assignment, type Item, itemsOf, type Program } from '../assignment/assignment.js';
+import { onceEach } from '../core/once.js';
+import type { Sandbox } from '../sandbox/run.js';
+import { type Selection, selectAnswerFile, selectFiles } from '../submission/select.js';
+import { readUpload, UploadRefused } from '../submission/upload.js';
+import { Project } from '../toolchain/project.js';
+
+export interface Intake {
+  /** Each once, however many items share it. */
+  selections: Selection[];
+  selectionFor(item: Item): Selection;
+  project(program: Program): Project;
+}
+
+const wantedBy = (item: Item) => (item.kind === 'text' ? item.file : item.program);
+
+export async function takeIn(assignment: Assignment, path: string, sandbox: Sandbox): Promise<Intake> {
+  const upload = readUpload(path);
+  const selections = new Map<string | Program, Selection>();
+  for (const wanted of new Set(itemsOf(assignment).map(wantedBy))) {
+    const selection = upload.then(async (listed) => {
+      const selected = await (typeof wanted === 'string'
+        ? selectAnswerFile(listed, wanted)
+        : selectFiles(listed, wanted.files, [...wanted.provided.keys()]));
+      return { ...selected, notes: [...listed.notes, ...selected.notes] };
+    });
+    selections.set(wanted, await selection.catch(refusal));
+  }
+  const selectionOf = (wanted: string | Program) => selections.get(wanted) as Selection;
+  return {
+    selections: [...selections.values()],
+    selectionFor: (item) => selectionOf(wantedBy(item)),
+    project: onceEach((program: Program) => new Project(sandbox, program, selectionOf(program).files)),
+  };
+}
+
+function refusal(error: unknown): Selection {
+  if (!(error instanceof UploadRefused)) throw error;
+  return { files: new Map(), notes: [], problems: [error.message], isAmbiguous: false };
+}
