@@ -1,0 +1,20 @@
+import { GraderFault } from '../core/errors.js';
+import { excerpt } from '../core/text.js';
+import { exitedWith, type Sandbox } from '../sandbox/run.js';
+import { COMPILER_LIMITS } from './toolchain.js';
+
+const versions = new WeakMap<Sandbox, Promise<string>>();
+
+/** Such as "gcc 12.2.0". The sandbox has a PATH of its own, so the question is put there. */
+export function compilerVersion(sandbox: Sandbox): Promise<string> {
+  const version = versions.get(sandbox) ?? askCompiler(sandbox);
+  versions.set(sandbox, version);
+  return version;
+}
+
+async function askCompiler(sandbox: Sandbox): Promise<string> {
+  const command = ['gcc', '-dumpfullversion', '-dumpversion'];
+  const run = await sandbox.run({ command, files: new Map(), limits: COMPILER_LIMITS, tool: true });
+  if (!exitedWith(run, 0)) throw new GraderFault(`gcc did not tell its version: ${excerpt(String(run.stderr), 3)}`);
+  return `gcc ${String(run.stdout).trim()}`;
+}
