@@ -10,6 +10,8 @@ export interface Question {
   material: readonly string[];
   /** What comes last: the examples and the item. */
   task: string;
+  /** What release 0.1 sent about the same work, under which its verdicts are stored. Absent where it could not have asked. */
+  formerly?: { system: string; material: readonly string[]; task: string; schema: JsonSchema };
   /** Questions with the same batch, system prompt and material are asked in one call. */
   batch?: string;
   retrieval?: {
