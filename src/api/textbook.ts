@@ -11,7 +11,7 @@ export const searchesTextbook = (assignment: Assignment): boolean =>
 export function textbookFor(
   { assignment, settings, progress }: Setup,
   signal: AbortSignal,
-  { isGrading = false } = {},
+  _unused?: { isGrading?: boolean },
 ) {
   const embedder = once(async () => {
     const { openEmbedder } = await import('../model/embedder.js');
@@ -31,7 +31,7 @@ export function textbookFor(
     });
   });
   const index = once(async () =>
-    (await import('../textbook/indexing.js')).ensureIndex(assignment, await embedder(), progress, { isGrading }),
+    (await import('../textbook/indexing.js')).ensureIndex(assignment, await embedder(), progress),
   );
   const retriever = once(async () => {
     await index();

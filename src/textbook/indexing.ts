@@ -4,10 +4,8 @@ import { GraderFault } from '../core/errors.js';
 import type { Progress } from '../core/progress.js';
 import { listOf } from '../core/text.js';
 import type { Embedder } from '../model/embedder.js';
-import { citationOf } from './passage.js';
 import { queryTextsOf } from './queries.js';
 import type { IndexSummary } from './rebuild.js';
-import { resemblingSolution } from './resemblance.js';
 import { findSources, fingerprintsOf } from './sources.js';
 import { embedderOf, keyOf, type Manifest, readIndex, readManifest } from './store.js';
 
@@ -20,7 +18,6 @@ export async function ensureIndex(
   assignment: Assignment,
   embedder: Embedder,
   progress: Progress,
-  { isGrading = false } = {},
 ): Promise<IndexSummary> {
   const stored = await readManifest(assignment);
   const manifest = stored?.embedder === embedderOf(assignment, embedder) ? stored : undefined;
@@ -35,19 +32,8 @@ export async function ensureIndex(
     manifest &&
     isDeepStrictEqual(manifest.sources, fingerprintsOf(files)) &&
     isDeepStrictEqual(Object.keys(manifest.queries), queryTextsOf(assignment).map(keyOf));
-  if (isFresh && isGrading) return unchanged(manifest);
-  const refresh = async () => {
-    if (skipped.length > 0) progress.note(`Not indexed, for their format: ${listOf(skipped)}.`);
-    const { rebuild } = await import('./rebuild.js');
-    return rebuild(assignment, files, await readIndex(assignment, embedder), embedder, progress);
-  };
-  const summary = isFresh ? unchanged(manifest) : await refresh();
-  // An author is told also when it is fresh, since the solution may be what changed.
-  for (const passage of await resemblingSolution(assignment, embedder)) {
-    progress.note(
-      `Warning: "${citationOf(passage)}" in ${passage.source} nearly reproduces the solution, and feedback may ` +
-        'send students to it.',
-    );
-  }
-  return summary;
+  if (isFresh) return unchanged(manifest);
+  if (skipped.length > 0) progress.note(`Not indexed, for their format: ${listOf(skipped)}.`);
+  const { rebuild } = await import('./rebuild.js');
+  return rebuild(assignment, files, await readIndex(assignment, embedder), embedder, progress);
 }

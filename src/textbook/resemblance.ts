@@ -1,8 +1,7 @@
 /** Finds passages that give the solution away, as a worked example from an earlier year may. */
 import type { Assignment } from '../assignment/assignment.js';
 import { isCSource } from '../core/files.js';
-import type { Embedder } from '../model/embedder.js';
-import { readIndex, type StoredPassage } from './store.js';
+import { citationOf, type Passage } from './passage.js';
 
 /** Tokens in a row. Idioms such as a loop's head are shorter. */
 const RUN = 12;
@@ -16,18 +15,21 @@ function runsIn(text: string): Set<string> {
   return new Set(tokens.slice(RUN - 1).map((_, at) => tokens.slice(at, at + RUN).join(' ')));
 }
 
-export async function resemblingSolution(assignment: Assignment, embedder: Embedder): Promise<StoredPassage[]> {
+export function giveawayWarnings(assignment: Assignment, passages: readonly Omit<Passage, 'score'>[]): string[] {
   const handedOut = runsIn([...assignment.starter.values()].join('\n'));
   const programs = [...assignment.solution]
     .filter(([name]) => isCSource(name))
     .map(([, code]) => new Set([...runsIn(code)].filter((run) => !handedOut.has(run))));
   if (programs.length === 0) return [];
-  const passages = (await readIndex(assignment, embedder))?.passages ?? [];
-  return passages.filter(({ text }) => {
+  const resembling = passages.filter(({ text }) => {
     const runs = [...runsIn(text)];
     return programs.some((program) => {
       const shared = runs.filter((run) => program.has(run)).length;
       return shared >= Math.max(FEWEST_RUNS, Math.min(MANY_RUNS, SHARE_OF_SOLUTION * program.size));
     });
   });
+  return resembling.map(
+    (passage) =>
+      `"${citationOf(passage)}" in ${passage.source} nearly reproduces the solution, and feedback may send students to it.`,
+  );
 }

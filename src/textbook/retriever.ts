@@ -7,11 +7,14 @@ import type { Embedder } from '../model/embedder.js';
 import type { Passage } from './passage.js';
 import { piecesOf, subjectOf, textOfItem } from './queries.js';
 import { openRanker } from './ranking.js';
+import { giveawayWarnings } from './resemblance.js';
 import { INDEX_FOLDER, keyOf, readIndex } from './store.js';
 
 export interface Retriever {
   /** Of the passages and the embedder, not of the items. */
   hash: string;
+  /** For the author: the passages that give the solution away. */
+  warnings(): string[];
   search(query: string, count: number): Promise<Passage[]>;
   /** The cosine between a judged item and the passage nearest to it. */
   similarity(itemId: string): Promise<number>;
@@ -57,6 +60,7 @@ export async function openRetriever(assignment: Assignment, embedder: Embedder):
 
   return {
     hash: hashOf([manifest.embedder, passages.map(({ id, heading, page, topics }) => [id, heading, page, topics])]),
+    warnings: () => giveawayWarnings(assignment, passages),
     async search(query, count) {
       const words = subjectOf(query);
       const parts = await partOf(words, 1);

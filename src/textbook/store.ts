@@ -8,7 +8,9 @@ import fs from 'fs-extra';
 import type { LocalIndex } from 'vectra';
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
+import { writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
+import { makeScratch } from '../core/scratch.js';
 import type { Embedder } from '../model/embedder.js';
 import type { Passage } from './passage.js';
 
@@ -89,11 +91,10 @@ export async function writeIndex(
   facts: Pick<Manifest, 'embedder' | 'dimensions' | 'sources' | 'queries'>,
 ): Promise<void> {
   const folder = join(assignment.folder, INDEX_FOLDER);
-  await fs.ensureDir(folder);
-  // Beside the index and not in it, so that what a killed writer leaves is never packed.
-  const draft = await fs.mkdtemp(`${folder}-draft-`);
+  // vectra overwrites its file in place.
+  const draft = await makeScratch();
   try {
-    const vectors = await vectorsIn(draft);
+    const vectors = await vectorsIn(draft.path);
     await vectors.createIndex();
     await vectors.batchInsertItems(
       passages.map(({ id, vector, source, heading, page, topics, text }) => ({
@@ -102,11 +103,11 @@ export async function writeIndex(
         metadata: { source, heading, page: page ?? undefined, topics, text },
       })),
     );
-    const hash = sha256(await fs.readFile(join(draft, PASSAGES)));
-    const manifest: Manifest = { version: INDEX_VERSION, passages: passages.length, hash, ...facts };
-    await fs.writeJson(join(draft, MANIFEST), manifest);
-    for (const file of [PASSAGES, MANIFEST]) await fs.rename(join(draft, file), join(folder, file));
+    const content = await fs.readFile(join(draft.path, PASSAGES));
+    const manifest: Manifest = { version: INDEX_VERSION, passages: passages.length, hash: sha256(content), ...facts };
+    await writeAtomically(join(folder, PASSAGES), content);
+    await writeAtomically(join(folder, MANIFEST), JSON.stringify(manifest));
   } finally {
-    await fs.remove(draft);
+    await draft.remove();
   }
 }

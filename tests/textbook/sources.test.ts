@@ -92,11 +92,12 @@ describe('secrets', () => {
 
   it('bring a warning when a passage nearly has the solution, and not for a shared idiom', async () => {
     const example = (title: string, code: string) => `# ${title}\n\n\`\`\`c\n${code}\n\`\`\`\n`;
-    const { index, notes } = await withSources(['notes'], {
+    const { retriever } = await withSources(['notes'], {
       'notes/worked.md': example('Counting', SOLUTION.replaceAll('    ', '\t').replace('printf', '/* Done. */ printf')),
       'notes/idiom.md': example('Copying', 'int main(void) { int c; while ((c = getchar()) != EOF) { putchar(c); } }'),
     });
-    await index();
-    expect(notes).toEqual([expect.stringMatching(/Counting.*notes\/worked\.md nearly reproduces the solution/)]);
+    expect((await retriever()).warnings()).toEqual([
+      expect.stringMatching(/Counting.*notes\/worked\.md nearly reproduces the solution/),
+    ]);
   });
 });

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { join } from 'node:path';
 import fs from 'fs-extra';
 import { GraderFault, messageOf } from '../../core/errors.js';
+import { writeAtomically } from '../../core/files.js';
 import { MEGABYTE } from '../../core/limits.js';
 import type { EmbedderOptions } from '../embedder.js';
 
@@ -13,10 +12,8 @@ export async function ensureModelFile(model: string, file: string, options: Embe
   const path = join(options.modelsFolder, model, file);
   if (await fs.pathExists(path)) return path;
   const url = `${options.hubUrl.replace(/\/+$/, '')}/${model}/resolve/main/${file}`;
-  const draft = `${path}.${randomUUID()}.tmp`;
   try {
-    await download(url, draft, `Downloading ${model}`, options);
-    await fs.rename(draft, path);
+    await writeAtomically(path, await download(url, `Downloading ${model}`, options));
     return path;
   } catch (error) {
     options.signal.throwIfAborted();
@@ -25,12 +22,10 @@ export async function ensureModelFile(model: string, file: string, options: Embe
       `The embedding model ${model} could not be downloaded from ${url} (${cause}). Check its name and the ` +
         `connection, or save that file as ${path}, or choose a remote textbook.embedder in the rubric.`,
     );
-  } finally {
-    await fs.remove(draft).catch(() => {});
   }
 }
 
-async function download(url: string, path: string, label: string, options: EmbedderOptions): Promise<void> {
+async function download(url: string, label: string, options: EmbedderOptions): Promise<Buffer> {
   const stall = new AbortController();
   const timer = setTimeout(() => stall.abort(new Error(`nothing came for ${STALL_SECONDS} s`)), STALL_SECONDS * 1000);
   try {
@@ -40,18 +35,16 @@ async function download(url: string, path: string, label: string, options: Embed
     if (response.headers.get('content-type')?.startsWith('text/html')) throw new Error('a web page came instead');
     const megabytes = Math.round(Number(response.headers.get('content-length')) / MEGABYTE);
     const bar = megabytes > 1 ? options.progress.bar(label, megabytes, 'MB') : undefined;
-    async function* watch(body: AsyncIterable<Uint8Array>) {
-      let received = 0;
-      for await (const bytes of body) {
+    const parts: Uint8Array[] = [];
+    let received = 0;
+    try {
+      for await (const bytes of response.body) {
         timer.refresh();
+        parts.push(bytes);
         received += bytes.length;
         bar?.update(Math.round(received / MEGABYTE));
-        yield bytes;
       }
-    }
-    try {
-      await fs.ensureDir(dirname(path));
-      await pipeline(watch(response.body), fs.createWriteStream(path));
+      return Buffer.concat(parts);
     } finally {
       bar?.stop();
     }

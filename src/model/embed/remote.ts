@@ -1,5 +1,6 @@
 /** Embeddings from an OpenAI-style endpoint. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
 import * as z from 'zod';
 import { GraderFault } from '../../core/errors.js';
 import { once } from '../../core/once.js';
@@ -11,9 +12,9 @@ import { toUnitLength } from './vectors.js';
 
 /** The most that Hugging Face's embedding server takes by default; others take more. */
 const BATCH = 32;
-const ATTEMPTS = 4;
+const RETRIES = 3;
 const REQUEST_SECONDS = 60;
-const FIRST_WAIT_SECONDS = 0.5;
+const FIRST_WAIT_MS = 300;
 const CURE = 'Check that textbook.embedder names an OpenAI-style embeddings endpoint.';
 
 const Reply = z.object({
@@ -44,21 +45,28 @@ export function openRemoteEmbedder(name: string, options: EmbedderOptions): Embe
 
   async function request(input: string[]): Promise<unknown> {
     const client = await connect();
-    for (let attempt = 1; ; attempt++) {
+    const attempt = () => {
       // The SDK's own time-out misses a body that stalls.
       const timeout = AbortSignal.timeout(REQUEST_SECONDS * 1000);
-      try {
-        const body = { model: name, input, encoding_format: 'float' } as const;
-        return await client.embeddings.create(body, { signal: AbortSignal.any([signal, timeout]) });
-      } catch (error) {
+      return client.embeddings
+        .create({ model: name, input, encoding_format: 'float' }, { signal: AbortSignal.any([signal, timeout]) })
+        .catch((error) =>
+          Promise.reject(new Error('No vectors.', { cause: timeout.aborted ? timeout.reason : error })),
+        );
+    };
+    return pRetry(attempt, {
+      retries: RETRIES,
+      minTimeout: FIRST_WAIT_MS,
+      randomize: true,
+      signal,
+      async onFailedAttempt({ error, retriesLeft }) {
         signal.throwIfAborted();
-        const { problem, passing, waitSeconds } = await diagnose(timeout.aborted ? timeout.reason : error);
+        const { problem, passing, waitSeconds = 0 } = await diagnose(error.cause);
         // Some servers repeat a key that they refuse.
-        if (!passing || attempt === ATTEMPTS) throw fault(apiKey ? problem.replaceAll(apiKey, '[key]') : problem);
-        const seconds = waitSeconds ?? FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * (1 + Math.random() / 2);
-        await sleep(seconds * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
-      }
-    }
+        if (!passing || retriesLeft === 0) throw fault(apiKey ? problem.replaceAll(apiKey, '[key]') : problem);
+        await sleep(waitSeconds * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
+      },
+    });
   }
 
   async function embedBatch(texts: string[]): Promise<number[][]> {
