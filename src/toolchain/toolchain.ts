@@ -1,12 +1,15 @@
 /** gcc and its kin, contained like any other run: a compiler does what the source tells it to. */
 import { GraderFault } from '../core/errors.js';
 import type { Files } from '../core/files.js';
-import type { Limits } from '../core/limits.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
 import { type Diagnostic, isError, parseDiagnostics } from './diagnostics.js';
+import { c } from './languages/c.js';
+import { COMPILER_LIMITS } from './limits.js';
+import { compilerRelease } from './version.js';
 
-export const COMPILER_LIMITS: Limits = { time: 10, memory: 512, output: 64 };
+export { COMPILER_LIMITS };
+
 const OUTPUT = '.output';
 
 /** `plain` is the course's own build. The others serve to find faults in code that it accepted, so they never warn. */
@@ -23,6 +26,7 @@ export const VARIANT_FLAGS = {
     // Under wide address randomisation, a relocatable program can land where older sanitizers keep their heap.
     '-no-pie',
   ],
+  threads: ['-w', '-g', '-O0', '-fno-omit-frame-pointer', '-fsanitize=thread', '-U__SANITIZE_THREAD__', '-no-pie'],
 } satisfies Record<string, string[]>;
 
 export type Variant = keyof typeof VARIANT_FLAGS;
@@ -37,7 +41,8 @@ export interface Compiled {
 export const asArgument = (path: string): string => (/^[-@]/.test(path) ? `./${path}` : path);
 
 export async function gcc(sandbox: Sandbox, args: readonly string[], files: Files): Promise<Compiled> {
-  const command = ['gcc', ...args, '-fdiagnostics-color=never', '-o', OUTPUT];
+  const baseline = c.baseline(await compilerRelease(sandbox), args);
+  const command = [c.driver, ...baseline, ...args, '-fdiagnostics-color=never', '-o', OUTPUT];
   const run = await sandbox.run({ command, files, limits: COMPILER_LIMITS, collect: [OUTPUT], tool: true });
   return readBuild(run, OUTPUT);
 }

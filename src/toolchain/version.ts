@@ -1,7 +1,7 @@
 import { GraderFault } from '../core/errors.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Sandbox } from '../sandbox/run.js';
-import { COMPILER_LIMITS } from './toolchain.js';
+import { COMPILER_LIMITS } from './limits.js';
 
 const versions = new WeakMap<Sandbox, Promise<string>>();
 
@@ -10,6 +10,11 @@ export function compilerVersion(sandbox: Sandbox): Promise<string> {
   const version = versions.get(sandbox) ?? askCompiler(sandbox);
   versions.set(sandbox, version);
   return version;
+}
+
+/** Such as 12. */
+export async function compilerRelease(sandbox: Sandbox): Promise<number> {
+  return Number(/\d+/.exec(await compilerVersion(sandbox))?.[0]);
 }
 
 async function askCompiler(sandbox: Sandbox): Promise<string> {

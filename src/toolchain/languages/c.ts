@@ -1,0 +1,13 @@
+import type { Language } from './language.js';
+
+export const c: Language = {
+  driver: 'gcc',
+  baseline: (release, flags) => [
+    // gcc 15 starts from C23, where bool is a keyword and f() takes no arguments.
+    '-std=gnu17',
+    // gcc 14 made errors of six warnings, such as a call without its header. Unlike -Wno-error, this leaves -Werror be.
+    ...(release >= 14 && !flags.includes('-pedantic-errors') ? ['-fpermissive'] : []),
+    // In gcc 15, = {0} clears only a union's first member.
+    ...(release >= 15 ? ['-fzero-init-padding-bits=unions'] : []),
+  ],
+};
