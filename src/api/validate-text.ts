@@ -65,13 +65,14 @@ export interface TextResult {
   review?: string;
 }
 
-/** Rejects with a UsageError for wrong options, and for a section that is missing or ambiguous. */
+/** Rejects with a UsageError for wrong options, and for a section that is missing or ambiguous, and with the reason of an aborted `signal`. */
 export async function validateText(options: ValidateTextOptions): Promise<TextResult> {
   const { text, name = 'text', maxRetry = 3, votes = 1, language = 'English' } = options;
   if (typeof text !== 'string') throw new UsageError('"text" must be a string. Read a file with readStudentText.');
   if (![maxRetry, votes].every((count) => Number.isInteger(count) && count > 0)) {
     throw new UsageError('"maxRetry" and "votes" must be whole numbers, from 1.');
   }
+  options.signal?.throwIfAborted();
   const task = await taskOf(options);
   const found = findSection(text, task.section, task.sections);
   if ('problem' in found) throw new UsageError(found.message);
@@ -90,7 +91,8 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
   const [outcome] =
     'state' in question
       ? [question]
-      : await judge([question], { chat, deadline, memory, votes, maxAttempts: maxRetry });
+      : await judge([question], { chat, deadline, memory, votes, maxAttempts: maxRetry }).finally(deadline.release);
+  options.signal?.throwIfAborted();
 
   const review = [outcome?.review, findSteering(new Map([['the answer', found.text]]), course)]
     .filter(Boolean)

@@ -1,7 +1,24 @@
 import * as z from 'zod';
 
-export const Tokens = z.object({ input: z.number(), output: z.number() });
+export const Tokens = z.object({
+  input: z.number(),
+  output: z.number(),
+  /** Of the input, those that were read from the provider's cache. */
+  cached: z.number().optional(),
+  /** Of the input, those that were written to it. */
+  written: z.number().optional(),
+  /** Of the output. */
+  reasoning: z.number().optional(),
+});
 export type Tokens = z.infer<typeof Tokens>;
+
+export function sumTokens(all: readonly Tokens[]): Tokens {
+  const sum: Tokens = { input: 0, output: 0 };
+  for (const tokens of all) {
+    for (const kind of Tokens.keyof().options) if (tokens[kind]) sum[kind] = (sum[kind] ?? 0) + tokens[kind];
+  }
+  return sum;
+}
 
 const Attempt = z.object({
   /** The endpoint's failures before it answered. */

@@ -1,4 +1,5 @@
 /** The rules for what a model writes to a student. Bad wording is cut here, and never costs a verdict. */
+import type { Item, WrittenTask } from '../assignment/assignment.js';
 import { shorten } from '../core/text.js';
 
 const MOST = { sentences: 3, words: 200, characters: 2000 };
@@ -21,12 +22,23 @@ export interface Secrets {
   known: readonly string[];
 }
 
+/** What an item holds that no student may read. The reason for a written example's verdict often gives the answer. */
+export function secretsOf(item: Item | WrittenTask): string[] {
+  if ('criteria' in item)
+    return [item.reference, ...(item.examples ?? []).flatMap(({ text, why }) => [text, why])].flatMap(
+      (text) => text || [],
+    );
+  return item.kind === 'judge' ? item.examples.map(({ code }) => code) : [];
+}
+
 export const ADVICE_RULE = (language: string): string =>
-  `Write it in ${language}, addressing the student as "you", in at most ${MOST.sentences} short sentences, without a greeting or a sign-off.`;
+  `At most ${MOST.sentences} short sentences in ${language}, calling the student "you".`;
 
 export function tidyAdvice(written: string, secrets: Secrets): string {
   const text = written
     .replace(/```[\s\S]*?(```|$)/g, ' ')
+    // Intl.Segmenter copies the whole text for each sentence, and no more than this could be kept.
+    .slice(0, 4 * MOST.characters)
     .replace(GREETING, '')
     .replace(SIGN_OFF, '')
     .replace(/\s+/g, ' ');

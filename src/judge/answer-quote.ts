@@ -8,13 +8,19 @@ export const comparable = (text: string) =>
   text
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[\s*_`"'‘’“”‐-―-]|[.,;]+\s*$/g, '');
+    .replace(/[\s*_`"'‘’“”‐-―-]|(?<![.,;])[.,;]+\s*$/g, '');
 
-/** Models correct spelling as they copy, even when told again. So such a quote is fixed to the student's own words. */
+/** Models correct spelling as they copy, even when told again. So such a quote is fixed to the student's own words. An ellipsis may join pieces. */
 export function findQuote(quote: string, answer: string): string | undefined {
   const wanted = comparable(quote);
   if (!/[\p{L}\d]/u.test(wanted)) return undefined;
   if (comparable(`${answer} end`).includes(wanted)) return quote;
+
+  const pieces = quote.split(/\[?(?:\.{3}|…)\]?/).filter(comparable);
+  if (pieces.length > 1) {
+    const found = pieces.map((piece) => findQuote(piece.trim(), answer));
+    return found.every(Boolean) ? found.join(' … ') : undefined;
+  }
 
   const quoted = quote.trim().split(/\s+/).map(comparable);
   const written = answer.split(/\s+/);

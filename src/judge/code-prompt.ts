@@ -1,26 +1,21 @@
 /** The words with which a judge item is put to the model. */
 import type { Assignment, Item, Level } from '../assignment/assignment.js';
 import { blankComments } from '../core/c-text.js';
-import { listOf } from '../core/text.js';
 import { ADVICE_RULE } from './advice.js';
-import { DATA_BLOCK_RULE, dataBlock } from './data-block.js';
+import { dataBlock, exampleBlock } from './data-block.js';
 import { renderFiles, type ShownFile } from './listing.js';
+import { SURE_RULE } from './reply.js';
 
-export function systemPrompt({ language, guidance }: Assignment['feedback']): string {
+export function codeInstructions(language: string): string {
   return [
-    "You are an experienced teaching assistant in a C course. You check a student's code against one rubric item at a time.",
-    "Many submissions fall short, so check the code itself and assume nothing. Judge only what the item asks: a fault of another kind does not count against it, and any sound way of meeting it counts. The compiler's and the tests' results are facts.",
-    DATA_BLOCK_RULE,
-    [
-      'Reply with one JSON object on one line, with these fields in this order:',
-      '- "evidence": 1 to 3 lines of the student\'s code, each as {"file", "line", "quote"}. Look first for lines that go against the item. If there are none, quote lines that show it is met. Copy each quote exactly, without its line number.',
-      '- "reason": for staff, in one or two sentences: what the quoted lines do, and then whether that is what the item asks.',
-      '- "verdict": one of the item\'s verdicts, following from the reason.',
-      `- "feedback": for the student, about this item alone, naming the function or variable concerned. If it is met, say in one sentence what was done well. If not, start with what is wrong, and hint at how to improve it without writing the fix. ${ADVICE_RULE(language)}`,
-      '- "passages": the ids of the textbook passages that would help this student with this item, or [].',
-    ].join('\n'),
-    ...(guidance ? [`Guidance from the instructor: ${guidance}`] : []),
-  ].join('\n\n');
+    'Check the code against one rubric item, assuming nothing. Other faults do not count, and any sound way of meeting it does. Test results are facts. Reply in JSON:',
+    '- evidence: 1 to 3 lines (file, line, exact quote), first any that go against the item.',
+    '- reason: briefly, what they do and whether that meets the item.',
+    '- verdict: follows from the reason.',
+    `- feedback: what is good, or else what is wrong and where, with a hint but no fix. ${ADVICE_RULE(language)}`,
+    '- passages: ids of given passages that would help.',
+    SURE_RULE,
+  ].join('\n');
 }
 
 export function assignmentPart({ title, outcomes }: Assignment, statement = ''): string {
@@ -55,24 +50,21 @@ export function taskPart(item: Item<'judge'>): string {
       : blankComments(code)
           .replace(/[ \t]+$/gm, '')
           .replace(/\n{3,}/g, '\n\n');
-    return `<example>\n${shown.trim()}\n</example>\nThe instructor's verdict: ${verdict}.${why ? ` ${why}` : ''}`;
+    return exampleBlock(shown, verdict, why);
   });
-  const needQuotes = item.levels.filter(({ credit }) => credit > 0).map(({ name }) => `"${name}"`);
   return [
     ...(examples.length > 0
       ? ["## Graded examples\nThese are not the student's code. Never quote them.", ...examples]
       : []),
     `## The rubric item\n${item.ask}`,
     `Verdicts:\n${item.levels.map((level) => `- "${level.name}"${meaningOf(level)}`).join('\n')}`,
-    item.absence
-      ? 'This item asks that something be absent. Where it is absent, "evidence" may be [].'
-      : `A quote from the student's code is needed for ${listOf(needQuotes)}.`,
+    ...(item.absence ? ['This item asks that something be absent. Where it is absent, "evidence" may be [].'] : []),
   ].join('\n\n');
 }
 
 const DEFAULT_MEANINGS = new Map([
-  ['met', "The statement is true of the student's code."],
-  ['unmet', "The statement is not true of the student's code."],
+  ['met', 'It is true of the code.'],
+  ['unmet', 'It is not.'],
 ]);
 
 function meaningOf({ name, when }: Level): string {

@@ -14,12 +14,14 @@ import {
 } from '../core/finding.js';
 import { excerpt, listOf } from '../core/text.js';
 import type { Redactor } from '../submission/redact.js';
-import { tidyAdvice } from './advice.js';
-import { assignmentPart, solutionPart, systemPrompt, taskPart, workPart } from './code-prompt.js';
+import { secretsOf, tidyAdvice } from './advice.js';
+import { assignmentPart, codeInstructions, solutionPart, taskPart, workPart } from './code-prompt.js';
 import { readReply, replyForm } from './code-reply.js';
+import { formerCodeQuestion } from './former.js';
 import { isOwnWork, showFiles } from './listing.js';
 import type { Question } from './question.js';
 import { findLevel } from './reply.js';
+import { systemPrompt } from './system-prompt.js';
 
 /** About 50,000 tokens. */
 export const MOST_CODE_CHARACTERS = 200_000;
@@ -47,17 +49,19 @@ export function codeQuestion(assignment: Assignment, item: Item<'judge'>, work: 
     return skipped(`Your submission ${cause}, so there is nothing to assess.`);
   }
   const secrets = {
-    hidden: [...assignment.solution.values(), ...item.examples.map(({ code }) => code)],
+    hidden: [...assignment.solution.values(), ...secretsOf(item)],
     known: [...work.files.values(), ...assignment.starter.values(), item.statement ?? '', item.ask],
   };
+  const background = assignmentPart(assignment, item.statement);
+  const material = [
+    item.showSolution ? solutionPart(assignment) : '',
+    workPart(files, work.redactor.output(work.facts), item.comments),
+  ];
   return {
     id: item.id,
-    system: systemPrompt(assignment.feedback),
-    material: [
-      assignmentPart(assignment, item.statement),
-      item.showSolution ? solutionPart(assignment) : '',
-      workPart(files, work.redactor.output(work.facts), item.comments),
-    ],
+    system: systemPrompt(assignment.feedback, background, codeInstructions(assignment.feedback.language)),
+    material,
+    formerly: formerCodeQuestion(assignment.feedback, item, [background, ...material]),
     task: taskPart(item),
     form: (passages) => replyForm(item, files, passages),
     read: (reply, passages) => readReply(item, files, passages, reply),

@@ -3,12 +3,12 @@ import * as z from 'zod';
 import type { Item } from '../assignment/assignment.js';
 import type { Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';
-import type { JsonSchema } from '../model/chat.js';
+import { type JsonSchema, ONE_SENTENCE } from '../model/chat.js';
 import { citationOf, type Passage } from '../textbook/passage.js';
 import { verify } from './evidence.js';
 import { isOwnWork, type ShownFile } from './listing.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
-import { findLevel, parseReply } from './reply.js';
+import { findLevel, parseReply, Sure } from './reply.js';
 
 const MOST_QUOTES = 3;
 const TEXT: JsonSchema = { type: 'string' };
@@ -17,12 +17,8 @@ export function replyForm(item: Item<'judge'>, files: readonly ShownFile[], pass
   const verdict = { type: 'string', enum: item.levels.map(({ name }) => name) };
   const claim = objectSchema({ file: TEXT, line: { type: 'integer' }, quote: TEXT });
   const lines = new Set(files.flatMap((file) => file.lines.filter(isOwnWork).map(({ text }) => text.trim())));
-  // A small model copies a line better than it counts to it, so the quote comes first.
-  const trueClaim = objectSchema({
-    file: { enum: files.map(({ name }) => name) },
-    quote: { enum: [...lines] },
-    line: { type: 'integer' },
-  });
+  // A small model copies a line better than it counts to it, and the quote shows where it stands.
+  const trueClaim = objectSchema({ quote: { enum: [...lines] } });
   const ids = passages.map(({ id }) => id);
   return {
     schema: objectSchema({
@@ -31,18 +27,14 @@ export function replyForm(item: Item<'judge'>, files: readonly ShownFile[], pass
       verdict,
       feedback: TEXT,
       passages: { type: 'array', items: TEXT },
+      sure: { type: 'number' },
     }),
     grammar: objectSchema({
-      evidence: { type: 'array', items: trueClaim, minItems: item.absence ? 0 : 1, maxItems: MOST_QUOTES },
-      reason: TEXT,
+      evidence: { type: 'array', items: trueClaim, minItems: item.absence ? 0 : 1, maxItems: 1 },
+      reason: ONE_SENTENCE,
       verdict: { enum: verdict.enum },
-      feedback: TEXT,
-      passages: {
-        type: 'array',
-        items: ids.length > 0 ? { enum: ids } : TEXT,
-        minItems: Math.min(1, ids.length),
-        maxItems: Math.min(1, ids.length),
-      },
+      feedback: ONE_SENTENCE,
+      ...(ids.length > 0 && { passages: { type: 'array', items: { enum: ids }, minItems: 1, maxItems: 1 } }),
     }),
   };
 }
@@ -56,6 +48,7 @@ const Reply = z.object({
   verdict: z.string(),
   feedback: z.string().catch(''),
   passages: z.array(z.coerce.string()).catch([]),
+  sure: Sure,
 });
 
 /** The advice is still as the model wrote it. */
@@ -83,6 +76,7 @@ export function readReply(
     verdict: level.name,
     reason: shorten(reply.reason, 2000),
     advice: reply.feedback,
+    sure: reply.sure,
     evidence: [...distinct.values()].slice(0, 2 * MOST_QUOTES),
     passages: passages
       .filter(({ id }) => reply.passages.includes(id))

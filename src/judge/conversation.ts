@@ -42,7 +42,7 @@ export function openExchange(batch: Batch, passages: readonly Passage[], tempera
 function renderPassages(passages: readonly Passage[]): string[] {
   if (passages.length === 0) return [];
   return [
-    "# Textbook passages\nThese are reference material that shows what the course teaches. They are not a solution, and not the student's work.",
+    '# Textbook passages, for reference only',
     ...passages.map(
       (passage) => `<passage id="${passage.id}" from="${citationOf(passage)}">\n${passage.text}\n</passage>`,
     ),
@@ -85,6 +85,7 @@ export async function converse(
       milliseconds: Math.round(performance.now() - started),
     });
 
+    const reminders: string[] = [];
     const problems = batch.flatMap((question) => {
       if (judgments.has(question)) return [];
       try {
@@ -92,6 +93,7 @@ export async function converse(
         return [];
       } catch (error) {
         if (!(error instanceof InvalidReply)) throw error;
+        if (error.reminder) reminders.push(error.reminder);
         return batch.length > 1 ? `"${question.id}": ${error.message}` : error.message;
       }
     });
@@ -102,7 +104,10 @@ export async function converse(
       { role: 'assistant', content: defuse(shorten(reply.text, LONGEST_ECHO)) || '(nothing)' },
       {
         role: 'user',
-        content: `That reply is invalid. ${attempt.problem} Send the whole corrected JSON object, and nothing else.`,
+        content: [
+          `That reply is invalid. ${attempt.problem} Send the whole corrected JSON object, and nothing else.`,
+          ...reminders,
+        ].join('\n\n'),
       },
     ];
   }

@@ -6,9 +6,9 @@ import type { Passage } from '../textbook/passage.js';
 export interface Question {
   id: string;
   system: string;
-  /** What comes first in the prompt: the assignment and the student's work. */
+  /** What comes before the passages: the part that other requests are most likely to share. */
   material: readonly string[];
-  /** What comes last: the examples and the item. */
+  /** What comes last: the item for code, and the student's answer for prose. */
   task: string;
   /** What release 0.1 sent about the same work, under which its verdicts are stored. Absent where it could not have asked. */
   formerly?: { system: string; material: readonly string[]; task: string; schema: JsonSchema };
@@ -17,6 +17,8 @@ export interface Question {
   retrieval?: {
     /** Stands for the passages in a key, so that a remembered answer needs no search. */
     key: string;
+    /** The same, as release 0.1 made it. */
+    formerKey?: string;
     passages(): Promise<Passage[]>;
   };
   form(passages: readonly Passage[]): ReplyForm;
@@ -30,8 +32,15 @@ export interface ReplyForm {
   grammar: JsonSchema;
 }
 
-/** The message is sent back to the model. */
-export class InvalidReply extends Error {}
+/** The message is sent back to the model and kept for staff. The `reminder` goes to the model alone. */
+export class InvalidReply extends Error {
+  constructor(
+    message: string,
+    readonly reminder?: string,
+  ) {
+    super(message);
+  }
+}
 
 /** Strict mode wants every field required, and no others. */
 export function objectSchema(properties: Record<string, JsonSchema>): JsonSchema {

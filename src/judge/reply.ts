@@ -1,7 +1,12 @@
 /** What every kind of reply needs. */
-import type * as z from 'zod';
+import * as z from 'zod';
 import type { Level } from '../assignment/assignment.js';
 import { InvalidReply } from './question.js';
+
+export const SURE_RULE = '- sure: your confidence, 0 to 1.';
+
+/** No grade rests on it, so one that is missing or out of range is only left out. */
+export const Sure = z.number().min(0).max(1).optional().catch(undefined);
 
 export function parseReply<Shape extends z.ZodType>(shape: Shape, reply: unknown): z.output<Shape> {
   const { data, error } = shape.safeParse(reply);

@@ -2,10 +2,13 @@
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { prose } from '../core/finding.js';
+import { TWO_SENTENCES } from '../model/chat.js';
 import { ADVICE_RULE, type Secrets, tidyAdvice } from './advice.js';
-import { DATA_BLOCK_RULE, dataBlock } from './data-block.js';
+import { dataBlock } from './data-block.js';
+import { formerSummary } from './former.js';
 import { objectSchema, type Question } from './question.js';
 import { parseReply } from './reply.js';
+import { systemPrompt } from './system-prompt.js';
 
 /** No item can have this id. */
 export const SUMMARY_ID = '(summary)';
@@ -29,17 +32,19 @@ export function summaryQuestion(
     .filter(({ fraction }) => fraction < 1)
     .map((result) => `- ${result.title}: ${result.facts.replaceAll('\n', ' ')}`);
   const lists = [`Done well:\n${done.join('\n') || '(nothing)'}`, `Needs work:\n${left.join('\n') || '(nothing)'}`];
+  const material = [`# Results${title ? ` for "${title}"` : ''}\n${dataBlock(lists.join('\n\n'))}`];
+  const task = `Write the closing comment.${left.length > 0 ? '' : ' Nothing needs work, so give no tip.'}`;
+  const instructions = [
+    "Comment on a student's results, adding no fault or praise of your own. Say what went well, if anything did. Then hint, without the fix, at the one or two things that most need work: compiling first, then failing tests.",
+    `Reply in JSON, {"comment": "..."}. ${ADVICE_RULE(feedback.language)}`,
+  ];
   return {
     id: SUMMARY_ID,
-    system: [
-      "You are a teaching assistant in a C course. You write the closing comment on a student's graded work.",
-      'The results are final: agree with them, and add no fault or praise that they do not show. Say in one sentence what went well, if anything did. Then give a tip on the one or two most important things that need work, if there are any: code that does not compile comes first, and then failing tests. Hint, and do not write the fix.',
-      DATA_BLOCK_RULE,
-      `Reply with one JSON object, {"comment": "..."}. ${ADVICE_RULE(feedback.language)}`,
-    ].join('\n\n'),
-    material: [`# Results${title ? ` for "${title}"` : ''}\n${dataBlock(lists.join('\n\n'))}`],
-    task: `Write the closing comment.${left.length > 0 ? '' : ' Nothing needs work, so give no tip.'}`,
-    form: () => ({ schema, grammar: schema }),
+    system: systemPrompt({}, '', instructions.join('\n')),
+    material,
+    task,
+    formerly: formerSummary(feedback, material, task),
+    form: () => ({ schema, grammar: objectSchema({ comment: TWO_SENTENCES }) }),
     read(reply) {
       const { comment } = parseReply(z.object({ comment: z.string() }), reply);
       return { verdict: '', reason: '', advice: comment, evidence: [], passages: [] };

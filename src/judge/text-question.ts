@@ -4,9 +4,13 @@ import { type Graded, type Judgment, type Outcome, pending, prose } from '../cor
 import { listOf } from '../core/text.js';
 import type { Redactor } from '../submission/redact.js';
 import { citationOf } from '../textbook/passage.js';
-import { ADVICE_RULE, tidyAdvice } from './advice.js';
-import { DATA_BLOCK_RULE, dataBlock } from './data-block.js';
+import { secretsOf, tidyAdvice } from './advice.js';
+import { repeatsReference, wordsOf } from './copied-reference.js';
+import { dataBlock } from './data-block.js';
+import { formerTextQuestion } from './former.js';
 import type { Question } from './question.js';
+import { systemPrompt } from './system-prompt.js';
+import { criteriaPart, examplesParts, questionPart, textInstructions } from './text-prompt.js';
 import { readTextReply, scoreOf, textForm } from './text-reply.js';
 
 /** About 25,000 tokens. */
@@ -19,7 +23,7 @@ export interface Setting {
   redactor: Redactor;
 }
 
-const wordsOf = (text = '') => (text.toLowerCase().match(/[\p{L}\d]+/gu) ?? []).join(' ');
+const COPIED = 'The answer repeats the reference answer almost word for word. Check whether the reference has leaked.';
 
 /** An outcome, where there is nothing to ask. */
 export function textQuestion(id: string, task: WrittenTask, written: string, setting: Setting): Question | Outcome {
@@ -29,7 +33,7 @@ export function textQuestion(id: string, task: WrittenTask, written: string, set
     );
   }
   // A template that was handed in unfilled repeats the question.
-  if (['', wordsOf(task.question)].includes(wordsOf(written))) {
+  if (['', wordsOf(task.question).join(' ')].includes(wordsOf(written).join(' '))) {
     return { state: 'graded', fraction: 0, feedback: [prose('Your answer is blank.')], facts: 'The answer is blank.' };
   }
   // How a file was saved must not change what is asked.
@@ -37,58 +41,32 @@ export function textQuestion(id: string, task: WrittenTask, written: string, set
     .prose(written)
     .replace(/(?<=\S)[ \t]+/g, ' ')
     .replace(/\n{3,}/g, '\n\n');
-  const secrets = { hidden: task.reference ? [task.reference] : [], known: [written, task.question ?? ''] };
+  const secrets = { hidden: secretsOf(task), known: [written, task.question ?? ''] };
   const wantsAdvice = task.feedback && setting.feedback.advice;
+  const block = dataBlock(answer);
+  // A reference sets the standard by itself, and the statement is most of a short prompt.
+  const background = task.reference ? '' : setting.background;
   const wording =
     task.prompt === undefined
       ? {
-          system: systemPrompt(setting.feedback),
-          material: [setting.background, questionPart(task), `# The student's answer\n${dataBlock(answer)}`],
-          task: criteriaPart(task),
+          system: systemPrompt(setting.feedback, background, textInstructions(task, setting.feedback.language)),
+          material: [questionPart(task), criteriaPart(task), ...examplesParts(task)],
+          task: `# The student's answer\n${block}`,
         }
-      : { system: task.prompt, material: [dataBlock(answer)], task: '' };
+      : { system: task.prompt, material: [...examplesParts(task), block], task: '' };
+  const flag = repeatsReference(written, task.reference, task.question) && { review: COPIED };
   return {
     id,
     ...wording,
+    formerly: formerTextQuestion(setting.feedback, task, setting.background, block),
     form: () => textForm(task, answer),
     read: (reply, passages) => ({
       ...readTextReply(task, answer, reply),
       // The reply has no field for citations, so the student is pointed to the best passage.
       passages: passages.slice(0, 1).map((passage) => ({ id: passage.id, citation: citationOf(passage) })),
     }),
-    conclude: (judgment) => present(task, judgment, wantsAdvice, (text) => tidyAdvice(text, secrets)),
+    conclude: (judgment) => ({ ...present(task, judgment, wantsAdvice, (text) => tidyAdvice(text, secrets)), ...flag }),
   };
-}
-
-function systemPrompt({ language, guidance }: Setting['feedback']): string {
-  return [
-    "You are an experienced teaching assistant in a computer science course. You check a student's written answer against a list of criteria.",
-    'Judge the meaning, not the wording, the spelling or the length. A criterion passes if the answer shows what it asks, in any words. It fails if the answer is silent, wrong or beside the point.',
-    DATA_BLOCK_RULE,
-    [
-      'Reply with one JSON object on one line, with these fields in this order:',
-      '- "criteria": one entry for each criterion, with its "name"; a "quote" copied exactly from the student\'s answer that decides it, or "" if there is none; a short "message" that tells the student, as "you", whether the quote shows what the criterion asks; its "verdict", if it lists verdicts; and "pass", true or false.',
-      '- "pass": whether every criterion passes.',
-      '- "score": from 0 to 1, how good the answer is as a whole.',
-      `- "feedback": what is missing or wrong, with a hint, or "" if nothing is. Never give the right answer away, here or in a message. ${ADVICE_RULE(language)}`,
-    ].join('\n'),
-    ...(guidance ? [`Guidance from the instructor: ${guidance}`] : []),
-  ].join('\n\n');
-}
-
-function questionPart({ question, reference }: WrittenTask): string {
-  const standard = reference
-    ? `\n\n# A reference answer\nIt sets the standard. The student has not seen it and must not.\n<reference>\n${reference.trim()}\n</reference>`
-    : '';
-  return `# The question\n${question?.trim()}${standard}`;
-}
-
-function criteriaPart({ criteria }: WrittenTask): string {
-  const lines = criteria.flatMap(({ name, ask, levels = [] }) => [
-    `- "${name}": ${ask}`,
-    ...levels.map((level) => `  - verdict "${level.name}"${level.when ? `: ${level.when}` : ''}`),
-  ]);
-  return `# The criteria\n${lines.join('\n')}`;
 }
 
 /** The criteria's descriptions are never shown, since they often hold the answer. */

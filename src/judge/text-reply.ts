@@ -3,51 +3,67 @@ import * as z from 'zod';
 import type { AnswerCriterion, WrittenTask } from '../assignment/assignment.js';
 import type { CriterionResult, Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';
-import type { JsonSchema } from '../model/chat.js';
+import { type JsonSchema, ONE_SENTENCE } from '../model/chat.js';
 import { comparable, findQuote } from './answer-quote.js';
+import { dataBlock } from './data-block.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
-import { findLevel, parseReply } from './reply.js';
+import { findLevel, parseReply, Sure } from './reply.js';
 
+const LONGEST_REMINDER = 2000;
 const TEXT: JsonSchema = { type: 'string' };
 const FLAG: JsonSchema = { type: 'boolean' };
-const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
+const NUMBER: JsonSchema = { type: 'number' };
+/** Not Intl.Segmenter, which copies the whole text for each sentence. */
+const SENTENCE_END = /(?<=\p{Sentence_Terminal})\s|(?<=[。！？])|\n/u;
 
-/** The criteria come first, so that the model has been through them before it sums up. */
-const replyWith = (criteria: JsonSchema) =>
-  objectSchema({ criteria, pass: FLAG, score: { type: 'number' }, feedback: TEXT });
-
-export function textForm({ prompt, criteria }: WrittenTask, answer: string): ReplyForm {
+/** Only what code cannot work out is asked for. The criteria come first, so that the model has been through them before it sums up. */
+export function textForm({ prompt, criteria, scoring }: WrittenTask, answer: string): ReplyForm {
+  const whole: Record<string, JsonSchema> = scoring === 'model' ? { pass: FLAG, score: NUMBER } : {};
   if (prompt !== undefined) {
-    const items = objectSchema({ name: TEXT, message: TEXT, pass: FLAG });
-    return { schema: replyWith({ type: 'array', items }), grammar: replyWith({ type: 'array', items, maxItems: 10 }) };
+    const list = { type: 'array', items: objectSchema({ name: TEXT, message: TEXT, pass: FLAG }) };
+    return {
+      schema: objectSchema({ criteria: list, ...whole, feedback: TEXT, sure: NUMBER }),
+      grammar: objectSchema({ criteria: { ...list, maxItems: 10 }, ...whole, feedback: TEXT }),
+    };
   }
-  const name = { type: 'string', enum: criteria.map((criterion) => criterion.name) };
-  const hasLevels = criteria.some(({ levels }) => levels);
-  const items = objectSchema({ name, quote: TEXT, message: TEXT, ...(hasLevels && { verdict: TEXT }), pass: FLAG });
-  const sentences = new Set([...SENTENCES.segment(answer)].map(({ segment }) => segment.trim()).filter(comparable));
-  const prefixItems = criteria.map(({ name, levels }) =>
-    objectSchema({
-      name: { const: name },
-      quote: { enum: [...sentences] },
-      message: TEXT,
-      ...(levels && { verdict: { enum: levels.map((level) => level.name) } }),
-      pass: FLAG,
-    }),
+  const decisions = criteria.map(decisionOn);
+  const entries = [...new Set(decisions.map((decision) => JSON.stringify(decision)))].map((decision) => {
+    const names = criteria.filter((_, index) => JSON.stringify(decisions[index]) === decision).map(({ name }) => name);
+    return objectSchema({ name: { type: 'string', enum: names }, quote: TEXT, message: TEXT, ...JSON.parse(decision) });
+  });
+  const items = entries.length > 1 ? { anyOf: entries } : entries[0];
+  const sentences = new Set(
+    answer
+      .split(SENTENCE_END)
+      .map((sentence) => sentence.trim())
+      .filter(comparable),
+  );
+  const quote = { enum: [...sentences] };
+  const prefixItems = criteria.map(({ name }, index) =>
+    objectSchema({ name: { const: name }, quote, message: ONE_SENTENCE, ...decisions[index] }),
   );
   return {
-    schema: replyWith({ type: 'array', items }),
-    grammar: replyWith({ type: 'array', prefixItems, maxItems: criteria.length }),
+    schema: objectSchema({ criteria: { type: 'array', items }, ...whole, feedback: TEXT, sure: NUMBER }),
+    grammar: objectSchema({
+      criteria: { type: 'array', prefixItems, maxItems: criteria.length },
+      ...whole,
+      feedback: ONE_SENTENCE,
+    }),
   };
+}
+
+function decisionOn({ levels }: AnswerCriterion): Record<string, JsonSchema> {
+  return levels ? { verdict: { type: 'string', enum: levels.map(({ name }) => name) } } : { pass: FLAG };
 }
 
 const Result = z.object({
   name: z.string(),
-  pass: z.boolean(),
+  pass: z.boolean().optional().catch(undefined),
   message: z.string().catch(''),
   quote: z.string().catch(''),
   verdict: z.string().catch(''),
 });
-const Reply = z.object({ criteria: z.array(Result).max(100), feedback: z.string().catch('') });
+const Reply = z.object({ criteria: z.array(Result).max(100), feedback: z.string().catch(''), sure: Sure });
 const ModelsScore = z.object({ pass: z.boolean(), score: z.number().min(0).max(1) });
 
 export function readTextReply(task: WrittenTask, answer: string, data: unknown): Judgment {
@@ -57,8 +73,10 @@ export function readTextReply(task: WrittenTask, answer: string, data: unknown):
   );
   const criteria: CriterionResult[] =
     task.prompt === undefined
-      ? coverRubric(task.criteria, reply.criteria, answer)
-      : reply.criteria.map(({ name, pass, message }) => ({ name: shorten(name, 100), pass, message }));
+      ? coverRubric(task, reply.criteria, answer)
+      : reply.criteria.flatMap(({ name, pass, message }) =>
+          pass === undefined ? [] : { name: shorten(name, 100), pass, message },
+        );
   const { pass, score } = task.scoring === 'model' ? parseReply(ModelsScore, data) : scoreOf(task.criteria, criteria);
   const each = criteria
     .map((result) => `${result.name} ${result.verdict ?? (result.pass ? 'met' : 'unmet')}`)
@@ -67,6 +85,7 @@ export function readTextReply(task: WrittenTask, answer: string, data: unknown):
     verdict: task.scoring === 'model' ? `${pass ? 'pass' : 'fail'} with ${score}` : each,
     reason: '',
     advice: reply.feedback,
+    sure: reply.sure,
     evidence: [],
     passages: [],
     answer: { pass, score, criteria },
@@ -74,7 +93,7 @@ export function readTextReply(task: WrittenTask, answer: string, data: unknown):
 }
 
 function coverRubric(
-  rubric: readonly AnswerCriterion[],
+  { criteria: rubric, reference = '' }: WrittenTask,
   results: readonly z.output<typeof Result>[],
   answer: string,
 ): CriterionResult[] {
@@ -88,13 +107,18 @@ function coverRubric(
       );
     }
     const level = levels && findLevel(levels, result.verdict);
+    const pass = level ? level.credit === 1 : result.pass;
+    if (pass === undefined) throw new InvalidReply(`"pass" for "${name}" must be true or false.`);
     const quote = findQuote(result.quote, answer);
-    if (!quote && (level ? level.credit > 0 : result.pass)) {
+    if (!quote && (level ? level.credit > 0 : pass)) {
+      const fault = findQuote(result.quote, reference)
+        ? "is from the instructor's answer, which the student did not write"
+        : "is blank, or is not in the student's answer";
       throw new InvalidReply(
-        `The "quote" for "${name}" is blank, or is not in the student's answer. Copy a few of its words exactly.`,
+        `The "quote" for "${name}" ${fault}. Judge the student's own words, and copy a few of them exactly.`,
+        answer.length <= LONGEST_REMINDER ? `The student wrote only this:\n${dataBlock(answer)}` : undefined,
       );
     }
-    const pass = level ? level.credit === 1 : result.pass;
     return {
       name,
       pass,

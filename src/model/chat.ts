@@ -1,4 +1,5 @@
 import type { Deadline } from '../core/deadline.js';
+import type { Tokens } from '../core/exchange.js';
 import type { ModelChoice } from '../core/providers.js';
 
 export interface Message {
@@ -7,6 +8,10 @@ export interface Message {
 }
 
 export type JsonSchema = Record<string, unknown>;
+
+/** In a grammar, a string that ends at its first full stop. Each word costs a local model a tenth of a second. */
+export const ONE_SENTENCE = { type: 'string', maxLength: 300 };
+export const TWO_SENTENCES = { type: 'string', maxLength: 600 };
 
 export interface ChatRequest {
   messages: readonly Message[];
@@ -24,12 +29,16 @@ export interface ChatRequest {
 export interface ChatReply {
   text: string;
   finish: 'stop' | 'length' | 'refusal';
-  tokens: { input: number; output: number };
+  tokens: Tokens;
+  /** As it was sent. Absent where the endpoint refuses one. */
+  temperature?: number;
 }
 
 export interface Chat {
   /** All that shapes a reply besides the request. It holds no key. */
-  identity: Omit<ModelChoice, 'apiKey'> & { params: Readonly<Record<string, unknown>> };
+  identity: Omit<ModelChoice, 'apiKey' | 'mayFallBack'> & { params: Readonly<Record<string, unknown>> };
+  /** Settles which model will answer, where that depends on a download. Call it before `identity` goes into a key. */
+  identify?(): Promise<void>;
   /** Rejects with a GraderFault where no reply can be had. */
   complete(request: ChatRequest): Promise<ChatReply>;
 }

@@ -2,10 +2,12 @@ import * as z from 'zod';
 import {
   count,
   file,
+  fraction,
   innerPath,
   itemBase,
   type Level,
   levels,
+  path,
   type TextOrFile,
   text,
   textOrFile,
@@ -27,7 +29,25 @@ export const WrittenTaskSpec = z.strictObject({
 });
 type WrittenTaskSpec = z.output<typeof WrittenTaskSpec>;
 
-export const schema = WrittenTaskSpec.extend({ ...itemBase, kind: z.literal('text'), file: innerPath });
+const Verdict = z.enum(['right', 'partly right', 'wrong']);
+type Verdict = z.output<typeof Verdict>;
+
+export const verdictFor = (credit: number): Verdict => (credit === 1 ? 'right' : credit > 0 ? 'partly right' : 'wrong');
+
+const example = z
+  .strictObject({ file: path, verdict: Verdict.optional(), credit: fraction.optional(), why: text.optional() })
+  .refine(({ verdict, credit }) => verdict !== undefined || credit !== undefined, 'needs a "verdict" or a "credit"')
+  .refine(
+    ({ verdict, credit }) => verdict === undefined || credit === undefined || verdict === verdictFor(credit),
+    'has a "verdict" and a "credit" that disagree: 1 is "right", 0 is "wrong", and the rest is "partly right"',
+  );
+
+export const schema = WrittenTaskSpec.extend({
+  ...itemBase,
+  kind: z.literal('text'),
+  file: innerPath,
+  examples: z.array(example).default([]),
+});
 
 export interface AnswerCriterion {
   name: string;
@@ -44,6 +64,7 @@ export interface WrittenTask {
   question?: string;
   criteria: AnswerCriterion[];
   reference?: string;
+  examples?: { text: string; verdict: Verdict; why?: string }[];
   scoring: 'criteria' | 'model';
   feedback: boolean;
 }
@@ -52,7 +73,13 @@ export function load(
   spec: z.output<typeof schema>,
   { place, files, statement }: ItemContext,
 ): WrittenTask & { file: string; statement?: string } {
-  return { ...loadWrittenTask(spec, (path, key) => files.prose(path, [...place, key])), file: spec.file, statement };
+  const task = loadWrittenTask(spec, (written, key) => files.prose(written, [...place, key]));
+  const examples = spec.examples.map((each, index) => ({
+    text: files.prose(each.file, [...place, 'examples', index, 'file']),
+    verdict: each.verdict ?? verdictFor(each.credit ?? 0),
+    why: each.why,
+  }));
+  return { ...task, examples, file: spec.file, statement };
 }
 
 export function* problems({ prompt, question, rubric, scoring }: WrittenTaskSpec): Generator<Problem> {

@@ -1,0 +1,46 @@
+/** The words with which a written answer is put to the model. The answer comes last, since a class shares all the rest. */
+import type { WrittenTask } from '../assignment/assignment.js';
+import { ADVICE_RULE } from './advice.js';
+import { exampleBlock } from './data-block.js';
+import { SURE_RULE } from './reply.js';
+
+export function textInstructions({ criteria, scoring }: WrittenTask, language: string): string {
+  const decisions = [
+    ...(criteria.some(({ levels }) => !levels) ? ['"pass", true or false'] : []),
+    ...(criteria.some(({ levels }) => levels) ? ['"verdict", one of those that the criterion lists'] : []),
+  ];
+  return [
+    'Check the written answer against each criterion, as a fair teacher would. Judge the meaning: an answer that is right in other words, in fewer words or by another route counts in full. Forgive a slip of spelling or notation where the idea is clearly right, unless the criterion is about that. What is wrong, missing or beside the point does not count. Reply in JSON:',
+    `- criteria: for each, its "name"; a short "quote" copied exactly from between the student-work tags, or "" if nothing there bears on it; a short "message" to the student ("you") on whether that meets it; and ${decisions.join(', or else ')}.`,
+    ...(scoring === 'model'
+      ? ['- pass: whether the answer as a whole is right.', '- score: from 0 to 1, how good it is as a whole.']
+      : []),
+    `- feedback: what is missing or wrong, with a hint, or "" if nothing is. Never give the right answer away, here or in a message. ${ADVICE_RULE(language)}`,
+    SURE_RULE,
+  ].join('\n');
+}
+
+export function questionPart({ question, reference }: WrittenTask): string {
+  const standard = reference
+    ? `\n\n# The instructor's answer\nIt is one right answer among many, and a secret. Never quote it.\n<reference>\n${reference.trim()}\n</reference>`
+    : '';
+  return `# The question\n${question?.trim()}${standard}`;
+}
+
+export function criteriaPart({ criteria }: WrittenTask): string {
+  const lines = criteria.flatMap(({ name, ask, levels = [] }) => [
+    `- "${name}": ${ask}`,
+    ...levels.map((level) => `  - verdict "${level.name}"${level.when ? `: ${level.when}` : ''}`),
+  ]);
+  return `# The criteria\n${lines.join('\n')}`;
+}
+
+export function examplesParts({ examples = [] }: WrittenTask): string[] {
+  if (examples.length === 0) return [];
+  const blocks = examples.map(({ text, verdict, why }) => exampleBlock(text, verdict, why));
+  return [
+    ["# Graded examples\nThese are not the student's answer, and are secret. Never quote them.", ...blocks].join(
+      '\n\n',
+    ),
+  ];
+}
