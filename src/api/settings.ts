@@ -92,6 +92,7 @@ function chooseModel(layers: readonly Variables[]): ModelChoice {
   return {
     provider,
     name: name ?? facts.defaultModel ?? '',
+    ...(provider === 'local' && !name && { mayFallBack: true }),
     baseUrl: provider === 'local' ? undefined : withoutSlash(baseUrl ?? facts.baseUrl),
   };
 }

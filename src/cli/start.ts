@@ -2,6 +2,10 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
+import { chatFor } from '../api/chat.js';
+import { readSettings } from '../api/settings.js';
+import type { Setup } from '../api/setup.js';
+import { searchesTextbook, textbookFor } from '../api/textbook.js';
 import { GraderFault } from '../core/errors.js';
 import { INSTALLATION } from '../core/installation.js';
 import { PROVIDERS } from '../core/providers.js';
@@ -11,22 +15,24 @@ import { costLine, reviewList } from '../report/staff.js';
 import { runAndExit } from './exit.js';
 import { setUp } from './options.js';
 
-/** Room for a first download, and for a slow CPU. */
+/** Room for a slow CPU. */
 const LOCAL_DEADLINE = '3000';
 
 await runAndExit(async () => {
-  const { settings, progress } = await setUp({ rubric: join(INSTALLATION, 'rubric.yaml') });
+  const setup = await setUp({ rubric: join(INSTALLATION, 'rubric.yaml') });
+  const { settings, progress } = setup;
   const { provider, apiKey } = settings.model;
   const { keyVariable } = PROVIDERS[provider];
   const fallsBack = keyVariable !== undefined && !apiKey;
-  const env: Record<string, string> = { AUTOGRADER_ROOT: join(INSTALLATION, 'autograder') };
   if (fallsBack) {
     progress.note(
       `${keyVariable} is not set, so a small local model stands in for ${provider}'s. Its grades are only a preview.`,
     );
-    env.GRADER_PROVIDER = 'local';
   }
-  if (fallsBack || provider === 'local') env.GRADER_DEADLINE = settings.statedDeadline ?? LOCAL_DEADLINE;
+  const env = {
+    AUTOGRADER_ROOT: join(INSTALLATION, 'autograder'),
+    ...((fallsBack || provider === 'local') && (await prepareLocal(setup))),
+  };
 
   const { stdout } = await execa('bash', [join(INSTALLATION, 'run_autograder'), ...process.argv.slice(2)], {
     env,
@@ -45,3 +51,20 @@ await runAndExit(async () => {
     [studentView(results), hiddenView(results), reviewList(audit), cure, costLine(audit)].filter(Boolean).join('\n\n'),
   );
 });
+
+/** Downloads come first, outside the grader's deadline. What fails here fails again there, and is reported with its items. */
+async function prepareLocal(setup: Setup): Promise<Record<string, string>> {
+  const { assignment, progress } = setup;
+  if (searchesTextbook(assignment))
+    await textbookFor(setup, new AbortController().signal)
+      .index()
+      .catch(() => undefined);
+  const settings = await readSettings(assignment, { provider: 'local' });
+  const chat = chatFor({ settings, progress });
+  await chat.identify?.();
+  return {
+    GRADER_PROVIDER: 'local',
+    ...(chat.identity.name !== settings.model.name && { GRADER_MODEL: chat.identity.name }),
+    GRADER_DEADLINE: settings.statedDeadline ?? LOCAL_DEADLINE,
+  };
+}

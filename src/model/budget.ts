@@ -28,6 +28,7 @@ export function metered(
   const committed = () => [...inFlight.values()].reduce((sum, cost) => sum + cost, spent);
   return {
     identity: chat.identity,
+    identify: chat.identify,
     spent: () => spent,
     isExhausted: () => isExhausted,
     async complete(request) {

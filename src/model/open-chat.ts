@@ -30,14 +30,25 @@ export function missingSetting({ provider, name, baseUrl, apiKey }: ModelChoice)
 /** Loads nothing until the first question. */
 export function openChat(options: ChatOptions): Chat {
   const { provider, name, baseUrl, params } = options;
+  const identity = { provider, name, baseUrl, params };
+  const findLocal = once(async () => {
+    const found = await (await import('./local/find.js')).findModel(options);
+    identity.name = found.name;
+    return found;
+  });
   const connect = once(async () => {
     const missing = missingSetting(options);
     if (missing) throw new GraderFault(missing);
-    if (provider === 'local') return (await import('./local.js')).openLocal(options);
-    return (await import('./hosted.js')).openHosted(options);
+    if (provider !== 'local') return (await import('./hosted.js')).openHosted(options);
+    const { path } = await findLocal();
+    return (await import('./local/chat.js')).openLocal(identity.name, path, options.progress);
   });
   return {
-    identity: { provider, name, baseUrl, params },
+    identity,
+    async identify() {
+      // A failure comes again with the first question, which is then pending.
+      if (options.mayFallBack) await findLocal().catch(() => undefined);
+    },
     complete: async (request) => (await connect())(request),
   };
 }
