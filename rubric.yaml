@@ -18,7 +18,7 @@ textbook:
 model:
   provider: groq
   name: openai/gpt-oss-120b
-  price: { input: 0.15, output: 0.60 }
+  price: { input: 0.15, cached_input: 0.075, output: 0.60 }
 
 criteria:
   - name: Correctness

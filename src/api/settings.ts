@@ -91,7 +91,7 @@ function chooseModel(layers: readonly Variables[]): ModelChoice {
   const facts = PROVIDERS[provider];
   return {
     provider,
-    name: name ?? facts.defaultModel ?? '',
+    name: name ?? facts.defaultModel ?? /\/deployments\/([^/?]+)/.exec(baseUrl ?? '')?.[1] ?? '',
     ...(provider === 'local' && !name && { mayFallBack: true }),
     baseUrl: provider === 'local' ? undefined : withoutSlash(baseUrl ?? facts.baseUrl),
   };
@@ -108,7 +108,9 @@ function checkAddress(address: string): void {
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
     throw new UsageError(`GRADER_BASE_URL must be an address such as http://localhost:8080/v1, not "${address}".`);
   }
-  if (new URL(address).username)
+  // The address is stored in every record.
+  const { username, searchParams } = new URL(address);
+  if (username || [...searchParams.keys()].some((name) => /key|token/i.test(name)))
     throw new UsageError('GRADER_BASE_URL must hold no password. Put the key in GRADER_API_KEY.');
 }
 

@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { CHAT_PROVIDERS } from '../core/providers.js';
 import { baseUrl, count, text } from './fields.js';
 
+const dollars = z.number().min(0);
+
 export const model = z
   .strictObject({
     provider: z.enum(CHAT_PROVIDERS).optional(),
@@ -14,6 +16,13 @@ export const model = z
     concurrency: count.max(1000).optional(),
     params: z.record(z.string(), z.json()).default({}),
     rate: z.strictObject({ requests: z.number().positive(), tokens: z.number().positive() }).partial().optional(),
-    price: z.strictObject({ input: z.number().min(0), output: z.number().min(0) }).optional(),
+    price: z
+      .strictObject({
+        input: dollars,
+        output: dollars,
+        cached_input: dollars.optional(),
+        cache_write: dollars.optional(),
+      })
+      .optional(),
   })
   .prefault({});

@@ -39,7 +39,8 @@ export const Exchange = z.object({
   parts: z.array(z.string()),
   /** What was retrieved for it, best first. */
   passages: z.array(z.object({ id: z.string(), citation: z.string(), score: z.number() })),
-  temperature: z.number(),
+  /** As it was sent. Null where the endpoint refused one. */
+  temperature: z.number().nullable(),
   attempts: z.array(Attempt),
   /** It took place in an earlier run, and cost this one nothing. */
   reused: z.literal(true).optional(),

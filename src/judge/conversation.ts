@@ -1,9 +1,10 @@
 /** One call to the model, and its retries, about one question or a batch of them. */
 import type { Deadline } from '../core/deadline.js';
+import { GraderFault } from '../core/errors.js';
 import type { Attempt, Exchange } from '../core/exchange.js';
 import type { Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';
-import type { Chat, ChatReply, Message } from '../model/chat.js';
+import { type Chat, type ChatReply, FILTERED, type Message } from '../model/chat.js';
 import { citationOf, type Passage } from '../textbook/passage.js';
 import { defuse } from './data-block.js';
 import { findJson, isObject } from './json.js';
@@ -62,6 +63,7 @@ export async function converse(
     { role: 'user', content: exchange.parts.join('\n\n') },
   ];
   const form = formOf(batch, passages);
+  const temperature = exchange.temperature ?? 0;
   let correction: Message[] = [];
   let maxTokens = FIRST_MAX_TOKENS + 512 * (batch.length - 1);
 
@@ -74,7 +76,7 @@ export async function converse(
     const reply = await chat.complete({
       ...form,
       messages,
-      temperature: exchange.temperature,
+      temperature,
       maxTokens,
       deadline,
       onRetry,
@@ -84,6 +86,9 @@ export async function converse(
       tokens: reply.tokens,
       milliseconds: Math.round(performance.now() - started),
     });
+
+    if (reply.temperature !== undefined) exchange.temperature = reply.temperature;
+    if (reply.finish === 'filtered') throw new GraderFault(FILTERED);
 
     const reminders: string[] = [];
     const problems = batch.flatMap((question) => {

@@ -5,10 +5,20 @@ import { type Chat, type ChatReply, estimateTokens } from './chat.js';
 export interface Price {
   input: number;
   output: number;
+  /** Default: as much as other input. */
+  cached_input?: number;
+  cache_write?: number;
 }
 
-export const costOf = (tokens: ChatReply['tokens'], price: Price): number =>
-  (tokens.input * price.input + tokens.output * price.output) / 1e6;
+/** What providers that report writes to their cache charge for them, against other input. */
+const WRITE_SURCHARGE = 1.25;
+
+/** Reasoning is part of the output. */
+export function costOf({ input, output, cached = 0, written = 0 }: ChatReply['tokens'], price: Price): number {
+  const { cached_input = price.input, cache_write = price.input * WRITE_SURCHARGE } = price;
+  const plain = Math.max(0, input - cached - written);
+  return (plain * price.input + cached * cached_input + written * cache_write + output * price.output) / 1e6;
+}
 
 export interface MeteredChat extends Chat {
   /** In dollars. */
@@ -23,6 +33,7 @@ export function metered(
   most = Number.POSITIVE_INFINITY,
 ): MeteredChat {
   const inFlight = new Map<Promise<ChatReply>, number>();
+  const replies = { count: 0, output: 0 };
   let spent = 0;
   let isExhausted = false;
   const committed = () => [...inFlight.values()].reduce((sum, cost) => sum + cost, spent);
@@ -32,21 +43,26 @@ export function metered(
     spent: () => spent,
     isExhausted: () => isExhausted,
     async complete(request) {
-      const estimate = costOf(estimateTokens(request), price);
-      while (committed() + estimate > most) {
+      const { input, output } = estimateTokens(request);
+      // A model that thinks writes many times the usual reply.
+      const estimate = () => costOf({ input, output: Math.max(output, replies.output / (replies.count || 1)) }, price);
+      while (committed() + estimate() > most) {
         isExhausted ||= inFlight.size === 0;
         if (isExhausted) throw new GraderFault(`The run reached its limit of $${most}. Run it again to go on.`);
         await Promise.race(inFlight.keys()).catch(() => undefined);
       }
       const pay = (reply: ChatReply) => {
-        spent += reply.tokens.input > 0 ? costOf(reply.tokens, price) : estimate;
+        spent += reply.tokens.input > 0 ? costOf(reply.tokens, price) : estimate();
+        replies.count += 1;
+        replies.output += reply.tokens.output;
         return reply;
       };
       const call: Promise<ChatReply> = chat
         .complete(request)
         .then(pay)
         .finally(() => inFlight.delete(call));
-      inFlight.set(call, estimate);
+      // Before the first reply, nothing shows how much this one thinks.
+      inFlight.set(call, replies.count > 0 ? estimate() : costOf({ input, output: request.maxTokens }, price));
       return call;
     },
   };

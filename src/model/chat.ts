@@ -28,11 +28,14 @@ export interface ChatRequest {
 
 export interface ChatReply {
   text: string;
-  finish: 'stop' | 'length' | 'refusal';
+  finish: 'stop' | 'length' | 'refusal' | 'filtered';
   tokens: Tokens;
-  /** As it was sent. Absent where the endpoint refuses one. */
-  temperature?: number;
+  /** As it was sent, where that may differ from the request's. Null where none was. */
+  temperature?: number | null;
 }
+
+export const FILTERED =
+  "The provider's content filter blocked this submission's prompt or its reply. Grade the item yourself, or relax the filter.";
 
 export interface Chat {
   /** All that shapes a reply besides the request. It holds no key. */

@@ -1,43 +1,77 @@
+/** Reads an answer whose status was a success. */
 import * as z from 'zod';
-import { GraderFault } from '../core/errors.js';
-import type { ChatReply, ChatRequest } from './chat.js';
+import type { Tokens } from '../core/exchange.js';
+import type { ChatReply, Message } from './chat.js';
+import { Refused } from './clients.js';
 
 const Parts = z.array(z.object({ text: z.string().catch('') }));
-const Completion = z.object({
-  choices: z.array(
-    z.object({
-      message: z.object({
-        content: z.union([z.string(), Parts.transform((parts) => parts.map(({ text }) => text).join(''))]).catch(''),
-        refusal: z.string().catch(''),
-      }),
-      finish_reason: z.string().catch('stop'),
-    }),
-  ),
-  usage: z
-    .object({ prompt_tokens: z.number().min(0), completion_tokens: z.number().min(0) })
-    .catch({ prompt_tokens: 0, completion_tokens: 0 }),
+const Choice = z.object({
+  message: z
+    .object({
+      content: z.union([z.string(), Parts.transform((parts) => parts.map(({ text }) => text).join(''))]).catch(''),
+      refusal: z.string().catch(''),
+    })
+    .nullish(),
+  finish_reason: z.string().catch('stop'),
+  error: z.unknown().optional(),
 });
+const count = z.number().min(0).catch(0);
+const Usage = z.object({
+  prompt_tokens: count,
+  completion_tokens: count,
+  total_tokens: count,
+  prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).optional().catch(undefined),
+  completion_tokens_details: z.object({ reasoning_tokens: count }).optional().catch(undefined),
+});
+const Completion = z.object({
+  choices: z.array(Choice).catch([]),
+  usage: z.unknown().optional(),
+  error: z.unknown().optional(),
+});
+const WithStatus = z.object({ code: z.int().min(400).max(599) });
 
-export async function readCompletion(body: unknown, request: ChatRequest): Promise<ChatReply> {
+export function readCompletion(body: unknown): ChatReply {
   const completion = Completion.safeParse(body).data;
   const choice = completion?.choices[0];
-  if (!completion || !choice) throw new Error('the answer is not a chat completion');
-  const { message, finish_reason: reason } = choice;
-  const tokens = { input: completion.usage.prompt_tokens, output: completion.usage.completion_tokens };
-  if (await wasCut(request, tokens.input)) {
-    throw new GraderFault(
-      `The server read only ${tokens.input} tokens of a longer prompt. Give it a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH).`,
-    );
+  // A gateway may send its 200 before the model behind it has failed.
+  const error =
+    completion?.error || choice?.error || (choice?.finish_reason === 'error' && 'the model stopped with an error');
+  if (error) {
+    const details = typeof error === 'string' ? { message: error } : error;
+    throw new Refused(WithStatus.safeParse(error).data?.code ?? 200, new Headers(), JSON.stringify(details));
   }
-  if (message.refusal || reason === 'content_filter') return { text: message.refusal, finish: 'refusal', tokens };
-  return { text: message.content, finish: reason === 'length' ? 'length' : 'stop', tokens };
+  const tokens = tokensOf(Usage.safeParse(completion?.usage).data ?? Usage.parse({}));
+  if (choice?.finish_reason.startsWith('content_filter')) return { text: '', finish: 'filtered', tokens };
+  const finish = choice?.finish_reason === 'length' ? 'length' : 'stop';
+  if (!choice?.message && finish !== 'length') throw new Error('the answer is not a chat completion');
+  const { content = '', refusal = '' } = choice?.message ?? {};
+  return refusal ? { text: refusal, finish: 'refusal', tokens } : { text: content, finish, tokens };
 }
 
-/** Ollama cuts a prompt to its context without a word. The sign is a count at a power of two, well short of ours. */
-async function wasCut({ messages }: ChatRequest, tokensRead: number): Promise<boolean> {
-  const context = 2 ** Math.round(Math.log2(tokensRead));
-  if (context < 2048 || Math.abs(tokensRead - context) > 16) return false;
+function tokensOf(usage: z.output<typeof Usage>): Tokens {
+  const input = usage.prompt_tokens;
+  // Gemini bills its thinking, and shows it only in the total.
+  const unlisted = input > 0 ? Math.max(0, usage.total_tokens - input - usage.completion_tokens) : 0;
+  const details = {
+    cached: usage.prompt_tokens_details?.cached_tokens,
+    written: usage.prompt_tokens_details?.cache_write_tokens,
+    reasoning: unlisted || usage.completion_tokens_details?.reasoning_tokens,
+  };
+  const given = Object.entries(details).filter(([, tokens]) => tokens);
+  return { input, output: usage.completion_tokens + unlisted, ...Object.fromEntries(given) };
+}
+
+/** No context is so small that half of it is less. */
+const SHORTEST_CUT = 1000;
+
+/**
+ * Ollama cuts a long prompt to about half of its context, and its older releases to all of it. Tokenizers differ, but
+ * none needs a third fewer tokens than ours.
+ */
+export async function wasCut(messages: readonly Message[], tokensRead: number): Promise<boolean> {
+  if (tokensRead < SHORTEST_CUT) return false;
   const { countTokens } = await import('gpt-tokenizer');
   const sent = countTokens(messages.map(({ content }) => content).join('\n'), { disallowedSpecial: new Set() });
-  return sent > tokensRead * 1.05;
+  const fillsContext = tokensRead >= 4096 && Number.isInteger(Math.log2(tokensRead));
+  return tokensRead < sent * (fillsContext ? 0.95 : 2 / 3);
 }

@@ -1,52 +1,63 @@
-import type { ChatRequest, Message } from './chat.js';
+/** Endpoints differ in what they take, so a request has several forms. */
+import type { ProviderFacts } from '../core/providers.js';
+import type { ChatRequest } from './chat.js';
+import type { Complaint } from './failures.js';
 
-/** Endpoints differ in what they take. Each list runs from what we prefer to what all of them accept. */
-const FORMS = {
-  temperature: { named: /temperature/i, choices: ['temperature', undefined] },
-  limit: { named: /max_(completion_)?tokens/i, choices: ['max_completion_tokens', 'max_tokens', undefined] },
-  format: {
-    named: /response_format|json[ _](schema|object|mode)|schema|structured output/i,
-    choices: ['json_schema', 'json_object', undefined],
-  },
+/** For each aspect, the forms that are left to try, best first. With none left, it is not sent. */
+export interface Dialect {
+  temperature: readonly 'temperature'[];
+  limit: readonly ('max_completion_tokens' | 'max_tokens')[];
+  format: readonly ('json_schema' | 'json_object')[];
+  cache: readonly 'explicit'[];
+}
+
+const MENTIONS: Record<keyof Dialect, RegExp> = {
+  temperature: /temperature/i,
+  limit: /max_(completion_)?tokens/i,
+  format: /response_format|json[ _](schema|object|mode)|schema|structured output/i,
+  cache: /prompt_cache/i,
 };
+const ASPECTS = Object.keys(MENTIONS) as (keyof Dialect)[];
 
-type Aspect = keyof typeof FORMS;
+export function firstDialect(facts: ProviderFacts, model: string): Dialect {
+  return {
+    temperature: ['temperature'],
+    limit: facts.prefersMaxTokens ? ['max_tokens', 'max_completion_tokens'] : ['max_completion_tokens', 'max_tokens'],
+    format: facts.ignoresSchema ? [] : ['json_schema', 'json_object'],
+    cache: facts.marksCacheFor?.test(model) ? ['explicit'] : [],
+  };
+}
 
-/** How far down each list an endpoint has sent us. */
-export type Dialect = Readonly<Record<Aspect, number>>;
-
-export const PREFERRED: Dialect = { temperature: 0, limit: 0, format: 0 };
-
-export function requestBody(model: string, request: ChatRequest, dialect: Dialect, params: object): object {
-  const [temperature, limit, format] = (['temperature', 'limit', 'format'] as const).map(
-    (aspect) => FORMS[aspect].choices[dialect[aspect]],
-  );
+export function requestBody(
+  model: string,
+  request: ChatRequest,
+  dialect: Dialect,
+  params: object,
+): Record<string, unknown> {
+  const [[limit], [format], [mode]] = [dialect.limit, dialect.format, dialect.cache];
   const setsLimit = 'max_tokens' in params || 'max_completion_tokens' in params;
+  const demand = `\n\nReply with one JSON object that fits this schema: ${JSON.stringify(request.schema)}`;
+  const messages = request.messages.map(({ role, content }, index) => {
+    // The system prompt is the part that a whole class shares.
+    if (role === 'system' && mode)
+      return { role, content: [{ type: 'text', text: content, prompt_cache_breakpoint: { mode } }] };
+    return { role, content: index === 1 && format !== 'json_schema' ? content + demand : content };
+  });
   const json_schema = { name: 'reply', strict: true, schema: request.schema };
   return {
     model,
-    messages: format === 'json_schema' ? request.messages : withSchemaSpeltOut(request),
-    ...(temperature && { temperature: request.temperature }),
+    messages,
+    ...(dialect.temperature.length > 0 && { temperature: request.temperature }),
     ...(limit && !setsLimit && { [limit]: request.maxTokens }),
     ...(format && { response_format: { type: format, ...(format === 'json_schema' && { json_schema }) } }),
+    ...(mode && { prompt_cache_options: { mode } }),
     ...params,
   };
 }
 
-function withSchemaSpeltOut({ messages, schema }: ChatRequest): Message[] {
-  const demand = `\n\nReply with one JSON object that fits this schema: ${JSON.stringify(schema)}`;
-  return messages.map((message, index) => (index === 1 ? { ...message, content: message.content + demand } : message));
-}
-
-/**
- * Gives up what the endpoint complained of, or returns nothing where that is not ours to give up.
- * Other requests may have learnt more since this one was `sent`.
- */
-export function simplerDialect(complaint: string, sent: Dialect, current: Dialect): Dialect | undefined {
-  const aspects = (Object.keys(FORMS) as Aspect[]).filter(
-    (aspect) => FORMS[aspect].named.test(complaint) && FORMS[aspect].choices[sent[aspect]],
-  );
-  if (aspects.length === 0) return undefined;
-  const next = aspects.map((aspect) => [aspect, Math.max(current[aspect], sent[aspect] + 1)]);
-  return { ...current, ...Object.fromEntries(next) };
+/** Gives up what the endpoint complained of, or returns nothing where that is not ours to give up. */
+export function simplerDialect(sent: Dialect, { param, message }: Complaint): Dialect | undefined {
+  const namedIn = (text: string) => ASPECTS.filter((aspect) => sent[aspect].length > 0 && MENTIONS[aspect].test(text));
+  const aspects = [namedIn(param), namedIn(message)].find((named) => named.length > 0);
+  return aspects && { ...sent, ...Object.fromEntries(aspects.map((aspect) => [aspect, sent[aspect].slice(1)])) };
 }

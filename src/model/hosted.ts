@@ -1,99 +1,154 @@
-/** Gets one reply out of an OpenAI-style endpoint, however it misbehaves, or says why there is none. */
-
+/**
+ * Gets one reply out of an OpenAI-style endpoint, however it misbehaves, or says why there is none.
+ * What one request meets changes another only where the endpoint's code says that it concerns the account or the model.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Semaphore } from 'async-mutex';
-import { deadlineIn, untilAborted } from '../core/deadline.js';
+import pRetry from 'p-retry';
+import { untilAborted } from '../core/deadline.js';
 import { GraderFault } from '../core/errors.js';
-import type { Chat, ChatReply, ChatRequest } from './chat.js';
+import { PROVIDERS } from '../core/providers.js';
+import { duration } from '../core/text.js';
+import { type Chat, type ChatReply, type ChatRequest, estimateTokens } from './chat.js';
 import { openClient } from './clients.js';
-import { readCompletion } from './completion.js';
-import { type Dialect, PREFERRED, requestBody, simplerDialect } from './dialect.js';
+import { readCompletion, wasCut } from './completion.js';
+import { type Dialect, firstDialect, requestBody, simplerDialect } from './dialect.js';
 import { type Failure, readFailure } from './failures.js';
 import type { ChatOptions } from './open-chat.js';
+import { Patience } from './patience.js';
 import { RateLimiter } from './rate-limiter.js';
 
-const MOST_TRIES = { unreachable: 4, passing: 10, limited: Number.POSITIVE_INFINITY };
-const BACKOFF_MS = { first: 400, longest: 20_000 };
-/** A request may take this share of the time left, so that one that stalls can be tried again. */
-const PATIENCE = { share: 1 / 3, leastMs: 2000 };
+/** With jitter, because a whole class is turned away at the same moment. */
+const BACKOFF = { retries: Number.POSITIVE_INFINITY, minTimeout: 200, maxTimeout: 20_000, randomize: true };
+/** Stopping this early leaves time to report the provider's own words. */
+const MARGIN_MS = 500;
+const SHORTEST_WAIT_SHOWN_MS = 2000;
+
+const RETRIED = {
+  unreachable: { tries: 4, cure: 'Check GRADER_BASE_URL and the network, then grade again.' },
+  stalled: { tries: 10, cure: 'Grade again once the provider has recovered.' },
+  passing: { tries: 10, cure: 'Grade again once the provider has recovered.' },
+  limited: {
+    tries: Number.POSITIVE_INFINITY,
+    cure: "The provider's rate limit outlasts the deadline: grade again later, or move to a larger plan.",
+  },
+};
+const REJECTED = 'If that does not name the cause, check the key, the model\'s name, and "params" in the rubric.';
+
+/** Its message is what staff read if no later try does better. */
+class FailedTry extends GraderFault {
+  constructor(
+    message: string,
+    readonly failure: Failure,
+  ) {
+    super(message);
+  }
+}
 
 export async function openHosted(options: ChatOptions): Promise<Chat['complete']> {
+  const facts = PROVIDERS[options.provider];
+  const mayCut = facts.cutsPrompts || options.baseUrl !== facts.baseUrl;
   const send = await openClient(options);
   const slots = new Semaphore(options.concurrency);
   const limiter = new RateLimiter(options.rate);
+  const patience = new Patience();
   const hideKey = (text: string) => (options.apiKey ? text.replaceAll(options.apiKey, '[key]') : text);
-  const fault = (what: string, cure: string) =>
-    new GraderFault(hideKey(`${options.name} at ${options.baseUrl} failed (${what}). ${cure}`));
-  let dialect = PREFERRED;
-  let broken: GraderFault | undefined;
+  let usualDialect = firstDialect(facts, options.name);
+  let accountFault: GraderFault | undefined;
+  let waitShownUntil = 0;
 
-  async function tryOnce(request: ChatRequest): Promise<{ reply: ChatReply } | { failure: Failure; sent: Dialect }> {
-    if (broken) throw broken;
-    const settle = await limiter.admit(request);
-    const sent = dialect;
-    const patienceMs = Math.max(PATIENCE.leastMs, request.deadline.remainingMs() * PATIENCE.share);
-    const { signal, release } = deadlineIn(patienceMs / 1000, request.deadline.signal);
+  async function tryOnce(request: ChatRequest, dialect: Dialect, stalls: number): Promise<ChatReply> {
+    if (accountFault) throw accountFault;
+    const { input, output } = estimateTokens(request);
+    const settle = await limiter.admit(
+      input + (facts.reservesOutput ? request.maxTokens : output),
+      request.deadline.signal,
+    );
+    const body = requestBody(options.name, request, dialect, options.params);
+    const temperature = typeof body.temperature === 'number' ? body.temperature : null;
+    const watch = patience.watch(request.deadline, stalls);
     try {
-      const body = requestBody(options.name, request, sent, options.params);
-      const reply = await readCompletion(await untilAborted(send(body, signal), signal), request);
+      const reply = readCompletion(await untilAborted(send(body, watch.signal), watch.signal));
+      watch.answered();
       settle(reply.tokens.input + reply.tokens.output);
-      return { reply };
+      return { ...reply, text: hideKey(reply.text), temperature };
     } catch (error) {
       request.deadline.signal.throwIfAborted();
-      if (error instanceof GraderFault) throw error;
-      const stalled: Failure = { kind: 'passing', what: `no reply in ${Math.round(patienceMs / 1000)} s` };
-      return { failure: signal.aborted ? stalled : readFailure(error), sent };
+      const failure: Failure = watch.signal.aborted
+        ? { kind: 'stalled', what: `no reply in ${duration(watch.elapsedMs() / 1000)}` }
+        : readFailure(error, facts);
+      request.onRetry(hideKey(failure.what));
+      if (failure.kind === 'malformed') {
+        // It is empty where reasoning used up the limit.
+        const finish = /^\s*$|max completion tokens/.test(failure.generation) ? 'length' : 'stop';
+        return { text: hideKey(failure.generation), finish, tokens: { input: 0, output: 0 }, temperature };
+      }
+      const cure =
+        'cure' in failure ? failure.cure : failure.kind === 'rejected' ? REJECTED : RETRIED[failure.kind].cure;
+      const message = hideKey(`${options.name} at ${options.baseUrl} failed (${failure.what}). ${cure}`);
+      if (failure.kind === 'account') accountFault = new GraderFault(message);
+      throw new FailedTry(message, failure);
     } finally {
-      release();
+      watch.release();
     }
   }
 
-  return async (request) => {
-    for (let tries = 1; ; tries += 1) {
-      request.deadline.signal.throwIfAborted();
-      const result = await slots.runExclusive(() => tryOnce(request));
-      if ('reply' in result) return { ...result.reply, text: hideKey(result.reply.text) };
-      const { failure, sent } = result;
-      request.onRetry(hideKey(failure.what));
-
-      switch (failure.kind) {
-        case 'malformed':
-          return {
-            text: failure.generation,
-            finish: /max completion tokens/.test(failure.generation) ? 'length' : 'stop',
-            tokens: { input: 0, output: 0 },
-          };
-        case 'too-long':
-          throw fault(failure.what, failure.cure);
-        case 'permanent':
-          broken = fault(failure.what, failure.cure);
-          throw broken;
-        case 'rejected': {
-          const next = simplerDialect(failure.complaint, sent, dialect);
-          if (!next) throw fault(failure.what, 'Check the model\'s name, and "params" in the rubric.');
-          dialect = next;
-          break;
-        }
-        default: {
-          const waitMs = backoffMs(tries) + ((failure.kind === 'limited' && failure.waitMs) || 0);
-          if (tries >= MOST_TRIES[failure.kind] || waitMs >= request.deadline.remainingMs()) {
-            throw fault(failure.what, CURES[failure.kind]);
-          }
-          if (failure.kind === 'limited') limiter.holdFor(failure.waitMs ?? 0);
-          await sleep(waitMs, undefined, { signal: request.deadline.signal });
-        }
-      }
+  /** False where the wait would pass the deadline. */
+  async function waitAsAsked(failure: Failure, { deadline }: ChatRequest): Promise<boolean> {
+    const waitMs = ('waitMs' in failure && failure.waitMs) || 0;
+    const isInTime = waitMs + MARGIN_MS < deadline.remainingMs();
+    const until = performance.now() + waitMs;
+    // Many requests are told of one wait.
+    if (waitMs >= SHORTEST_WAIT_SHOWN_MS && Math.abs(until - waitShownUntil) >= SHORTEST_WAIT_SHOWN_MS) {
+      waitShownUntil = until;
+      const wait = duration(waitMs / 1000);
+      const reason = `${failure.kind === 'limited' ? "the provider's rate limit" : 'the provider'} (${hideKey(failure.what)})`;
+      options.progress.note(
+        isInTime ? `Waiting ${wait} for ${reason}.` : `There is no time to wait ${wait} for ${reason}.`,
+      );
     }
+    if (!isInTime) return false;
+    if (failure.kind === 'limited') limiter.holdFor(waitMs);
+    await sleep(waitMs, undefined, { signal: deadline.signal });
+    return true;
+  }
+
+  async function persist(request: ChatRequest): Promise<ChatReply> {
+    const failures: Failure['kind'][] = [];
+    const countOf = (kind: Failure['kind']) => failures.filter((each) => each === kind).length;
+    let own: Dialect | undefined;
+    let sent = usualDialect;
+    const once = () =>
+      slots.runExclusive(() => {
+        sent = own ?? usualDialect;
+        return tryOnce(request, sent, countOf('stalled'));
+      });
+    return pRetry(once, {
+      ...BACKOFF,
+      signal: request.deadline.signal,
+      maxRetryTime: Math.max(0, request.deadline.remainingMs() - MARGIN_MS),
+      // A simpler request can go at once.
+      shouldConsumeRetry: ({ error }) => !(error instanceof FailedTry && error.failure.kind === 'rejected'),
+      shouldRetry({ error }) {
+        if (!(error instanceof FailedTry)) return false;
+        const { failure } = error;
+        failures.push(failure.kind);
+        if (failure.kind === 'rejected') {
+          own = simplerDialect(sent, failure.complaint);
+          if (own && failure.complaint.holdsForAll && sent === usualDialect) usualDialect = own;
+          return own !== undefined;
+        }
+        if ('cure' in failure || failure.kind === 'malformed') return false;
+        return countOf(failure.kind) < RETRIED[failure.kind].tries && waitAsAsked(failure, request);
+      },
+    });
+  }
+
+  return async (request) => {
+    const reply = await persist(request);
+    if (!mayCut || !(await wasCut(request.messages, reply.tokens.input))) return reply;
+    throw new GraderFault(
+      `The server read only ${reply.tokens.input} tokens of a longer prompt. Give it a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH).`,
+    );
   };
-}
-
-const CURES = {
-  unreachable: 'Check GRADER_BASE_URL and the network, then grade again.',
-  passing: 'Grade again once the provider has recovered.',
-  limited: "The provider's rate limit outlasts the deadline: grade again later, or move to a larger plan.",
-};
-
-/** With jitter, because a whole class is turned away at the same moment. */
-function backoffMs(tries: number): number {
-  return Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (tries - 1)) * (0.5 + Math.random() / 2);
 }

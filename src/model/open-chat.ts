@@ -23,7 +23,7 @@ export function missingSetting({ provider, name, baseUrl, apiKey }: ModelChoice)
   if (keyVariable && !apiKey) {
     return `There is no key for ${provider}. Set ${keyVariable} or GRADER_API_KEY; for Gradescope, then pack again with --with-key.`;
   }
-  if (provider !== 'local' && !baseUrl) return 'A compatible provider needs an address. Set GRADER_BASE_URL.';
+  if (provider !== 'local' && !baseUrl) return `The provider "${provider}" needs an address. Set GRADER_BASE_URL.`;
   return name ? undefined : `No model is named for ${provider}. Set GRADER_MODEL.`;
 }
 

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
-import { type ChatRequest, estimateTokens } from './chat.js';
 
 /** For one minute. */
 export interface Rate {
@@ -19,14 +18,13 @@ export class RateLimiter {
   constructor(private readonly rate: Rate = {}) {}
 
   /** Waits for room. The result takes the true count of tokens in place of the estimate. */
-  admit(request: ChatRequest): Promise<(tokens: number) => void> {
-    const { input, output } = estimateTokens(request);
+  admit(estimate: number, signal: AbortSignal): Promise<(tokens: number) => void> {
     return this.queue.runExclusive(async () => {
-      for (let wait = this.waitFor(input + output); wait > 0; wait = this.waitFor(input + output)) {
+      for (let wait = this.waitFor(estimate); wait > 0; wait = this.waitFor(estimate)) {
         // In short steps, because a reply may turn out smaller than its estimate.
-        await sleep(Math.min(wait, 1000), undefined, { signal: request.deadline.signal });
+        await sleep(Math.min(wait, 1000), undefined, { signal });
       }
-      const entry = { at: performance.now(), tokens: input + output };
+      const entry = { at: performance.now(), tokens: estimate };
       if (this.rate.requests || this.rate.tokens) this.sent.push(entry);
       return (tokens) => {
         if (tokens > 0) entry.tokens = tokens;

@@ -14,7 +14,7 @@ build:
 model:
   provider: groq # put GROQ_API_KEY=... in a file named .env, beside this one
   name: openai/gpt-oss-120b
-  price: { input: 0.15, output: 0.60 } # dollars for a million tokens
+  price: { input: 0.15, cached_input: 0.075, output: 0.60 } # dollars for a million tokens
 
 criteria:
   - name: Correctness

@@ -85,7 +85,6 @@ async function generate(chat: LlamaChat, { request, prompt }: Waiting): Promise<
     text: response,
     finish: metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
     tokens: { input: prompt.length, output: model.tokenize(response).length, cached },
-    temperature: request.temperature,
   };
 }
 
