@@ -63,11 +63,13 @@ criteria:
         kind: judge
         title: Named constants
         ask: "Array sizes are named constants (#define or enum), not bare numbers."
+        requires: [{ id: samples, min: 0.5 }]
       - id: comments
         kind: judge
         title: Comments
         ask: Each function other than main has a comment above it that states its purpose.
         comments: true
+        requires: [{ id: samples, min: 0.5 }]
         levels:
           - { name: all, credit: 1, when: Every such function has one. }
           - { name: some, credit: 0.5, when: "Some have one, and some do not." }

@@ -30,10 +30,17 @@ const Proposal = z.object({
 });
 type Proposal = z.infer<typeof Proposal>;
 
-const SYSTEM = `You help an instructor of C to write a rubric. Prefer a test or a rule wherever one can decide. Reply with one JSON object:
+const SYSTEM = `You help an instructor of C or C++ to write a rubric. Prefer a test or a rule wherever one can decide. Reply with one JSON object:
 - "tests": 4 to 8 cases, each with a short "name" and the exact "stdin" to give the program. Cover ordinary input and the edge cases that the statement allows.
-- "rule": only what the statement demands in so many words. "forbid" and "require" list names of C functions; "forbid_constructs" and "require_constructs" list any of goto, globals, recursion and loops. Lists may be empty.
+- "rule": only what the statement demands in so many words. "forbid" and "require" list names of functions; "forbid_constructs" and "require_constructs" list any of goto, globals, recursion and loops. Lists may be empty.
 - "judged": 2 to 5 items that no test or rule can decide. Each has a "criterion" (Code quality, Readability or Efficiency), a short "title", an "ask" that is one checkable statement that is true of good work, "about_comments", and "why" it is worth asking.`;
+
+/** With only met and unmet, one slip costs the whole item. */
+const LEVELS = [
+  { name: 'met', credit: 1, when: 'It holds throughout.' },
+  { name: 'partly met', credit: 0.5, when: 'It mostly holds, with one or two lapses.' },
+  { name: 'unmet', credit: 0, when: 'It mostly does not hold, or there is too little code to tell.' },
+];
 
 const MOST = { tests: 12, judged: 8 };
 
@@ -84,18 +91,23 @@ export async function draft(
       kind: 'judge',
       title: title.trim() || id,
       ask,
+      ...(tests.length > 0 && { requires: [{ id: 'tests', min: 0.5 }] }),
+      levels: LEVELS,
       ...(about_comments && { comments: true }),
     });
   }
 
-  const document = new Document({
-    ...head,
-    criteria: [...criteria].map(([name, items], index) => ({
-      name,
-      points: index === 0 ? 12 : 2 * items.length,
-      items,
-    })),
-  });
+  const document = new Document(
+    {
+      ...head,
+      criteria: [...criteria].map(([name, items], index) => ({
+        name,
+        points: index === 0 ? 12 : 2 * items.length,
+        items,
+      })),
+    },
+    { aliasDuplicateObjects: false },
+  );
   document.commentBefore = ` Drafted by ${services.chat.identity.name}. Read every item, set the points, and run \`rubricate check\`.`;
   for (const index of [...criteria].keys()) {
     const items = document.getIn(['criteria', index, 'items']);

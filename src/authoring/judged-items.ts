@@ -1,8 +1,10 @@
 /** Whether the model answers, and agrees with the instructor where the instructor has graded. */
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
+import { verdictFor } from '../assignment/kinds/text.js';
 import type { Finding } from '../core/finding.js';
 import { plural } from '../core/text.js';
 import type { Grading, Services } from '../pipeline/grading.js';
+import { checkSkeleton } from './skeleton.js';
 import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } from './trial.js';
 
 /** The cosine under which the default embedder's best passage is usually on another subject. */
@@ -27,11 +29,9 @@ export async function gradeOwnWork(assignment: Assignment, services: Services): 
   const items = itemsOf(assignment);
   const code = items.filter(({ kind }) => kind !== 'text');
   const { solutionPath } = assignment;
-  const answers = items.flatMap((item) => {
-    if (item.kind !== 'text' || !item.reference) return [];
-    const whole = { ...item, file: 'answer.txt', section: undefined, requires: [] };
-    return gradeFiles(withItems(assignment, [whole]), new Map([[whole.file, item.reference]]), services);
-  });
+  const answers = items.flatMap((item) =>
+    item.kind === 'text' && item.reference ? gradeAnswer(assignment, item, item.reference, services) : [],
+  );
   return Promise.all([
     ...(solutionPath && code.some(isJudged) ? [gradePath(withItems(assignment, code), solutionPath, services)] : []),
     ...answers,
@@ -48,7 +48,9 @@ export async function checkVerdicts(
     .flatMap((grading) => [...grading.findings.values()])
     .filter(({ id }) => items.some((item) => item.id === id));
   const examples = await Promise.all(
-    items.flatMap((item) => (item.kind === 'judge' ? tryExamples(assignment, item, services) : [])),
+    items.flatMap((item) =>
+      item.kind === 'judge' ? tryExamples(assignment, item, services) : tryWrittenExamples(assignment, item, services),
+    ),
   );
   const failure = [...findings, ...examples.map(({ finding }) => finding)].find(
     (finding) => finding?.state === 'pending',
@@ -66,11 +68,13 @@ export async function checkVerdicts(
       .filter((finding) => finding.state !== 'graded' || finding.fraction < 1)
       .map((finding) => `Your own work falls short on "${finding.id}". The model says ${said(finding)}`),
     ...examples
-      .filter(({ finding, verdict }) => finding?.state !== 'graded' || finding.judgment?.verdict !== verdict)
+      .filter(({ agrees }) => !agrees)
       .map(({ finding, verdict, label }) => `You graded ${label} as "${verdict}". The model says ${said(finding)}`),
   ];
-  if (disagreements.length > 0) return disagreements.map(fault);
+  const skeleton = await checkSkeleton(assignment, services);
+  if (disagreements.length > 0) return [...skeleton, ...disagreements.map(fault)];
   return [
+    ...skeleton,
     ok(
       `${services.chat.identity.name} answers, gives your own work full marks, and agrees with ${plural(examples.length, 'graded example')}.`,
     ),
@@ -87,6 +91,23 @@ function tryExamples(assignment: Assignment, item: Item<'judge'>, services: Serv
       new Map([['example.c', example.code]]),
       services,
     );
-    return { finding: findings.get(item.id), verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };
+    const finding = findings.get(item.id);
+    const agrees = finding?.state === 'graded' && finding.judgment?.verdict === example.verdict;
+    return { finding, agrees, verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };
   });
+}
+
+function tryWrittenExamples(assignment: Assignment, item: Item<'text'>, services: Services) {
+  const { examples = [] } = item;
+  return examples.map(async (example, index) => {
+    const alone = { ...item, examples: examples.filter((other) => other !== example) };
+    const finding = (await gradeAnswer(assignment, alone, example.text, services)).findings.get(item.id);
+    const agrees = finding?.state === 'graded' && verdictFor(finding.fraction) === example.verdict;
+    return { finding, agrees, verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };
+  });
+}
+
+function gradeAnswer(assignment: Assignment, item: Item<'text'>, answer: string, services: Services) {
+  const whole = { ...item, file: 'answer.txt', section: undefined, requires: [] };
+  return gradeFiles(withItems(assignment, [whole]), new Map([[whole.file, answer]]), services);
 }

@@ -10,11 +10,18 @@ const LEAST_AMONG_OTHERS_MS = 8000;
 const REPLIES_REMEMBERED = 50;
 const CHECK_EVERY_MS = 250;
 
+interface Watch {
+  signal: AbortSignal;
+  elapsedMs(): number;
+  answered(): void;
+  release(): void;
+}
+
 export class Patience {
   private recentMs: number[] = [];
 
   /** Each of a request's earlier `stalls` triples the wait, so one that is only slow still gets its reply. */
-  watch(deadline: Deadline, stalls: number) {
+  watch(deadline: Deadline, stalls: number): Watch {
     const started = performance.now();
     const elapsedMs = () => performance.now() - started;
     const longestMs = Math.max(LEAST_MS, deadline.remainingMs() * SHARE_OF_DEADLINE);

@@ -31,6 +31,10 @@ criteria:
         kind: judge
         title: Clear names
         ask: Each variable's name says what it holds.
-        requires: [{ id: sums, min: 0.5 }]
+        requires: [{ id: sums, min: 0.5 }] # so that an empty skeleton earns nothing
+        levels: # with a middle level, one vague name does not cost the whole item
+          - { name: met, credit: 1, when: Every name does. A loop's counter may be a letter. }
+          - { name: partly met, credit: 0.5, when: "Most names do, and one or two are vague." }
+          - { name: unmet, credit: 0, when: Most names are vague. }
         examples:
           - { file: examples/terse.c, verdict: unmet, why: Nothing tells a from b. }

@@ -33,7 +33,7 @@ export const PERMANENT_FAULTS = {
   'a daily limit': [failure(429, { message: 'Tokens per day' }, { 'retry-after': '3600' }), 'outlasts the deadline'],
   'a 413': [failure(413, { message: 'Request too large' }), 'longer requests'],
   'a retired model': [failure(404, { code: 'model_not_found', message: 'Gone' }), 'GRADER_MODEL'],
-  'a wrong key': [failure(401, { message: 'Incorrect key: test-key-1' }), 'Check the key'],
+  'a wrong key': [failure(401, { message: 'Incorrect key: test-key-1' }), '401: Incorrect key: [key]). Check the key'],
   "Gemini's list of errors": [
     { status: 400, body: [{ error: { message: 'Unknown name "flavour"' } }] },
     'Unknown name "flavour"',

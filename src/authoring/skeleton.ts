@@ -1,0 +1,40 @@
+/** A program that does nothing has no vague name and no repeated work, so it can meet a judged item. */
+import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
+import { isCFile, isCSource } from '../core/files.js';
+import type { Services } from '../pipeline/grading.js';
+import { isGlob } from '../submission/candidates.js';
+import { gradeFiles, type Remark, warning, withItems } from './trial.js';
+
+const MAIN = 'int main(void) { return 0; }\n';
+/** Starter code alone is never judged, so the skeleton adds one line of its own. */
+const OWN_LINE = 'typedef int count_type;\n';
+
+/** Where the model gives no answer, the warning is about each item that the skeleton would reach. */
+export async function checkSkeleton(assignment: Assignment, services: Services): Promise<Remark[]> {
+  const items = itemsOf(assignment).filter(({ kind }) => kind !== 'text');
+  const judged = items.filter(({ kind, weight }) => kind === 'judge' && weight > 0);
+  if (judged.length === 0) return [];
+  const { findings } = await gradeFiles(withItems(assignment, items), skeletonOf(assignment), services);
+  const cure = 'To prevent that, give it "requires" on an item with tests.';
+  return judged.flatMap(({ id }) => {
+    const finding = findings.get(id);
+    if (finding?.state === 'pending') return warning(`An empty skeleton could earn "${id}". ${cure}`);
+    if (finding?.state !== 'graded' || finding.fraction === 0) return [];
+    return warning(`An empty skeleton earns ${Math.round(100 * finding.fraction)}% of "${id}". ${cure}`);
+  });
+}
+
+function skeletonOf(assignment: Assignment): Map<string, string> {
+  const { starter, solution } = assignment;
+  const files = new Map(
+    [...starter].map(([name, source]) => [name, isCSource(name) ? `${source}\n${OWN_LINE}` : source]),
+  );
+  if ([...files.keys()].some(isCSource)) return files;
+  for (const program of programsOf(assignment)) {
+    const named = program.files.filter((name) => !isGlob(name) && isCFile(name));
+    const main = [...named, ...solution.keys()].find(isCSource) ?? 'main.c';
+    for (const name of named) if (!files.has(name)) files.set(name, OWN_LINE);
+    files.set(main, MAIN);
+  }
+  return files;
+}
