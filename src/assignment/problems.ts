@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import type * as z from 'zod';
 import { listOf } from '../core/text.js';
 
@@ -20,8 +20,20 @@ export class RubricProblem extends Error implements Problem {
   }
 }
 
+/** Guesses only at a slip of the fingers, or at a longer or shorter form of a word. */
 export function suggest(word: string, known: readonly string[]): string {
-  return known.length > 0 ? ` Did you mean "${closest(word, known)}"?` : '';
+  const typed = word.toLowerCase();
+  const letters = (text: string) => [...text].sort().join('');
+  const [nearest] = known
+    .map((name) => ({ name, plain: name.toLowerCase(), edits: distance(typed, name.toLowerCase()) }))
+    .filter(({ plain, edits }) => {
+      const shorter = Math.min(typed.length, plain.length);
+      const isSwap = edits === 2 && letters(typed) === letters(plain);
+      const isPart = shorter >= 4 && (typed.startsWith(plain) || plain.startsWith(typed));
+      return edits <= Math.max(shorter > 1 ? 1 : 0, Math.floor(shorter / 3.5)) || isSwap || isPart;
+    })
+    .sort((a, b) => a.edits - b.edits);
+  return nearest ? ` Did you mean "${nearest.name}"?` : '';
 }
 
 const TYPE_NAMES: Record<string, string> = {
@@ -55,7 +67,7 @@ function explain(issue: Issue, parent: Place): Problem[] {
     const known = issue.message.split(' ');
     return issue.keys.map((name) => ({
       place: [...place, name],
-      cause: `unknown key "${name}".${suggest(name, known)}`,
+      cause: `unknown key "${name}".${suggest(name, known) || ` The keys here are ${listOf(known, known.length)}.`}`,
     }));
   }
   if (issue.input === undefined) return say(`${subject} is missing.`);

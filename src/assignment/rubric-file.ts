@@ -13,7 +13,7 @@ export interface YamlFile {
 
 /** Keys whose values are text even where YAML would see a number, so that `stdout: 010` is not 10. */
 const TEXT_KEYS = new Set(
-  'args cases file id inputs item name note of outputs reference requires run show stderr stdin stdout submission target title verdict'.split(
+  'args at by cases env expect feedback file id inputs item name note of outputs reference requires run send show stderr stdin stdout submission target title verdict work'.split(
     ' ',
   ),
 );
@@ -47,8 +47,10 @@ export function parseYaml(path: string, bytes: Buffer): YamlFile {
     },
     Scalar(role, scalar, ancestors) {
       const keys = ancestors.filter(isPair).map((pair) => String(pair.key));
-      const owner = /^(in|out)puts$/.test(keys.at(-2) ?? '') ? keys.at(-2) : keys.at(-1);
-      const isText = role !== 'key' && TEXT_KEYS.has(owner ?? '') && !keys.includes('params');
+      const owner = /^((in|out)puts|env)$/.test(keys.at(-2) ?? '') ? keys.at(-2) : keys.at(-1);
+      // A rubric's own `feedback` is a switch. An override's, which stands in a list, is text.
+      const isSwitch = owner === 'feedback' && !ancestors.some(isSeq);
+      const isText = role !== 'key' && TEXT_KEYS.has(owner ?? '') && !keys.includes('params') && !isSwitch;
       if (isText && typeof scalar.value !== 'string') scalar.value = scalar.source ?? '';
     },
   });

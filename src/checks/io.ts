@@ -1,11 +1,15 @@
 import type { Checker, IoCase, Item } from '../assignment/assignment.js';
+import type { Files } from '../core/files.js';
 import { type Block, type Graded, listing, prose } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
 import { excerpt, shorten } from '../core/text.js';
 import type { Job, Run } from '../sandbox/run.js';
 import { programCase } from '../toolchain/case.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { explainEnding, printed } from '../toolchain/faults/explain.js';
+import { runAsBuilt, stoppedBySanitizer } from '../toolchain/faults/course-sanitizers.js';
+import { diagnoseEnding, printed } from '../toolchain/faults/explain.js';
+import { describeFault } from '../toolchain/faults/fault.js';
+import { readSanitizerReport } from '../toolchain/faults/sanitizers.js';
 import type { Project } from '../toolchain/project.js';
 import { prepareChecker, type RunChecker } from './checker.js';
 import { notBuilt } from './compile.js';
@@ -19,13 +23,26 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
 
   async function findFailure(ioCase: IoCase): Promise<Failure | undefined> {
     const runnable = programCase(project, ioCase, item.limits);
-    const job = (await runnable.job('plain')) as Job;
-    const run = await project.sandbox.run(job);
+    const { job, run } = await runAsBuilt(project.sandbox, (await runnable.job('plain')) as Job);
+    const explain = () => diagnoseEnding(project, runnable, job, run);
+    if (stoppedBySanitizer(run)) {
+      const fault = readSanitizerReport(run.stderr.toString(), project.own);
+      const summary = 'The program was stopped by the sanitizer, which checks it for faults while it runs.';
+      // The second run, which finds a crash's line, does not look for leaks.
+      return fault?.kind === 'leak'
+        ? { summary: `${summary} ${describeFault(fault)}`, fault: fault.kind }
+        : { summary, explain };
+    }
     const { what } = describeEnding(run.ending, item.limits);
     if (run.ending.kind !== 'exit') {
-      return { summary: `The program ${what}.`, details: () => explainEnding(project, runnable, job, run) };
+      return { summary: `The program ${what}.`, explain };
     }
-    const wrongOutput = await checkOutputs(ioCase, run, ioCase.checker && (await checkerFor(ioCase.checker)));
+    const wrongOutput = await checkOutputs(
+      ioCase,
+      run,
+      project.files,
+      ioCase.checker && (await checkerFor(ioCase.checker)),
+    );
     if (runnable.reachedEnd(run)) return wrongOutput;
     return {
       ...wrongOutput,
@@ -47,18 +64,25 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
   return tally(await Promise.all(results), 'case');
 }
 
-async function checkOutputs(ioCase: IoCase, run: Run, checker: RunChecker | undefined): Promise<Failure | undefined> {
+async function checkOutputs(
+  ioCase: IoCase,
+  run: Run,
+  sources: Files<Buffer>,
+  checker: RunChecker | undefined,
+): Promise<Failure | undefined> {
   const missing = [...ioCase.outputs.keys()].find((name) => !run.files.has(name));
   if (missing) return { summary: `The program did not write the file ${missing}.`, details: () => [] };
-  const onStderr = ioCase.stderr && checkOutput('Standard error', ioCase.stderr, run.stderr, ioCase);
+  const onStderr = ioCase.stderr && checkOutput('Standard error', ioCase.stderr, run.stderr, ioCase, sources);
   if (checker) return onStderr || checker(ioCase, run);
 
   const inFiles = [...ioCase.outputs].map(([name, expected]) =>
-    checkOutput(`The file ${name}`, expected, run.files.get(name) ?? Buffer.alloc(0), ioCase),
+    checkOutput(`The file ${name}`, expected, run.files.get(name) ?? Buffer.alloc(0), ioCase, sources),
   );
-  return [ioCase.stdout && checkOutput('The output', ioCase.stdout, run.stdout, ioCase), onStderr, ...inFiles].find(
-    Boolean,
-  );
+  return [
+    ioCase.stdout && checkOutput('The output', ioCase.stdout, run.stdout, ioCase, sources),
+    onStderr,
+    ...inFiles,
+  ].find(Boolean);
 }
 
 export function showInput({ args, stdin, inputs }: IoCase): Block[] {

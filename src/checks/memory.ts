@@ -109,7 +109,12 @@ function judge(
   input: Block[],
   project: Project,
 ): Failure | undefined {
-  if (fault) return { summary: describeFault(fault), details: () => [...quoteSource(fault.at, project.own), ...input] };
+  if (fault)
+    return {
+      summary: describeFault(fault),
+      fault: fault.kind,
+      details: () => [...quoteSource(fault.at, project.own), ...input],
+    };
   if (runnable.reachedEnd(run)) return undefined;
   if (exitedWith(run, FAULT_STATUS))
     return { summary: 'The memory checker found a fault, but its report was lost.', details: () => input };

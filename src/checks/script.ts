@@ -4,6 +4,7 @@ import { type Graded, listing, prose } from '../core/finding.js';
 import { excerpt } from '../core/text.js';
 import { EXECUTABLE } from '../toolchain/case.js';
 import { describeEnding } from '../toolchain/endings.js';
+import { runAsBuilt } from '../toolchain/faults/course-sanitizers.js';
 import type { Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
 import { readReportedScore } from './reported-score.js';
@@ -16,7 +17,7 @@ export async function checkScript(item: Item<'script'>, project: Project): Promi
   const { output, diagnostics } = await project.executable('plain');
   const built = output ? [[project.program.make?.program ?? EXECUTABLE, output] as const] : [];
   const files = new Map([...project.files, ...built, ...item.support]);
-  const run = await project.sandbox.run({ command: item.command, files, limits: item.limits, tool: true });
+  const { run } = await runAsBuilt(project.sandbox, { command: item.command, files, limits: item.limits, tool: true });
   const stderr = excerpt(run.stderr.toString(), 5);
 
   if (run.ending.kind !== 'exit') {

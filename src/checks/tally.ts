@@ -1,5 +1,6 @@
-import { type Block, type Graded, prose } from '../core/finding.js';
+import { type Block, type FaultKind, type Graded, prose } from '../core/finding.js';
 import { listOf, plural } from '../core/text.js';
+import type { Explanation } from '../toolchain/faults/explain.js';
 
 export interface Failure {
   /** A sentence or two, for the student and the model alike. */
@@ -8,6 +9,10 @@ export interface Failure {
   fact?: string;
   /** Asked for only where it is shown, since it may run the case again. */
   details?: () => Block[] | Promise<Block[]>;
+  /** The same, for details that may find a fault. They follow the others. */
+  explain?: () => Promise<Explanation>;
+  /** One that the summary reports. */
+  fault?: FaultKind;
   /** What a checker gave for a partly right answer. */
   credit?: number;
 }
@@ -31,13 +36,13 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
   const headline = `${results.length - failed.length} of ${plural(results.length, noun)} passed.`;
 
   const reports = await Promise.all(
-    failed
-      .slice(0, FAILURES_IN_BRIEF)
-      .map(async ({ name, summary, details }, index) => [
-        prose(`Failed: ${name}. ${summary}`),
-        ...((index < FAILURES_IN_FULL && (await details?.())) || []),
-      ]),
+    failed.slice(0, FAILURES_IN_BRIEF).map(async ({ name, summary, details, explain, fault }, index) => {
+      const [shown = [], explained] = index < FAILURES_IN_FULL ? [await details?.(), await explain?.()] : [];
+      const blocks = [prose(`Failed: ${name}. ${summary}`), ...shown, ...(explained?.blocks ?? [])];
+      return { blocks, fault: fault ?? explained?.fault };
+    }),
   );
+  const faults = [...new Set(reports.flatMap(({ fault }) => fault ?? []))];
   const unreported = failed.slice(FAILURES_IN_BRIEF).map(({ name }) => name);
   const facts = failed
     .slice(0, FAILURES_IN_FULL)
@@ -48,10 +53,11 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
     cases: results.map(creditOf),
     feedback: [
       prose(headline),
-      ...reports.flat(),
+      ...reports.flatMap(({ blocks }) => blocks),
       ...(unreported.length > 0 ? [prose(`Also failed: ${listOf(unreported, 20)}.`)] : []),
     ],
     facts: [headline, ...facts].join('\n'),
+    ...(faults.length > 0 && { faults }),
   };
 }
 

@@ -68,17 +68,27 @@ export async function launch(command: readonly string[], job: Job, box: Box, sig
     '-p': job.tool ? PROCESSES.tool : PROCESSES.program,
   };
   const PATH = job.prependToPath ? `${join(box.work, job.prependToPath)}:${SYSTEM_PATH}` : SYSTEM_PATH;
-  const result = await execa(path, [...shared, ...Object.entries(options).flat().map(String), '--', ...job.command], {
-    // gcc writes PWD into debugging data, so this spelling keeps the temporary folder's name out of reports.
-    env: { PATH, HOME: box.work, TMPDIR: box.work, PWD: '/proc/self/cwd', LC_ALL: 'C', ...job.env },
-    extendEnv: false,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: outputBytes + MEGABYTE,
-    cancelSignal: signal,
-    reject: false,
-  });
+  const result = await execa(
+    path,
+    [
+      ...shared,
+      ...Object.entries(options).flat().map(String),
+      '--',
+      ...(job.unbuffered ? ['stdbuf', '-o0'] : []),
+      ...job.command,
+    ],
+    {
+      // gcc writes PWD into debugging data, so this spelling keeps the temporary folder's name out of reports.
+      env: { PATH, HOME: box.work, TMPDIR: box.work, PWD: '/proc/self/cwd', LC_ALL: 'C', ...job.env },
+      extendEnv: false,
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      maxBuffer: outputBytes + MEGABYTE,
+      cancelSignal: signal,
+      reject: false,
+    },
+  );
   signal.throwIfAborted();
 
   // A fault in the launcher's child comes before the parent's own report, and overrules it.

@@ -12,6 +12,12 @@ export interface Job {
   prependToPath?: string;
   /** Files to bring back, where the run leaves them as regular files. */
   collect?: readonly string[];
+  /** Also bring back every regular file that the run made or changed. */
+  collectNew?: boolean;
+  /** Megabytes of stack, in place of the usual 8. */
+  stack?: number;
+  /** Standard output is written at once, so that a program that is stopped loses none of it. */
+  unbuffered?: boolean;
   /** A compiler or a script, which may start more processes than a student's program. */
   tool?: boolean;
   /** Nothing else runs meanwhile. */
@@ -33,6 +39,8 @@ export interface Run {
 }
 
 export interface Sandbox {
+  /** A folder for what is compiled once for all submissions. */
+  readonly cache?: string;
   /** Rejects with a GraderFault where the sandbox itself fails, and so nothing is known about the job. */
   run(job: Job): Promise<Run>;
 }

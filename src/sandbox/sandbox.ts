@@ -64,6 +64,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   }
 
   return {
+    cache: options.cache,
     async ready() {
       await prepare();
     },

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parseYaml } from '../../src/assignment/rubric-file.js';
 import { gradeIn, program, rubricate, workspace } from '../support/cli.js';
 
 const withItems = (...items) =>
@@ -7,6 +8,8 @@ const BUILDS = '{ id: builds, kind: compile }';
 
 test.each([
   [withItems('{ id: a, kind: compile, wieght: 2 }'), 'rubric.yaml:6: unknown key "wieght". Did you mean "weight"?'],
+  [withItems('{ id: a, kind: compile, env: {} }'), 'rubric.yaml:6: unknown key "env". The keys here are id, title,'],
+  [withItems(BUILDS, '{ id: a, kind: compile, requires: [style] }'), /no item has the id "style"\.$/],
   [withItems(BUILDS, '{ id: a, kind: iO }'), /rubric.yaml:7: "kind" must be one of compile, io/],
   [withItems(BUILDS).replace('10', 'ten'), 'rubric.yaml:4: "points" must be a number, not "ten".'],
   [withItems(BUILDS).replace('version: 1', 'version: 2'), /rubric.yaml:1: "version" must be 1/],
@@ -50,4 +53,12 @@ test('an expected output that looks like a number stays as it was typed, however
     'submission/main.c': program('if (!strcmp(argv[1], "1.50")) puts("010");'),
   });
   expect((await gradeIn(folder)).results.score).toBe(10);
+});
+
+test("an override's words stay as they were typed, and a rubric's feedback stays a switch", () => {
+  const read = (text) => parseYaml('file', Buffer.from(text)).data;
+  expect(read('- { work: 0012e4, by: 007, at: 2025, feedback: false }')).toEqual([
+    { work: '0012e4', by: '007', at: '2025', feedback: 'false' },
+  ]);
+  expect(read('feedback: false')).toEqual({ feedback: false });
 });

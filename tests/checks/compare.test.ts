@@ -64,3 +64,22 @@ test('every difference is shown, marked and bounded, and its two lines never loo
     }),
   );
 });
+
+test('numbers within a tolerance may differ in width inside their columns', () => {
+  const near = (mode) => how(mode, { tolerance: { abs: 0.05, rel: 0 } });
+  const cents = fc.constantFrom(-1000, -999, -1, 0, 1, 999, 1000);
+  const cell = fc.record({ cents, off: fc.integer({ min: -2, max: 2 }), pad: fc.constantFrom('padStart', 'padEnd') });
+  check(
+    fc.property(fc.array(cell, { minLength: 1, maxLength: 4 }), (cells) => {
+      const row = (moved) =>
+        cells.map(({ cents, off, pad }) => ((cents + moved * off) / 100).toFixed(2)[pad](7)).join('|');
+      expect(same(row(0), row(1), near('lines'))).toBe(true);
+    }),
+  );
+  expect(same('  0.00', ' -0.00', near('lines'))).toBe(true);
+  expect(same('  0.00  9.99', ' -0.00 10.00', near('lines'))).toBe(true);
+  expect(same('x= 0.00', 'x=-0.00', near('tokens'))).toBe(true);
+  expect(same('  0.00', ' 0.00', near('lines'))).toBe(false);
+  expect(same('  0.00', '   -0.00', near('lines'))).toBe(false);
+  expect(same('  0.00', ' -1.00', near('lines'))).toBe(false);
+});

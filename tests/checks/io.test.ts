@@ -22,6 +22,9 @@ test('each way of comparing accepts what it should, and no more', async () => {
       one('case-miss', 'YES', 'yes'),
       one('prompt', 'Enter a number: 3', '3'),
       one('no-prompt', '13', '3'),
+      one('shown', 'a \nb\n', 'a\nb\n', { compare: 'exact', show: 'a and b' }),
+      one('shown-less', 'a\nb\n', 'a \nb\n', { compare: 'exact', show: 'a and b' }),
+      one('shown-pattern', 'a \n', '^a\\n$', { compare: 'regex', show: 'a' }),
       one('order', '2\n1', '1\n2'),
     ],
     ECHO,
@@ -35,6 +38,9 @@ test('each way of comparing accepts what it should, and no more', async () => {
     true,
     false,
   ]);
+  expect(items.shown.output).toContain('Your line 1 has a space too many at its end.');
+  expect(items['shown-less'].output).toContain('Your line 1 lacks a space at its end.');
+  expect(items['shown-pattern'].output).toContain('a space at the end of a line');
   expect(items.order.output).toContain('in another order');
   expect(items['regex-miss'].output).toContain('a time in ms');
   expect(items['regex-miss'].output).not.toContain('\\d');
@@ -64,10 +70,10 @@ test('a crash is not the expected exit status 1, and says where it happened', as
 test('right output does not make up for a time-out', async () => {
   const { items } = await grade(
     [io('run', [{ stdout: 'hi' }], { limits: { time: 0.2 } })],
-    program('puts("hi"); fflush(stdout); for (;;);'),
+    program('puts("hi"); for (;;);'),
   );
   expect(items.run.score).toBe(0);
-  expect(items.run.output).toMatch(/timed out[\s\S]*Usual causes/);
+  expect(items.run.output).toMatch(/timed out[\s\S]*Usual causes[\s\S]*It printed:\n +hi/);
 });
 
 test('bytes that are not text are shown, and never written raw', async () => {
@@ -103,4 +109,42 @@ test('case files saved on Windows mean the same', async () => {
     { files },
   );
   expect(results.score).toBe(10);
+});
+
+test("a sanitizer in the course's flags does not pass a fault off as exit status 1", async () => {
+  const body = `char *p = malloc(4);
+    if (!strcmp(argv[1], "crash")) p[argc + 2] = 1;
+    if (!strcmp(argv[1], "leak")) { p = NULL; return 0; }
+    if (!strcmp(argv[1], "overflow")) printf("%d", 2147483647 + argc);
+    free(p); return 1;`;
+  const { items, audit } = await grade(
+    [
+      ...['right', 'crash', 'leak', 'overflow'].map((id) => io(id, [{ args: [id], exit: 1 }])),
+      { id: 'script', kind: 'script', run: './program crash; test $? = 1' },
+    ],
+    program(body),
+    { rubric: { build: { flags: ['-fsanitize=address,undefined', '-fno-sanitize-recover=all'] } } },
+  );
+  expect(passed(items)).toEqual(['right']);
+  expect(items.crash.output).toContain('At main.c:6 your code wrote past the end');
+  expect(items.leak.output).toContain('never freed');
+  for (const kind of ['out-of-bounds', 'leak', 'overflow'])
+    expect(JSON.stringify(audit)).toContain(`"faults":["${kind}"]`);
+});
+
+test('a source and an expected output in Latin-1 agree, and other bytes still count', async () => {
+  const latin = (text) => Buffer.from(text, 'latin1');
+  const files = { 'a/1.in': latin('é'), 'a/1.out': latin('año é'), 'b/1.in': 'é', 'b/1.out': latin('año é') };
+  const source = latin(program('printf("año "); int c; while ((c = getchar()) != EOF) putchar(c);'));
+  const { items } = await grade(
+    [
+      io('lines', 'a'),
+      io('exact', 'a', { compare: 'exact' }),
+      io('unconverted', 'b'),
+      io('typed', [{ stdout: 'año' }]),
+    ],
+    { 'main.c': source },
+    { files },
+  );
+  expect(passed(items)).toEqual(['lines', 'exact', 'typed']);
 });

@@ -10,8 +10,17 @@ async function memory(code, tool = 'sanitizers') {
 }
 
 describe.each(['sanitizers', 'valgrind'])('with %s', (tool) => {
-  test('clean code passes', async () => {
-    expect((await memory(program('for (int i = 0; i < 500; i++) free(malloc(1 << 20));'), tool)).score).toBe(10);
+  test('clean code passes, with a large local array too', async () => {
+    expect(
+      (
+        await memory(
+          program(
+            'int v[510000]; for (int i = 0; i < 500; i++) { free(malloc(1 << 20)); v[i * 1000] = i; } printf("%d", v[argc * 1000]);',
+          ),
+          tool,
+        )
+      ).score,
+    ).toBe(10);
   });
 
   test.each([

@@ -21,7 +21,7 @@ export interface Difference {
   actual: Side;
 }
 
-const NUMBER = /([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)/;
+export const NUMBER = /([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)/;
 const REGEX_SECONDS = 5;
 
 /** Loses nothing: a byte that is not UTF-8 must not compare equal to another such byte. */
@@ -52,6 +52,9 @@ export function firstDifference(expected: string, actual: string, comparison: Co
     if (!left && !right) return undefined;
     const offsets = left && right ? differenceWithin(left.text, right.text, comparison) : [0, 0];
     if (!offsets) continue;
+    // A number that fills its column touches the text before it, and so joins that token.
+    const isInColumns = comparison.mode === 'tokens' && comparison.tolerance;
+    if (isInColumns && !firstDifference(expected, actual, { ...comparison, mode: 'lines' })) return undefined;
     const side = (lines: string[], piece: Piece | undefined, offset = 0): Side => ({
       lines,
       at: piece ? { line: piece.line, column: piece.column + offset } : { line: lines.length, column: 0 },
@@ -92,6 +95,7 @@ export function differenceWithin(
     return tolerance ? folded.split(NUMBER) : [folded];
   };
   const [wanted, got] = [parts(expected), parts(actual)];
+  if (tolerance) absorbPadding(wanted, got);
   let [inExpected, inActual] = [0, 0];
   for (let index = 0; index < Math.max(wanted.length, got.length); index += 1) {
     const [left = '', right = ''] = [wanted[index], got[index]];
@@ -109,7 +113,24 @@ export function differenceWithin(
   return undefined;
 }
 
-function isClose(expected: number, actual: number, tolerance: { abs: number; rel: number }): boolean {
+/** In a column, as with %6.2f, a shorter number has more spaces beside it. They become part of that number. */
+function absorbPadding(wanted: string[], got: string[]): void {
+  const spacesAtEnd = (text = '') => text.length - text.trimEnd().length;
+  const spacesAtStart = (text = '') => text.length - text.trimStart().length;
+  for (let index = 1; index < Math.min(wanted.length, got.length); index += 2) {
+    const gap = (wanted[index] ?? '').length - (got[index] ?? '').length;
+    const [short, long] = gap < 0 ? [wanted, got] : [got, wanted];
+    const [before = '', number = '', after = ''] = short.slice(index - 1, index + 2);
+    const left = Math.max(0, Math.min(Math.abs(gap), spacesAtEnd(before) - spacesAtEnd(long[index - 1])));
+    const right = Math.max(0, Math.min(Math.abs(gap) - left, spacesAtStart(after) - spacesAtStart(long[index + 1])));
+    // Between two numbers the spaces may be either's padding, and the next number gets what this one leaves.
+    short[index - 1] = before.slice(0, before.length - left);
+    short[index] = before.slice(before.length - left) + number + after.slice(0, right);
+    short[index + 1] = after.slice(right);
+  }
+}
+
+export function isClose(expected: number, actual: number, tolerance: { abs: number; rel: number }): boolean {
   const allowed = Math.max(tolerance.abs, tolerance.rel * Math.abs(expected));
   // In binary, 1.01 - 1.00 is a hair over 0.01.
   const rounding = Math.min(allowed, 2 * Number.EPSILON * Math.max(Math.abs(expected), Math.abs(actual)));

@@ -78,6 +78,22 @@ export function showDifference(difference: Difference, comparison: Comparison, s
 
 const isShared = (change: { added: boolean; removed: boolean }) => !change.added && !change.removed;
 
+/** For where the expected text is not shown beside the student's: a difference in spacing, in words. */
+export function describeSpacing({ expected, actual }: Difference): string | undefined {
+  const rest = ({ lines, at }: Side) => lines[at.line]?.slice(at.column) ?? '';
+  const [wanted, got] = [rest(expected), rest(actual)];
+  const [wantedName, gotName] = [wanted, got].map((text) => SYMBOLS.get(text[0] ?? '')?.[1]);
+  if (!wantedName && !gotName) return undefined;
+  const atEnd = wanted.trim() === '' && got.trim() === '';
+  const where = atEnd ? 'at its end' : `at character ${actual.at.column + 1}`;
+  const line = `Your line ${actual.at.line + 1}`;
+  const [gotSpace, wantedSpace] = [got, wanted].map((text) => text.length - text.trimStart().length);
+  if (gotSpace === wantedSpace) return `${line} has ${gotName} ${where}, in place of ${wantedName}.`;
+  return Number(gotSpace) > Number(wantedSpace)
+    ? `${line} has ${gotName} too many ${where}.`
+    : `${line} lacks ${wantedName} ${where}.`;
+}
+
 /** Names the slip where a looser reading would have passed. */
 export function nearMiss(expected: string, actual: string): string | undefined {
   const squeezed = (text: string) => text.replace(/\s+/g, '');

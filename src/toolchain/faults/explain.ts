@@ -1,7 +1,8 @@
 import { GraderFault } from '../../core/errors.js';
-import { type Block, listing, prose } from '../../core/finding.js';
+import { type Block, type FaultKind, listing, prose } from '../../core/finding.js';
+import { wallSeconds } from '../../core/limits.js';
 import { excerpt } from '../../core/text.js';
-import type { Job, Run } from '../../sandbox/run.js';
+import type { Job, Run, Sandbox } from '../../sandbox/run.js';
 import type { Case } from '../case.js';
 import { quoteSource } from '../diagnostics.js';
 import { describeEnding } from '../endings.js';
@@ -9,22 +10,50 @@ import type { Project } from '../project.js';
 import { describeFault, type Fault } from './fault.js';
 import { readSanitizerReport, withSanitizers } from './sanitizers.js';
 
+export interface Explanation {
+  blocks: Block[];
+  fault?: FaultKind;
+}
+
+/** Enough to reach the place where a program hangs, at a small part of what the first run cost. */
+const SECOND_LOOK = { time: 0.5, wall: 1 };
+
 /** Says why a run did not end by itself. A crash is run again, to find its line and the output that it lost. */
-export async function explainEnding(project: Project, failed: Case, job: Job, run: Run): Promise<Block[]> {
+export async function diagnoseEnding(project: Project, failed: Case, job: Job, run: Run): Promise<Explanation> {
   const { causes } = describeEnding(run.ending, job.limits);
   const usualCauses = causes ? [prose(causes)] : [];
-  if (run.ending.kind !== 'signal') return [...usualCauses, ...printed('It printed', run.stdout)];
-
-  const [fault, unbuffered] = await Promise.all([
+  if (run.ending.kind !== 'signal' && run.ending.kind !== 'exit') {
+    return { blocks: [...usualCauses, ...printed('It printed', await outputSoFar(project.sandbox, job, run))] };
+  }
+  const [fault, stdout] = await Promise.all([
     optional(locateCrash(project, failed)),
-    optional(project.sandbox.run({ ...job, command: ['stdbuf', '-o0', ...job.command] })),
+    outputSoFar(project.sandbox, job, run),
   ]);
-  const stdout = unbuffered?.ending.kind === 'signal' ? unbuffered.stdout : run.stdout;
-  return [
+  const blocks = [
     ...(fault ? [prose(describeFault(fault)), ...quoteSource(fault.at, project.own)] : usualCauses),
     ...printed('Before the crash it printed', stdout),
-    ...printed('On standard error', run.stderr),
+    // A sanitizer's own report adds only addresses to its explanation.
+    ...(fault && run.ending.kind === 'exit' ? [] : printed('On standard error', run.stderr)),
   ];
+  return { blocks, fault: fault?.kind };
+}
+
+export async function explainEnding(project: Project, failed: Case, job: Job, run: Run): Promise<Block[]> {
+  return (await diagnoseEnding(project, failed, job, run)).blocks;
+}
+
+/** What a program has printed is lost with its buffer when it is stopped, so it runs again without one. */
+export async function outputSoFar(sandbox: Sandbox, job: Job, run: Run): Promise<Buffer> {
+  const { kind } = run.ending;
+  if (kind === 'output' || job.unbuffered) return run.stdout;
+  const brief = {
+    time: Math.min(job.limits.time, SECOND_LOOK.time),
+    wall: Math.min(wallSeconds(job.limits), SECOND_LOOK.wall),
+  };
+  const limits = kind === 'cpu' || kind === 'wall' ? { ...job.limits, ...brief } : job.limits;
+  const again = await optional(sandbox.run({ ...job, limits, unbuffered: true }));
+  const failedAlike = again && (again.ending.kind === 'exit') === (kind === 'exit');
+  return failedAlike && again.stdout.length > run.stdout.length ? again.stdout : run.stdout;
 }
 
 export function printed(label: string, output: Buffer | string): Block[] {

@@ -1,4 +1,5 @@
 import type { Files } from '../../core/files.js';
+import type { FaultKind } from '../../core/finding.js';
 import { type Location, ownPath } from '../diagnostics.js';
 
 /** A memory error or undefined behaviour, in plain words. */
@@ -7,10 +8,14 @@ export interface Fault {
   what: string;
   /** In the student's own files. */
   at?: Location;
+  kind?: FaultKind;
 }
 
 /** Tells of a fault even where the program has closed its standard error. */
 export const FAULT_STATUS = 86;
+
+/** In megabytes: room for what fits the usual 8, once an instrument has enlarged every frame. */
+export const ROOMY_STACK = 128;
 
 export function describeFault({ what, at }: Fault): string {
   return at ? `At ${at.file}:${at.line} your code ${what}.` : `Your code ${what}.`;
@@ -18,7 +23,7 @@ export function describeFault({ what, at }: Fault): string {
 
 /** The first place in a stack trace that the student wrote. valgrind gives names without their folders. */
 export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | undefined {
-  for (const [, path = '', line] of trace.matchAll(/(?:^|[\s(])([^\s():]+\.[ch]):(\d+)/gm)) {
+  for (const [, path = '', line] of trace.matchAll(/(?:^|[\s(])([^\s():]+\.\w{1,3}):(\d+)/gm)) {
     const file = own.has(ownPath(path)) ? ownPath(path) : [...own.keys()].find((name) => name.endsWith(`/${path}`));
     if (file) return { file, line: Number(line) };
   }
@@ -28,18 +33,35 @@ export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | 
 const where = (at: Location | undefined) => (at ? ` at ${at.file}:${at.line}` : '');
 
 /** Both tools' findings are worded alike. */
-export const WORDING = {
-  nullPointer: 'used a NULL pointer',
-  badPointer:
-    'used a pointer that points at no valid memory: it may be uninitialised, or an index may be far out of range',
-  stackOverflow: 'ran out of stack space, through recursion that never ends or a very large local array',
-  doubleFree: 'freed the same memory twice',
-  badFree: 'called free on a pointer that did not come from malloc',
-  divisionByZero: 'divided by zero',
-  overlap: 'copied between a source and a destination that overlap',
-  leak: (bytes: string) => `allocated memory that is never freed (a leak of ${bytes} bytes)`,
-  afterFree: (verb: string, freed?: Location) => `${verb} memory that was already freed${where(freed)}`,
-  block: (allocated?: Location) => `the block allocated${where(allocated) || ' for it'}`,
-  outside: (verb: string, isBefore: boolean, target: string, bytes?: string | number) =>
-    `${verb} ${isBefore ? 'before the start' : 'past the end'} of ${target}${bytes ? `, which has ${bytes} bytes` : ''}`,
-};
+export const FAULTS = {
+  nullPointer: { what: 'used a NULL pointer', kind: 'null-pointer' },
+  badPointer: {
+    what: 'used a pointer that points at no valid memory: it may be uninitialised, or an index may be far out of range',
+  },
+  stackOverflow: { what: 'ran out of stack space, through recursion that never ends or a very large local array' },
+  doubleFree: { what: 'freed the same memory twice', kind: 'bad-free' },
+  badFree: { what: 'called free on a pointer that did not come from malloc', kind: 'bad-free' },
+  divisionByZero: { what: 'divided by zero', kind: 'division-by-zero' },
+  overlap: { what: 'copied between a source and a destination that overlap' },
+  mismatchedFree: {
+    what: 'released memory in the wrong way: new goes with delete, new[] with delete[], and malloc with free',
+    kind: 'bad-free',
+  },
+} satisfies Record<string, Fault>;
+
+export const leak = (bytes: string): Fault => ({
+  what: `allocated memory that is never freed (a leak of ${bytes} bytes)`,
+  kind: 'leak',
+});
+
+export const afterFree = (verb: string, freed?: Location): Fault => ({
+  what: `${verb} memory that was already freed${where(freed)}`,
+  kind: 'use-after-free',
+});
+
+export const block = (allocated?: Location): string => `the block allocated${where(allocated) || ' for it'}`;
+
+export const outside = (verb: string, isBefore: boolean, target: string, bytes?: string | number): Fault => ({
+  what: `${verb} ${isBefore ? 'before the start' : 'past the end'} of ${target}${bytes ? `, which has ${bytes} bytes` : ''}`,
+  kind: 'out-of-bounds',
+});

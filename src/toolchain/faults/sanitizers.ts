@@ -2,7 +2,7 @@
 import type { Files } from '../../core/files.js';
 import { plural, shorten } from '../../core/text.js';
 import type { Job } from '../../sandbox/run.js';
-import { FAULT_STATUS, type Fault, firstOwnLocation, WORDING } from './fault.js';
+import { afterFree, block, FAULT_STATUS, FAULTS, type Fault, firstOwnLocation, leak, outside } from './fault.js';
 
 export function withSanitizers(job: Job, findLeaks: boolean): Job {
   const options = [
@@ -18,7 +18,13 @@ export function withSanitizers(job: Job, findLeaks: boolean): Job {
   return {
     ...job,
     env: { ...job.env, ASAN_OPTIONS: options.join(':'), UBSAN_OPTIONS: `exitcode=${FAULT_STATUS}:print_stacktrace=1` },
-    limits: { time: time * 5 + 1, wall: wall && wall * 5 + 3, memory: memory * 3 + 128, output: output + 1 },
+    limits: {
+      ...job.limits,
+      time: time * 5 + 1,
+      wall: wall && wall * 5 + 3,
+      memory: memory * 3 + 128,
+      output: output + 1,
+    },
     alone: true,
   };
 }
@@ -41,7 +47,7 @@ export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault |
   const at = firstOwnLocation(trace, own);
   const message = /: runtime error: (.*)/.exec(trace)?.[1] ?? '';
   const bounds = /^index (-?\d+) out of bounds for type '[^[]*\[(\d+)\]/.exec(message);
-  if (!bounds) return { what: undefinedBehaviour(message), at };
+  if (!bounds) return { ...undefinedBehaviour(message), at };
 
   const sameAccess = at && addressFault?.at?.file === at.file && addressFault.at.line === at.line ? report : '';
   const [index, length] = [Number(bounds[1]), Number(bounds[2])];
@@ -50,19 +56,25 @@ export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault |
   const distance = index < 0 ? `${plural(-index, 'element')} before` : `${plural(index - length + 1, 'element')} past`;
   return {
     what: `${verbIn(sameAccess)} ${distance} ${array}, which has ${length} (index ${index}; the last is ${length - 1})`,
+    kind: 'out-of-bounds',
     at,
   };
 }
 
-function undefinedBehaviour(message: string): string {
-  if (/null pointer/.test(message)) return WORDING.nullPointer;
-  if (/division by zero/.test(message)) return WORDING.divisionByZero;
-  if (/misaligned address/.test(message)) return WORDING.badPointer;
+function undefinedBehaviour(message: string): Fault {
+  if (/null pointer/.test(message)) return FAULTS.nullPointer;
+  if (/division by zero/.test(message)) return FAULTS.divisionByZero;
+  if (/misaligned address/.test(message)) return FAULTS.badPointer;
   const overflow = /signed integer overflow: (.*) cannot be represented in type '(.*)'/.exec(message);
-  if (overflow) return `computed ${overflow[1]}, which overflows the type ${overflow[2]}`;
+  if (overflow) return { what: `computed ${overflow[1]}, which overflows the type ${overflow[2]}`, kind: 'overflow' };
   const size = /variable length array bound evaluates to non-positive value (-?\d+)/.exec(message)?.[1];
-  if (size) return `declared an array of ${size} elements`;
-  return `did something that C leaves undefined: ${shorten(message.replace(/0x[0-9a-f]+/g, 'an address'), 200)}`;
+  if (size) return { what: `declared an array of ${size} elements` };
+  if (/end of a value-returning function/.test(message)) {
+    return { what: 'reached the end of a function without returning a value', kind: 'missing-return' };
+  }
+  return {
+    what: `did something that C leaves undefined: ${shorten(message.replace(/0x[0-9a-f]+/g, 'an address'), 200)}`,
+  };
 }
 
 const verbIn = (report: string) =>
@@ -75,7 +87,7 @@ function variableIn(report: string): string {
 
 function readAddressReport(report: string, own: Files<Buffer>): Fault {
   if (/^.*LeakSanitizer/.test(report)) {
-    return { what: WORDING.leak(/leak of (\d+) byte/.exec(report)?.[1] ?? 'some'), at: firstOwnLocation(report, own) };
+    return { ...leak(/leak of (\d+) byte/.exec(report)?.[1] ?? 'some'), at: firstOwnLocation(report, own) };
   }
   const placeIn = (part = '') => firstOwnLocation(part.split('\n\n')[0] ?? '', own);
   const kind = /AddressSanitizer:? (?:attempting )?([\w-]+)/.exec(report)?.[1] ?? '';
@@ -91,23 +103,22 @@ function readAddressReport(report: string, own: Files<Buffer>): Fault {
       report.match(/.*(<==|is located \d).*/)?.[0] ?? '',
     );
     const target = kind.startsWith('heap')
-      ? WORDING.block(placeIn(report.split('allocated by thread')[1]))
+      ? block(placeIn(report.split('allocated by thread')[1]))
       : variableIn(report);
-    return { what: WORDING.outside(verb, isBefore, target, size), at };
+    return { ...outside(verb, isBefore, target, size), at };
   }
-  const wording = new Map([
-    ['heap-use-after-free', WORDING.afterFree(verb, placeIn(report.split('freed by thread')[1]))],
-    ['stack-use-after-return', `${verb} ${variableIn(report)} after its function had returned`],
-    ['stack-use-after-scope', `${verb} ${variableIn(report)} after its block had ended`],
-    ['double-free', WORDING.doubleFree],
-    ['free', WORDING.badFree],
-    ['stack-overflow', WORDING.stackOverflow],
-    ['SEGV', /zero page/.test(report) ? WORDING.nullPointer : WORDING.badPointer],
-    ['FPE', WORDING.divisionByZero],
-    ['ABRT', 'stopped itself, by a failed assert or a call of abort'],
+  const wording = new Map<string, Fault>([
+    ['heap-use-after-free', afterFree(verb, placeIn(report.split('freed by thread')[1]))],
+    ['stack-use-after-return', { what: `${verb} ${variableIn(report)} after its function had returned` }],
+    ['stack-use-after-scope', { what: `${verb} ${variableIn(report)} after its block had ended` }],
+    ['double-free', FAULTS.doubleFree],
+    ['free', FAULTS.badFree],
+    ['stack-overflow', FAULTS.stackOverflow],
+    ['SEGV', /zero page/.test(report) ? FAULTS.nullPointer : FAULTS.badPointer],
+    ['FPE', FAULTS.divisionByZero],
+    ['alloc-dealloc-mismatch', FAULTS.mismatchedFree],
+    ['ABRT', { what: 'stopped itself, by a failed assert or a call of abort' }],
   ]);
-  return {
-    what: kind.endsWith('-param-overlap') ? WORDING.overlap : (wording.get(kind) ?? `misused memory (${kind})`),
-    at,
-  };
+  const known = kind.endsWith('-param-overlap') ? FAULTS.overlap : wording.get(kind);
+  return { what: `misused memory (${kind})`, ...known, at };
 }
