@@ -9,7 +9,9 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,7 +27,6 @@
 enum { PIDFD_SEND_SIGNAL = 424, IO_URING_SETUP = 425, FIRST_UNREVIEWED = 447 };
 
 #define REFUSE (SECCOMP_RET_ERRNO | EPERM)
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static struct sock_filter program[512];
 static unsigned short length;
@@ -37,10 +38,8 @@ static void skip(unsigned test, unsigned value, int if_true, int if_false) {
 }
 
 static void refuse(const int *calls, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        skip(BPF_JEQ, calls[i], 0, 1);
-        answer(REFUSE);
-    }
+    for (size_t i = 0; i < count; i++) skip(BPF_JEQ, calls[i], count - 1 - i, i == count - 1);
+    answer(REFUSE);
 }
 
 /* Answers `listed` where the low half of the argument is one of `values`, and the opposite elsewhere. */
@@ -64,6 +63,9 @@ static void protect_shared_user(void) {
 #endif
     };
     refuse(calls, COUNT(calls));
+    /* An attribute of its /tmp would outlast the run. `cp -p` does without them only on this answer. */
+    skip(BPF_JEQ, SYS_fsetxattr, 0, 1);
+    answer(SECCOMP_RET_ERRNO | ENOTSUP);
     allow_only(SYS_utimensat, 1, 0); /* without a path it acts on an open file */
     /* The linker makes its output executable by this one mode, which opens a file to nobody else. */
     allow_only(SYS_fchmodat, 2, 0700);
@@ -83,7 +85,26 @@ static void keep_signals_inside(void) {
     refuse((int[]){PIDFD_SEND_SIGNAL}, 1);
 }
 
-void restrict_calls(bool shares_user, bool signals_scoped) {
+/* A connected pair reaches only itself. A pair of datagram sockets could still send to any address. */
+static void allow_only_socket_pairs(void) {
+    refuse((int[]){SYS_socket, SYS_bind, SYS_connect}, 3);
+    skip(BPF_JEQ, SYS_socketpair, 0, 8);
+    load(offsetof(struct seccomp_data, args));
+    skip(BPF_JEQ, AF_UNIX, 0, 4);
+    load(offsetof(struct seccomp_data, args) + 8);
+    program[length++] = (struct sock_filter)BPF_STMT(BPF_ALU | BPF_AND | BPF_K, ~(SOCK_CLOEXEC | SOCK_NONBLOCK));
+    skip(BPF_JEQ, SOCK_STREAM, 2, 0);
+    skip(BPF_JEQ, SOCK_SEQPACKET, 1, 0);
+    answer(REFUSE);
+    answer(SECCOMP_RET_ALLOW);
+}
+
+static void allow_sockets(void) {
+    decide(SYS_socket, 0, (int[]){AF_UNIX, AF_INET, AF_INET6}, 3, SECCOMP_RET_ALLOW);
+    allow_only(SYS_socketpair, 0, AF_UNIX);
+}
+
+void restrict_calls(long options) {
     load(offsetof(struct seccomp_data, arch));
     skip(BPF_JEQ, ARCHITECTURE, 1, 0);
     answer(REFUSE);
@@ -93,17 +114,23 @@ void restrict_calls(bool shares_user, bool signals_scoped) {
     answer(SECCOMP_RET_ERRNO | ENOSYS);
 
     const int calls[] = {
-        SYS_socket, SYS_socketpair, IO_URING_SETUP,                               /* the network */
-        SYS_setsid, SYS_unshare, SYS_setns,                                       /* leaving the family */
-        SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv,    /* objects that outlive it */
-        SYS_msgctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink,
-        SYS_add_key, SYS_request_key, SYS_keyctl,
-        SYS_memfd_create,                                                         /* memory that nobody counts */
-        SYS_bpf, SYS_perf_event_open, SYS_userfaultfd,                            /* the usual ways into a kernel */
+        IO_URING_SETUP,                                /* calls that no filter sees */
+        SYS_unshare, SYS_setns,                        /* leaving the family */
+        SYS_add_key, SYS_request_key, SYS_keyctl,      /* objects that outlive it */
+        SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, /* the usual ways into a kernel */
     };
+    /* These outlive a run too, or hold memory that nobody counts. */
+    const int ipc[] = {SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget,
+                       SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink, SYS_memfd_create};
     refuse(calls, COUNT(calls));
-    if (shares_user) protect_shared_user();
-    if (shares_user && !signals_scoped) keep_signals_inside();
+    if (!(options & IPC)) refuse(ipc, COUNT(ipc));
+    if (options & SOCKETS) allow_sockets();
+    else allow_only_socket_pairs();
+    /* A new terminal needs a new session. Nothing needs to type into somebody else's. */
+    if (options & TERMINAL) decide(SYS_ioctl, 1, (int[]){TIOCSTI}, 1, REFUSE);
+    else refuse((int[]){SYS_setsid}, 1);
+    if (!setting.user) protect_shared_user();
+    if (!setting.user && setting.landlock < 6) keep_signals_inside();
     answer(SECCOMP_RET_ALLOW);
 
     struct sock_fprog filter = {length, program};

@@ -1,3 +1,6 @@
+export const PERMISSIONS = ['sockets', 'ipc', 'terminal'] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
 /** Bounds on one run. */
 export interface Limits {
   /** CPU seconds. */
@@ -8,6 +11,8 @@ export interface Limits {
   memory: number;
   /** Megabytes, for each stream and each file. */
   output: number;
+  /** What it may use that is otherwise refused. */
+  allow?: readonly Permission[];
 }
 
 export const MEGABYTE = 1024 * 1024;

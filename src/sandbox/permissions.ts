@@ -1,7 +1,6 @@
 /** Where root has no Landlock, ordinary file permissions are all that stands between a run and the disk. */
 import { tmpdir } from 'node:os';
 import { dirname, sep } from 'node:path';
-import { execa } from 'execa';
 import fs from 'fs-extra';
 
 const OTHERS = 0o007;
@@ -27,27 +26,4 @@ export async function closeToOthers(paths: readonly string[], runsFolder: string
     const isCommonGround = SYSTEM_FOLDER.test(real) || mode & STICKY || runsFolder.startsWith(real + sep);
     if (mode & OTHERS && !isCommonGround) await fs.chmod(real, mode & 0o7777 & ~OTHERS);
   }
-}
-
-/** The folders, such as /tmp, in which any user can leave a file. */
-export async function sharedFolders(): Promise<string[]> {
-  const places = ['/tmp', '/var', '/run', '/dev'];
-  const test = [
-    '-maxdepth',
-    '2',
-    '-type',
-    'd',
-    '(',
-    '-perm',
-    '-0002',
-    '-print',
-    '-o',
-    '!',
-    '-perm',
-    '-0001',
-    '-prune',
-    ')',
-  ];
-  const { stdout } = await execa('find', [...places, ...test], { lines: true, reject: false });
-  return stdout.sort((a, b) => a.length - b.length);
 }

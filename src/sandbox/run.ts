@@ -18,15 +18,28 @@ export interface Job {
   stack?: number;
   /** Standard output is written at once, so that a program that is stopped loses none of it. */
   unbuffered?: boolean;
+  /** In place of `stdin`: the run gets a terminal, and the next of `typed` whenever it waits for input. */
+  dialogue?: {
+    typed: readonly string[];
+    /** Standard error goes to the terminal too. */
+    oneStream?: boolean;
+  };
+  /** Seconds with every thread asleep, in all, after which each prints its stack on standard error and the run ends. */
+  stuckAfter?: number;
   /** A compiler or a script, which may start more processes than a student's program. */
   tool?: boolean;
   /** Nothing else runs meanwhile. */
   alone?: boolean;
 }
 
+/** What a terminal takes for the end of the input. */
+export const END_OF_INPUT = '\x04';
+
 export type Ending =
   | { kind: 'exit'; status: number }
   | { kind: 'signal'; signal: string }
+  /** For input, after all of a dialogue was typed. */
+  | { kind: 'waiting' }
   | { kind: 'cpu' | 'wall' | 'memory' | 'output' };
 
 export interface Run {
@@ -36,6 +49,8 @@ export interface Run {
   files: Files<Buffer>;
   /** CPU time and resident memory, of a run that ended by itself. */
   used: { seconds: number; megabytes: number };
+  /** For each entry of a dialogue that was typed, the length of `stdout` at that moment. */
+  typedAt?: number[];
 }
 
 export interface Sandbox {

@@ -4,11 +4,14 @@ import { GraderFault, UsageError } from '../core/errors.js';
 import { wallSeconds } from '../core/limits.js';
 import { once } from '../core/once.js';
 import { makeScratch, type Scratch } from '../core/scratch.js';
-import { collectFiles, inFreshBox, PASSAGE_MODE } from './box.js';
 import { concurrentRuns } from './capacity.js';
-import { launch, prepareLauncher } from './launcher.js';
-import { closeToOthers, reachableTemporaryFolder, sharedFolders } from './permissions.js';
+import { type Containment, describeContainment } from './containment.js';
+import { preloadParts, variablesFor } from './environment.js';
+import { type Launcher, startLauncher } from './launcher.js';
+import { compileNative } from './native.js';
+import { closeToOthers, reachableTemporaryFolder } from './permissions.js';
 import type { Job, Run, Sandbox } from './run.js';
+import { decodeRun, encodeJob } from './wire.js';
 
 export interface SandboxOptions {
   /** Where the compiled launcher is kept. */
@@ -23,6 +26,8 @@ export interface SandboxOptions {
 export interface OpenSandbox extends Sandbox {
   /** Rejects with a UsageError on a machine that cannot contain a run. */
   ready(): Promise<void>;
+  /** What is in force on this machine. It rejects as `ready` does. */
+  containment(): Promise<Containment & { description: string }>;
   close(): Promise<void>;
 }
 
@@ -32,41 +37,76 @@ const CANNOT_CONTAIN =
 
 const PATIENCE_WHEN_STARVED = 5;
 
+/** Other users may pass through the folder, and not list it. */
+const PASSAGE_MODE = 0o711;
+
 export function openSandbox(options: SandboxOptions): OpenSandbox {
+  const { cache, unconfined, signal } = options;
   const capacity = concurrentRuns();
   const slots = new Semaphore(capacity);
+  const launchers = new Set<Launcher>();
+  const idle: Launcher[] = [];
   let runsFolder: Scratch | undefined;
+  const stopAll = () => Promise.all([...launchers].map((launcher) => launcher.stop()));
+  signal.addEventListener('abort', stopAll);
 
   const prepare = once(async () => {
-    if (process.platform !== 'linux' && !options.unconfined) throw new UsageError(CANNOT_CONTAIN);
-    const launcher = await prepareLauncher(options.cache);
+    if (process.platform !== 'linux' && !unconfined) throw new UsageError(CANNOT_CONTAIN);
+    const path = await compileNative('launcher', cache);
     runsFolder = await makeScratch(await reachableTemporaryFolder());
     const folder = runsFolder.path;
-    await fs.chmod(folder, PASSAGE_MODE);
-    if (options.unconfined) return { folder, command: [launcher.path, '-u'] };
-    if (launcher.hasLandlock) return { folder, command: [launcher.path] };
-    if (process.getuid?.() !== 0) throw new UsageError(CANNOT_CONTAIN);
-    await closeToOthers(options.secrets, folder);
-    return { folder, command: [launcher.path, ...(await sharedFolders()).flatMap((shared) => ['-s', shared])] };
-  });
+    fs.chmodSync(folder, PASSAGE_MODE);
+    async function start(): Promise<Launcher> {
+      const launcher = await startLauncher(path, [folder, ...(unconfined ? ['--unconfined'] : [])]);
+      launchers.add(launcher);
+      return launcher;
+    }
 
-  /** Resolves to nothing where the host gave the job too little CPU to judge it. */
-  async function attempt(job: Job): Promise<Run | undefined> {
-    const { folder, command } = await prepare();
-    const runInBox = () => {
-      options.signal.throwIfAborted();
-      return inFreshBox(folder, job, async (box) => {
-        const { ending, ...rest } = await launch(command, job, box, options.signal);
-        return ending.kind === 'starved' ? undefined : { ending, ...rest, files: await collectFiles(box, job) };
-      });
-    };
-    return slots.runExclusive(runInBox, job.alone ? capacity : 1);
+    const first = await start();
+    const ownUser = !unconfined && process.getuid?.() === 0;
+    if (!unconfined && first.landlock === 0) {
+      if (!ownUser) throw new UsageError(CANNOT_CONTAIN);
+      await closeToOthers(options.secrets, folder);
+    }
+    idle.push(first);
+    return { start, containment: { unconfined, ownUser, landlock: first.landlock, namespaces: first.namespaces } };
+  });
+  const preload = once(async () => fs.readFile(await compileNative('preload', cache)));
+
+  async function runInSlot(job: Job): Promise<Run | undefined> {
+    signal.throwIfAborted();
+    const { start, containment } = await prepare();
+    const launcher = idle.pop() ?? (await start());
+    try {
+      // What was promised of the first launcher must hold for each.
+      if (containment.namespaces && !launcher.namespaces)
+        throw new GraderFault('The machine has run out of namespaces.');
+      const parts = preloadParts(job, launcher);
+      const library = parts.length > 0 ? await preload() : undefined;
+      signal.throwIfAborted();
+      const message = encodeJob(job, variablesFor(job, launcher.work, parts), library);
+      const reply = await launcher.ask(message, job.command[0] ?? '');
+      idle.push(launcher);
+      return decodeRun(reply, job);
+    } catch (error) {
+      await launcher.stop();
+      launchers.delete(launcher);
+      signal.throwIfAborted();
+      throw error;
+    }
   }
 
+  /** Resolves to nothing where the host gave the job too little CPU to judge it. */
+  const attempt = (job: Job) => slots.runExclusive(() => runInSlot(job), job.alone ? capacity : 1);
+
   return {
-    cache: options.cache,
+    cache,
     async ready() {
       await prepare();
+    },
+    async containment() {
+      const { containment } = await prepare();
+      return { ...containment, description: describeContainment(containment) };
     },
     async run(job) {
       const limits = { ...job.limits, wall: wallSeconds(job.limits) * PATIENCE_WHEN_STARVED };
@@ -76,7 +116,9 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     },
     async close() {
       // Waits behind every run that is still ending.
-      await slots.runExclusive(async () => runsFolder?.remove(), capacity, -1);
+      await slots.runExclusive(stopAll, capacity, -1);
+      signal.removeEventListener('abort', stopAll);
+      await runsFolder?.remove();
     },
   };
 }

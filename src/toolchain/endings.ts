@@ -22,6 +22,8 @@ export function describeEnding(ending: Ending, limits: Limits): { what: string; 
       const [what, causes] = SIGNALS[ending.signal] ?? ['was stopped by a signal'];
       return { what: `${what} (${ending.signal})`, causes };
     }
+    case 'waiting':
+      return { what: 'was still waiting for input when it should have ended' };
     case 'cpu':
       return {
         what: `timed out: it was still running after the time limit of ${plural(limits.time, 'second')}`,

@@ -10,12 +10,18 @@ export const IS_ROOT = process.getuid() === 0;
 export const MACHINES = {
   'root without Landlock or namespaces': { root: true, oldKernel: true },
   'root with Landlock': { root: true },
+  'root with Landlock and no namespaces': { root: true, noNamespaces: true },
   'an ordinary user': {},
-  "an ordinary user with Landlock's first version": { firstLandlock: true },
+  "an ordinary user with Landlock's first version and no namespaces": { firstLandlock: true, noNamespaces: true },
 };
 
 /** Runs the command in `folder`, from a copy that any user can reach. */
-export async function runOn({ root = false, oldKernel = false, firstLandlock = false }, folder, args, env = {}) {
+export async function runOn(
+  { root = false, oldKernel = false, firstLandlock = false, noNamespaces = false },
+  folder,
+  args,
+  env = {},
+) {
   const home = await workspace();
   for (const name of ['dist', 'native', 'package.json']) await fs.copy(join(REPOSITORY, name), join(home, name));
   await fs.copy(process.execPath, join(home, 'node'), { dereference: true });
@@ -23,14 +29,21 @@ export async function runOn({ root = false, oldKernel = false, firstLandlock = f
     const path = join(home, 'native/launcher/landlock.c');
     await fs.writeFile(path, (await fs.readFile(path, 'utf8')).replace(/\? 0 : version;/, '? 0 : 1;'));
   }
-  if (oldKernel) await execa('gcc', [join(import.meta.dirname, 'old-kernel.c'), '-o', join(home, 'old-kernel')]);
+  const isLacking = oldKernel || noNamespaces;
+  if (isLacking)
+    await execa('gcc', [
+      join(import.meta.dirname, 'old-kernel.c'),
+      ...(oldKernel ? [] : ['-DONLY_NAMESPACES']),
+      '-o',
+      join(home, 'old-kernel'),
+    ]);
   // As careless as a course's files can be.
   await execa('chmod', ['-R', 'a+rX', folder, home]);
   const user = IS_ROOT && !root ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) await execa('chown', ['-R', `${NOBODY}`, folder, home]);
 
   const [file, ...rest] = [
-    ...(oldKernel ? [join(home, 'old-kernel')] : []),
+    ...(isLacking ? [join(home, 'old-kernel')] : []),
     join(home, 'node'),
     join(home, 'dist/rubricate.js'),
     ...args,

@@ -14,10 +14,12 @@ enum { LANDLOCK_CREATE_RULESET = 444 };
 int main(int argc, char **argv) {
     struct sock_filter steps[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+#ifndef ONLY_NAMESPACES
         ABSENT(LANDLOCK_CREATE_RULESET),
+        ABSENT(SYS_ptrace),
+#endif
         ABSENT(SYS_unshare),
         ABSENT(SYS_setns),
-        ABSENT(SYS_ptrace),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
     struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};

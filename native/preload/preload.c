@@ -1,0 +1,97 @@
+/*
+ * Loaded into a run that needs it, so that ordinary code works inside the sandbox. It guards nothing: a program that
+ * does without it only fails sooner. RUBRICATE_PRELOAD holds the words that switch its parts on.
+ */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <limits.h>
+#include <link.h>
+#include <netinet/in.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+
+static bool reuses_ports;
+
+/* AddressSanitizer otherwise refuses to start behind another library. */
+const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
+
+/* glibc's own ignores TMPDIR, and Landlock hides /tmp. */
+FILE *tmpfile(void) {
+    char path[PATH_MAX];
+    const char *folder = getenv("TMPDIR");
+    snprintf(path, sizeof path, "%s/tmpfileXXXXXX", folder ? folder : ".");
+    int file = mkstemp(path);
+    if (file < 0) return NULL;
+    unlink(path);
+    return fdopen(file, "w+");
+}
+
+FILE *tmpfile64(void) { return tmpfile(); }
+
+/* The filter refuses a datagram pair, which could send to any socket on the machine. This kind keeps messages apart too. */
+int socketpair(int domain, int type, int protocol, int ends[2]) {
+    const int flags = type & (SOCK_CLOEXEC | SOCK_NONBLOCK);
+    if (NEXT(socketpair)(domain, type, protocol, ends) == 0) return 0;
+    return type == (SOCK_DGRAM | flags) ? NEXT(socketpair)(domain, SOCK_SEQPACKET | flags, protocol, ends) : -1;
+}
+
+/* On a shared network, an earlier run's closed connections would hold the port for a minute. */
+int bind(int handle, __CONST_SOCKADDR_ARG address, socklen_t length) {
+    int protocol = 0;
+    if (reuses_ports) getsockopt(handle, SOL_SOCKET, SO_PROTOCOL, &protocol, &(socklen_t){sizeof protocol});
+    if (protocol == IPPROTO_TCP) setsockopt(handle, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    return NEXT(bind)(handle, address, length);
+}
+
+/* The C library's own functions: ThreadSanitizer's would hold a signal back until the thread moves again. */
+static struct {
+    __typeof__(&backtrace) backtrace;
+    __typeof__(&snprintf) snprintf;
+} real;
+
+/* One line, which src/toolchain/faults/deadlocks.ts reads: addresses in the program, and names in libraries. */
+static void print_stack(int number) {
+    (void)number;
+    void *frames[24];
+    char line[2048] = "\nRubricate: a thread is at";
+    int count = real.backtrace(frames, sizeof frames / sizeof *frames), length = strlen(line);
+    for (int i = 0; i < count; i++) {
+        Dl_info info;
+        struct link_map *module;
+        /* A frame holds the address after its call. */
+        char *call = (char *)frames[i] - 1;
+        if (!dladdr1(call, &info, (void **)&module, RTLD_DL_LINKMAP)) continue;
+        if (!module->l_name[0]) length += real.snprintf(line + length, 64, " %p", call - module->l_addr);
+        else if (info.dli_sname) length += real.snprintf(line + length, 64, " %.60s", info.dli_sname);
+    }
+    line[length++] = '\n';
+    syscall(SYS_write, STDERR_FILENO, line, length);
+    /* Returning would cut a sleep short, and the program would move on. */
+    for (;;) syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+}
+
+static void print_stacks_on_request(void) {
+    void *libc = dlopen("libc.so.6", RTLD_LAZY | RTLD_NOLOAD), *frame;
+    if (!libc) return;
+    real.backtrace = dlsym(libc, "backtrace");
+    real.snprintf = dlsym(libc, "snprintf");
+    real.backtrace(&frame, 1); /* its first call loads a library, which a signal handler must not */
+    ((__typeof__(&sigaction))dlsym(libc, "sigaction"))(SIGURG, &(struct sigaction){.sa_handler = print_stack}, NULL);
+}
+
+__attribute__((constructor)) static void start(void) {
+    const char *parts = getenv("RUBRICATE_PRELOAD");
+    if (!parts) return;
+    reuses_ports = strstr(parts, "ports");
+    if (strstr(parts, "unbuffered")) setvbuf(stdout, NULL, _IONBF, 0);
+    if (strstr(parts, "stacks")) print_stacks_on_request();
+}

@@ -1,0 +1,27 @@
+/** Compiles the sandbox's C, once for each version of it. */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { GraderFault } from '../core/errors.js';
+import { hashOf } from '../core/hash.js';
+import { INSTALLATION } from '../core/installation.js';
+
+const FLAGS = { launcher: [], preload: ['-shared', '-fPIC', '-ldl'] };
+
+/** Resolves to the product's path in the cache. */
+export async function compileNative(part: keyof typeof FLAGS, cache: string): Promise<string> {
+  const folder = join(INSTALLATION, 'native', part);
+  const names = fs.readdirSync(folder).sort();
+  const sources = names.map((name) => fs.readFileSync(join(folder, name)));
+  const path = join(cache, `${part}-${process.platform}-${process.arch}-${hashOf(sources).slice(0, 16)}`);
+  if (fs.existsSync(path)) return path;
+
+  const { execa } = await import('execa');
+  await fs.ensureDir(cache);
+  const draft = `${path}.${process.pid}-${process.hrtime.bigint()}`;
+  const units = names.filter((name) => name.endsWith('.c'));
+  const gcc = await execa('gcc', ['-O1', ...units, ...FLAGS[part], '-o', draft], { cwd: folder, reject: false });
+  if (gcc.code === 'ENOENT') throw new GraderFault('gcc is not installed. On Ubuntu: sudo apt install gcc');
+  if (gcc.failed) throw new GraderFault(`The sandbox's ${part} did not compile: ${gcc.stderr}`);
+  await fs.rename(draft, path);
+  return path;
+}
