@@ -15,12 +15,16 @@ fail() {
 
 install_packages() {
   local missing=() package
+  (($# > 0)) || return 0
+  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null ||
+    fail "this base image has no apt, so $* cannot be installed. In Gradescope's autograder settings, choose an Ubuntu image."
   for package in "$@"; do
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
   apt-get update -qq
-  apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  apt-get install -y -qq --no-install-recommends "${missing[@]}" ||
+    fail "apt could not install ${missing[*]}. Check the rubric's \"packages\", and that the base image is Ubuntu 22.04 or later."
 }
 
 has_suitable_node() {

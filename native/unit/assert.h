@@ -1,6 +1,10 @@
 /* What tests get for <assert.h>: NDEBUG has no say, and a failure is on record before anything can catch it. */
 #undef assert
+#ifdef __cplusplus
+#define assert(...) ((__VA_ARGS__) ? (void)0 : rubricate_assertion_failed(#__VA_ARGS__, __FILE__, __LINE__))
+#else
 #define assert(condition) ((condition) ? (void)0 : rubricate_assertion_failed(#condition, __FILE__, __LINE__))
+#endif
 
 #if defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L && !defined(static_assert)
 #define static_assert _Static_assert

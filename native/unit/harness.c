@@ -2,17 +2,27 @@
  * Records how one test ended, in a file of its own: neither an exit status nor printed text can pass a test.
  * It uses stdio alone, because students' programs often define functions named read, write or open.
  */
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "runner.h"
+
 static FILE *verdict;
 static pid_t tester;
 
-int rubricate_selected(const char *name) {
-    const char *wanted = getenv("RUBRICATE_CASE");
-    return wanted && strcmp(wanted, name) == 0;
+const char *rubricate_case(void) { return getenv("RUBRICATE_CASE"); }
+
+int rubricate_selected(const char *name) { return strcmp(rubricate_case(), name) == 0; }
+
+void rubricate_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(verdict, format, arguments);
+    va_end(arguments);
+    fflush(verdict);
 }
 
 /* Early, in case the test changes folder or forks. */
@@ -29,7 +39,7 @@ static __attribute__((noreturn)) void stop(void) {
 
 void rubricate_finish_NONCE(int failed) {
     if (failed) {
-        fputs("failed\n", verdict);
+        fputs("\nfailed\n", verdict);
         stop();
     }
     if (getpid() == tester) fputs("passed NONCE\n", verdict);
@@ -51,5 +61,12 @@ void rubricate_unbuildable(int reason) {
 __attribute__((weak)) void setUp(void) {}
 __attribute__((weak)) void tearDown(void) {}
 
-/* A file of plain tests needs no main: its case runs from a constructor. */
+/* Most files of tests need no main. */
 __attribute__((weak)) int main(void) { return 1; }
+
+/* The linker makes this the program's main. */
+int __wrap_main(int argc, char **argv) {
+    rubricate_drive(argc, argv, rubricate_finish_NONCE);
+    rubricate_say("The suite's main never ran this test.");
+    rubricate_finish_NONCE(1);
+}

@@ -1,10 +1,30 @@
-import { basename, join, resolve } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
-import { type Files, naturalOrder } from '../core/files.js';
+import { type Files, isCFile, naturalOrder } from '../core/files.js';
+import { isMakefile, makefileText, placeByMakefile } from '../core/makefile-text.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
+import { cleanSource } from '../documents/source.js';
 import type { Source } from './assignment.js';
 import { type Place, RubricProblem } from './problems.js';
+
+interface Entry {
+  place: Place;
+  /** The folders that the rubric wrote, and the file's path from there. */
+  folders: string[];
+  inner: string;
+  content: Buffer;
+}
+
+function laidOut(entries: readonly Entry[], nameOf: (entry: Entry) => string): Files<Buffer> {
+  const laid = new Map<string, Buffer>();
+  for (const entry of entries) {
+    const name = nameOf(entry);
+    if (laid.has(name)) throw new RubricProblem(entry.place, `two of these files are named "${name}".`);
+    laid.set(name, entry.content);
+  }
+  return laid;
+}
 
 /** Reads the files that a rubric names, and remembers them, so that `pack` takes exactly those. */
 export class CourseFiles {
@@ -48,15 +68,38 @@ export class CourseFiles {
 
   /** Files to lay beside a student's: a file under its own name, a folder's contents under theirs. */
   sideBySide(paths: readonly string[], place: Place): Files<Buffer> {
-    const laid = new Map<string, Buffer>();
-    paths.forEach((written, index) => {
-      for (const [inner, content] of this.read(written, [...place, index])) {
-        const name = inner || basename(written);
-        if (laid.has(name)) throw new RubricProblem([...place, index], `two of these files are named "${name}".`);
-        laid.set(name, /\.[ch]$/.test(name) ? Buffer.from(decodeText(content)) : withoutEditorMarks(content));
-      }
-    });
-    return laid;
+    return laidOut(this.entries(paths, place), ({ inner }) => inner);
+  }
+
+  /** The same, but a folder that the Makefile names keeps its name. `from` is for a Makefile that is yet to come. */
+  aroundMakefile(paths: readonly string[], place: Place): { laid: Files<Buffer>; from: Map<string, string[]> } {
+    const entries = this.entries(paths, place);
+    const pathOf = ({ folders, inner }: Entry) => [...folders, inner].join('/');
+    const depthOf = (entry: Entry) => pathOf(entry).split('/').length;
+    const [top] = entries.filter(({ inner }) => isMakefile(inner)).sort((a, b) => depthOf(a) - depthOf(b));
+    if (!top) {
+      const clashes = new Set(entries.map(({ inner }) => inner)).size < entries.length;
+      const from = new Map(clashes ? [] : entries.map(({ inner, folders }) => [inner, folders]));
+      return { laid: laidOut(entries, clashes ? pathOf : ({ inner }) => inner), from };
+    }
+    const makefile = makefileText(new Map(entries.map((entry) => [pathOf(entry), entry.content])));
+    const below = ({ folders }: Entry) =>
+      top.folders.every((folder, index) => folders[index] === folder) ? folders.slice(top.folders.length) : folders;
+    return { laid: laidOut(entries, (entry) => placeByMakefile(makefile, below(entry), entry.inner)), from: new Map() };
+  }
+
+  private entries(paths: readonly string[], place: Place): Entry[] {
+    return paths.flatMap((written, index) =>
+      [...this.read(written, [...place, index])].map(([inner, content]) => ({
+        place: [...place, index],
+        folders: posix
+          .normalize(inner ? written : posix.dirname(written))
+          .split('/')
+          .filter((step) => /[^.]/.test(step)),
+        inner: inner || posix.basename(written),
+        content: isCFile(inner || written) ? cleanSource(content) : withoutEditorMarks(content),
+      })),
+    );
   }
 
   private read(written: string, place: Place): Files<Buffer> {

@@ -1,13 +1,17 @@
 /** The `files` and `build` keys: what is handed in, and how it is built. */
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import type { Files } from '../core/files.js';
+import { type Files, isCppFile } from '../core/files.js';
 import type { CourseFiles } from './course-files.js';
 import { innerPath, list, path, text } from './fields.js';
 import type { Place } from './problems.js';
 import type { CriterionSpec, Rubric } from './schema.js';
 
+const LANGUAGES = ['c', 'c++'] as const;
+
 export const build = z
   .strictObject({
+    language: z.enum(LANGUAGES),
     flags: list(text),
     libs: list(text),
     provide: list(path),
@@ -19,16 +23,28 @@ export const build = z
 export interface Program {
   /** Names, which are required, and globs, which are not. */
   files: string[];
+  language: (typeof LANGUAGES)[number];
   flags: string[];
   libs: string[];
   provided: Files<Buffer>;
+  /** Where the student writes the Makefile: the folders that each provided file came from, which it may name. */
+  providedFrom: ReadonlyMap<string, string[]>;
   make?: z.output<typeof build>['make'];
   /** Some item runs it as a whole. */
   needsMain: boolean;
+  hasUnitTests: boolean;
+  /** Files of tests that the student writes. They are handed in, but are no part of the program. */
+  studentTests: string[];
+  /** The solution's path, as the rubric has it, where those tests are run against it. */
+  solution?: string;
 }
 
-const C_FILES = ['**/*.c', '**/*.h'];
-const MAKE_FILES = ['**/Makefile', '**/GNUmakefile', '**/*.mk'];
+const globsOf = (names: string) => names.split(' ').map((name) => `**/${name}`);
+const DEFAULT_FILES = { c: globsOf('*.c *.h'), 'c++': globsOf('*.cpp *.cc *.cxx *.h *.hpp *.hh *.hxx *.tpp *.ipp') };
+const MAKE_FILES = [
+  ...new Set([...DEFAULT_FILES.c, ...DEFAULT_FILES['c++']]),
+  ...globsOf('Makefile GNUmakefile *.mk Makefile.* *.inc *.def *.s *.l *.y *.ld *.sh *.h.in'),
+];
 
 export function loadProgram(
   rubric: Rubric,
@@ -37,12 +53,28 @@ export function loadProgram(
   files: CourseFiles,
 ): Omit<Program, 'needsMain'> {
   const build = { ...rubric.build, ...criterion.build };
+  const named = criterion.files ?? rubric.files;
+  const language = build.language ?? (named?.some(isCppFile) ? 'c++' : 'c');
+  const providePlace = [...(criterion.build?.provide ? place : []), 'build', 'provide'];
+  const { laid, from } = build.make
+    ? files.aroundMakefile(build.provide ?? [], providePlace)
+    : { laid: files.sideBySide(build.provide ?? [], providePlace), from: new Map() };
+  // Criteria with the same files and build share a program, and so what their items ask of it.
+  const items = rubric.criteria
+    .filter((other) => isDeepStrictEqual([other.files, other.build], [criterion.files, criterion.build]))
+    .flatMap((other) => other.items);
+  const studentTests = [...new Set(items.flatMap((item) => (item.kind === 'mutants' ? item.tests : [])))];
   return {
-    files: criterion.files ?? rubric.files ?? (build.make ? [...C_FILES, ...MAKE_FILES] : C_FILES),
+    files: named ? [...new Set([...named, ...studentTests])] : build.make ? MAKE_FILES : DEFAULT_FILES[language],
+    language,
     // "-std=c99 -Wall" written as one entry means two flags.
     flags: (build.flags ?? ['-Wall', '-Wextra']).flatMap((flag) => flag.split(/\s+(?=-)/)),
     libs: (build.libs ?? ['m']).map((library) => library.replace(/^-l/, '')),
-    provided: files.sideBySide(build.provide ?? [], [...(criterion.build?.provide ? place : []), 'build', 'provide']),
+    provided: laid,
+    providedFrom: from,
     make: build.make,
+    hasUnitTests: items.some((item) => item.kind === 'unit'),
+    studentTests,
+    solution: studentTests.length > 0 ? rubric.solution : undefined,
   };
 }

@@ -23,11 +23,14 @@ export async function checkTests(assignment: Assignment, solutionPath: string, s
     if (!job.tool && job.command[0] !== 'nm') runs.push([job, result]);
     return result;
   }
-  const { findings } = await gradePath(withItems(assignment, items), solutionPath, { ...services, sandbox: { run } });
+  const { findings } = await gradePath(withItems(assignment, items), solutionPath, {
+    ...services,
+    sandbox: { run, cache: services.sandbox.cache },
+  });
   const shortfalls = [...findings.values()].flatMap((finding) => {
     if (finding.state === 'graded' && finding.fraction === 1) return [];
     return fault(
-      `The solution does not pass "${finding.id}":\n${finding.state === 'pending' ? finding.review : render(finding.feedback, 'text')}`,
+      `The solution does not pass "${finding.id}":\n${[render(finding.feedback, 'text'), finding.review].filter(Boolean).join('\n')}`,
     );
   });
   if (shortfalls.length > 0) return shortfalls;
@@ -39,9 +42,11 @@ export async function checkTests(assignment: Assignment, solutionPath: string, s
 }
 
 async function checkEmptyProgram(assignment: Assignment, items: Item[], services: Services): Promise<Remark[]> {
-  const files = programsOf(assignment).flatMap(({ files: wanted }) => {
+  const files = programsOf(assignment).flatMap(({ files: wanted, language, studentTests }) => {
     const names = wanted.filter((name) => !isGlob(name) && isCFile(name));
-    const main = names.find(isCSource) ?? 'main.c';
+    const main =
+      names.find((name) => isCSource(name) && !studentTests.includes(name)) ??
+      (language === 'c' ? 'main.c' : 'main.cpp');
     return [
       ...names.map((name) => [name, 'typedef int nothing;\n'] as const),
       [main, 'int main(void) { return 0; }\n'] as const,

@@ -1,18 +1,55 @@
-import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, type Item, itemsOf, programsOf } from '../assignment/assignment.js';
+import { makefileText } from '../core/makefile-text.js';
+import { frameworksOf, languagesOf } from '../toolchain/prepare.js';
+
+/** Programs that a Makefile may call, with their packages. */
+const MAKE_TOOLS = {
+  'pkg-config': 'pkg-config',
+  flex: 'flex',
+  lex: 'flex',
+  bison: 'bison',
+  yacc: 'bison',
+  cmake: 'cmake',
+  python3: 'python3',
+};
+const LIBRARIES = {
+  criterion: 'libcriterion-dev',
+  check: 'check',
+  cmocka: 'libcmocka-dev',
+  gtest: 'libgtest-dev',
+  gmock: 'libgmock-dev',
+};
 
 /** What `setup.sh` installs. */
 export function systemPackages(assignment: Assignment): string[] {
   const items = itemsOf(assignment);
   const programs = programsOf(assignment);
-  const usesPython = items.some(
-    (item) => item.kind === 'io' && item.cases.some(({ checker }) => checker?.name.endsWith('.py')),
-  );
-  return [
-    ...(programs.length > 0 ? ['gcc', 'libc6-dev'] : []),
+  const makefiles = programs.map(({ make, provided }) => (make ? makefileText(provided) : '')).join('\n');
+  const named = (packages: Record<string, string>, before: string) =>
+    Object.entries(packages).flatMap(([name, each]) =>
+      new RegExp(`${before}${name}(?![\\w.:-])`).test(makefiles) ? each : [],
+    );
+  const packages = [
+    ...languagesOf(assignment).flatMap((language) => language.packages),
     ...(programs.some(({ make }) => make) ? ['make'] : []),
+    ...named(MAKE_TOOLS, '[\\s`(=@]'),
+    ...named(LIBRARIES, '(?:-l|--libs\\s+)'),
+    ...frameworksOf(assignment).flatMap(({ framework, course }) => framework.packages(course)),
     // It stands in where LeakSanitizer cannot run.
-    ...(items.some(({ kind }) => kind === 'memory') ? ['valgrind'] : []),
-    ...(usesPython ? ['python3'] : []),
+    ...(items.some(({ kind }) => kind === 'memory' || kind === 'mutants') ? ['valgrind'] : []),
+    ...(items.some(usesPython) ? ['python3'] : []),
     ...assignment.packages,
   ];
+  return [...new Set(packages)];
+}
+
+function usesPython(item: Item): boolean {
+  const isPython = (name: string, content?: Buffer | string) =>
+    /\.py\b|\bpython3?\b/.test(name) || /^#!.*python/.test(String(content?.slice(0, 100)));
+  if (item.kind === 'io') return item.cases.some(({ checker }) => checker && isPython(checker.name, checker.content));
+  return (
+    item.kind === 'script' &&
+    (item.command.some((word) => isPython(word)) ||
+      [...item.support].some(([name, content]) => isPython(name, content)))
+  );
 }

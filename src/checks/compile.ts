@@ -2,7 +2,9 @@ import type { Item } from '../assignment/assignment.js';
 import { blankComments } from '../core/c-text.js';
 import type { Graded } from '../core/finding.js';
 import { plural } from '../core/text.js';
+import { faultsIn } from '../toolchain/advice.js';
 import { type Diagnostic, describeAll, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
+import { LANGUAGES } from '../toolchain/languages/index.js';
 import type { Project } from '../toolchain/project.js';
 import { verdict } from './tally.js';
 
@@ -18,20 +20,21 @@ export async function compilerDiagnostics(project: Project): Promise<Diagnostic[
 export async function checkCompile(item: Item<'compile'>, project: Project): Promise<Graded> {
   const diagnostics = await compilerDiagnostics(project);
   const errors = diagnostics.filter(isError);
-  const { make, flags } = project.program;
-  const tool = make ? 'make' : ['gcc', ...flags].join(' ');
+  const { make, flags, language } = project.program;
+  const tool = make ? 'make' : [LANGUAGES[language].driver, ...flags].join(' ');
   if (errors.length > 0) {
     const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic));
     const headline = `Your code does not compile with ${tool}.`;
     const failed = verdict(false, headline, explainDiagnostics([...errors, ...warnings], project.own));
-    return { ...failed, facts: `${headline} ${describeAll(errors.slice(0, 1))}` };
+    return { ...failed, facts: `${headline} ${describeAll(errors.slice(0, 1))}`, faults: faultsIn(diagnostics) };
   }
   if (diagnostics.length > 0) {
     const consequence = item.denyWarnings
       ? 'This item asks for none.'
       : 'That costs nothing here, but a warning often points at a bug.';
     const headline = `Your code compiles with ${tool}, but with ${plural(diagnostics.length, 'warning')}. ${consequence}`;
-    return verdict(!item.denyWarnings, headline, explainDiagnostics(diagnostics, project.own));
+    const warned = verdict(!item.denyWarnings, headline, explainDiagnostics(diagnostics, project.own));
+    return { ...warned, faults: faultsIn(diagnostics) };
   }
   const silenced =
     item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));

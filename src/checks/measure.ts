@@ -4,6 +4,7 @@ import type { Project } from '../toolchain/project.js';
 import { checkCompile } from './compile.js';
 import { checkIo } from './io.js';
 import { checkMemory } from './memory.js';
+import { checkMutants } from './mutants.js';
 import { checkRule } from './rule.js';
 import { checkScript } from './script.js';
 import { checkUnit } from './unit.js';
@@ -13,6 +14,7 @@ const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => 
   io: checkIo,
   unit: checkUnit,
   memory: checkMemory,
+  mutants: checkMutants,
   rule: checkRule,
   script: checkScript,
 };

@@ -1,10 +1,10 @@
 import type { Construct, Item } from '../assignment/assignment.js';
-import { isCSource } from '../core/files.js';
 import { type Graded, prose } from '../core/finding.js';
 import { plural } from '../core/text.js';
 import { defines, findLibraryUse } from '../toolchain/analysis/calls.js';
-import { readStructure } from '../toolchain/analysis/structure.js';
-import { type Translation, translate } from '../toolchain/analysis/translation.js';
+import { findLibraryName } from '../toolchain/analysis/names.js';
+import { readStructure, type Structure } from '../toolchain/analysis/structure.js';
+import { isTranslatable, type Translation, translate } from '../toolchain/analysis/translation.js';
 import { type Location, quoteSource } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
@@ -25,10 +25,13 @@ const CONSTRUCT_NAMES: Record<Construct, string> = {
 
 export async function checkRule(item: Item<'rule'>, project: Project): Promise<Graded> {
   const translations = await translate(project);
-  if (translations.length < Math.max(1, [...project.own.keys()].filter(isCSource).length)) {
+  if (!(await isTranslatable(project))) {
     return notBuilt((await project.executable('plain')).diagnostics, project, 'this rule could not be checked');
   }
-  const found = [...namingBreaches(item, translations), ...(await structuralBreaches(item, translations))];
+  const { forbid_constructs, require_constructs, max_function_lines, max_nesting } = item;
+  const asksShape = forbid_constructs.length + require_constructs.length > 0 || max_function_lines || max_nesting;
+  const structure = await readStructure(translations.filter(({ language }) => asksShape || language.hasOverloads));
+  const found = [...namingBreaches(item, translations, structure), ...structuralBreaches(item, structure)];
   const sentence = ({ what, at }: Breach) => `${at ? `${at.file}:${at.line}: ` : ''}${what}.`;
   // A header is seen once for each file that includes it.
   const breaches = [...new Map(found.map((breach) => [sentence(breach), breach])).values()];
@@ -40,31 +43,38 @@ export async function checkRule(item: Item<'rule'>, project: Project): Promise<G
   return { ...verdict(false, headline, details), facts: [headline, ...shown.map(sentence)].join('\n') };
 }
 
-function* namingBreaches(item: Item<'rule'>, translations: readonly Translation[]): Generator<Breach> {
+function* namingBreaches(
+  item: Item<'rule'>,
+  translations: readonly Translation[],
+  { names, functions }: Structure,
+): Generator<Breach> {
+  const libraryUse = (name: string) =>
+    findLibraryName(names, name) ?? findLibraryUse(translations, name.replace(/^std::/, ''));
+  const isDefined = (name: string) => functions.some((each) => `::${each.name}`.endsWith(`::${name}`));
   for (const name of item.forbid) {
-    const use = findLibraryUse(translations, name);
+    const use = libraryUse(name);
     if (use) yield { what: `${name} may not be used in this assignment`, at: use.at };
   }
   for (const name of item.require) {
-    if (!findLibraryUse(translations, name) && !defines(translations, name)) {
+    if (!libraryUse(name) && !defines(translations, name) && !isDefined(name)) {
       yield { what: `This assignment requires the function ${name}, which your code neither calls nor defines` };
     }
   }
   for (const { header, at } of translations.flatMap(({ includes }) => includes)) {
-    if (item.forbid_headers.includes(header)) yield { what: `${header} may not be included in this assignment`, at };
+    // <cstring> is string.h under its C++ name.
+    const spellings = [header, header.replace(/^c(\w+)$/, '$1.h'), header.replace(/^(\w+)\.h$/, 'c$1')];
+    if (spellings.some((spelling) => item.forbid_headers.includes(spelling)))
+      yield { what: `${header} may not be included in this assignment`, at };
   }
 }
 
-async function structuralBreaches(item: Item<'rule'>, translations: readonly Translation[]): Promise<Breach[]> {
+function structuralBreaches(item: Item<'rule'>, { constructs, functions }: Structure): Breach[] {
   const {
     forbid_constructs: forbidden,
     require_constructs: required,
     max_function_lines: mostLines,
     max_nesting: mostNesting,
   } = item;
-  if (forbidden.length + required.length === 0 && !mostLines && !mostNesting) return [];
-  const { constructs, functions } = await readStructure(translations);
-
   const breaches: Breach[] = [];
   for (const { construct, name, at } of constructs) {
     if (forbidden.includes(construct))

@@ -6,27 +6,26 @@ import { type Diagnostic, explainDiagnostics, isError } from '../toolchain/diagn
 import { describeEnding } from '../toolchain/endings.js';
 import { explainEnding, printed } from '../toolchain/faults/explain.js';
 import type { Project } from '../toolchain/project.js';
-import type { SuiteBuild } from '../toolchain/unit/build.js';
-import { prepareSuite, readTestFailure } from '../toolchain/unit/suite.js';
+import { planFor } from '../toolchain/unit/plan.js';
+import { testedObjects } from '../toolchain/unit/student-objects.js';
+import { type PreparedSuite, prepareSuite } from '../toolchain/unit/suite.js';
 import { notBuilt } from './compile.js';
 import { type CaseResult, type Failure, tally } from './tally.js';
 
 export async function checkUnit(item: Item<'unit'>, project: Project): Promise<Graded> {
-  const compiled = await project.objects('plain');
-  const ownErrors = compiled.flatMap((file) => file.diagnostics).filter(isError);
-
   async function runSuite(suite: Suite): Promise<CaseResult[]> {
     const prepared = await prepareSuite(project, suite);
-    const build = await prepared.build('plain');
     const results = prepared.cases(item.limits).map(async (test) => ({
       name: test.name,
       weight: test.weight,
-      failure: await findFailure(project, test, build),
+      failure: await findFailure(project, test, prepared),
     }));
     return Promise.all(results);
   }
 
   const results = (await Promise.all(item.suites.map(runSuite))).flat();
+  const compiled = await testedObjects(project, planFor(project.sandbox, project.program, item.suites[0] as Suite));
+  const ownErrors = project.inOwnTerms(compiled.flatMap((file) => file.diagnostics)).filter(isError);
   if (ownErrors.length === 0) return tally(results, 'test');
   if (results.every(({ failure }) => failure)) return notBuilt(ownErrors, project, 'these tests could not run');
   const partial = await tally(results, 'test');
@@ -34,24 +33,31 @@ export async function checkUnit(item: Item<'unit'>, project: Project): Promise<G
   return partial.fraction === 1 ? partial : { ...partial, feedback: [...partial.feedback, ...feedback] };
 }
 
-async function findFailure(project: Project, test: Case, build: SuiteBuild): Promise<Failure | undefined> {
+async function findFailure(project: Project, test: Case, suite: PreparedSuite): Promise<Failure | undefined> {
   const job = await test.job('plain');
-  if (!job) return cannotBuild(build.diagnostics[0], project);
+  if (!job) return cannotBuild((await suite.build('plain')).diagnostics[0], project);
   const run = await project.sandbox.run(job);
   if (test.reachedEnd(run)) return undefined;
 
-  const recorded = readTestFailure(run, build);
+  const recorded = await suite.readFailure(run);
   switch (recorded?.kind) {
     case 'assertion':
       return {
         summary: `This check was false: ${shorten(recorded.condition, 300)} (${recorded.place}).`,
         details: () => printed('Your code printed', run.stdout),
       };
-    case 'unity':
+    case 'framework': {
+      const message = recorded.message.trim();
+      const [first = '', ...rest] = message.split('\n');
       return {
-        summary: shorten(recorded.message, 300) || 'A check failed.',
-        details: () => printed('Your code printed', recorded.printed),
+        summary: shorten(first, 300) || 'A check failed.',
+        fact: shorten(rest.join(' '), 300),
+        details: () => [
+          ...printed('The test says', rest.length > 0 ? message : ''),
+          ...printed('Your code printed', recorded.printed),
+        ],
       };
+    }
     case 'unbuildable':
       return cannotBuild(recorded.error, project);
   }
@@ -67,10 +73,12 @@ async function findFailure(project: Project, test: Case, build: SuiteBuild): Pro
   };
 }
 
-function cannotBuild(error: Diagnostic | undefined, project: Project): Failure {
+function cannotBuild(found: Diagnostic | undefined, project: Project): Failure {
+  const [placed] = project.inOwnTerms(found ? [found] : []);
+  const error = placed?.at && project.own.has(placed.at.file) ? placed : found;
   if (error?.undefinedName) {
     return {
-      summary: `It needs ${error.undefinedName}, which your code does not define. Check the spelling, and that it is not static.`,
+      summary: `It needs ${error.undefinedName}, which your code does not define. ${error.undefinedName.includes('(') ? 'Check the spelling, the parameters, and the class or namespace.' : 'Check the spelling, and that it is not static.'}`,
     };
   }
   if (error?.at && project.own.has(error.at.file)) {

@@ -1,8 +1,26 @@
-/** C as text. Every function here keeps each line at its number. */
+/** C and C++ as text. Every function here keeps each line at its number. */
+import { isUtf8 } from 'node:buffer';
 
 // The closing marks are optional, so that an unclosed one costs a single pass.
-const COMMENT_OR_LITERAL =
-  /\/\/(?:\\\n|[^\n])*|\/\*[\s\S]*?(?:\*\/|$)|"(?:\\[\s\S]|[^"\\\n])*"?|(?<!\b\d\w{0,40})'(?:\\[\s\S]|[^'\\\n])*'?/g;
+const COMMENT_OR_LITERAL = new RegExp(
+  [
+    /\/\/(?:\\\n|[^\n])*/,
+    /\/\*[\s\S]*?(?:\*\/|$)/,
+    /\b(?:u8|[uUL])?R"(?<mark>[^\s()\\]{0,16})\([\s\S]*?(?:\)\k<mark>"|$)/,
+    /"(?:\\[\s\S]|[^"\\\n])*"?/,
+    // Inside a number, a quote separates digits.
+    /'(?<!\b\d[\w']{0,40}')(?:\\[\s\S]|[^'\\\n])*'?/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+/** Changes a source as text, and leaves the bytes of its strings as they were saved. */
+export function editSource(content: Buffer, edit: (source: string) => string): Buffer {
+  const encoding = isUtf8(content) ? 'utf8' : 'latin1';
+  return Buffer.from(edit(content.toString(encoding)), encoding);
+}
 
 export const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
@@ -25,9 +43,16 @@ export interface Stretch {
 
 /** Joined, the stretches give the source back. */
 export function stretchesOf(source: string): Stretch[] {
-  return source
-    .split(new RegExp(`(${COMMENT_OR_LITERAL.source})`))
-    .map((text, index) => ({ text, kind: index % 2 === 0 ? 'code' : isComment(text) ? 'comment' : 'literal' }));
+  const stretches: Stretch[] = [];
+  let end = 0;
+  for (const { 0: text, index } of source.matchAll(COMMENT_OR_LITERAL)) {
+    stretches.push(
+      { kind: 'code', text: source.slice(end, index) },
+      { kind: isComment(text) ? 'comment' : 'literal', text },
+    );
+    end = index + text.length;
+  }
+  return [...stretches, { kind: 'code', text: source.slice(end) }];
 }
 
 /** Marks a line end that the preprocessor does not see. It is a noncharacter, so no text holds it. */
@@ -65,23 +90,43 @@ export interface Declaration {
   bodyStart?: number;
 }
 
-/** Splits a file at the top level, by braces alone, so that it needs none of the file's headers. */
+const OPENS_SCOPE = /^(?:(?:inline\s+)?namespace\b[\w\s:]*|extern\s*)$/;
+const ENDS_SIGNATURE = /\)\s*(?:(?:const|noexcept|override)\s*)*(?:->[^;={]*)?$/;
+
+/**
+ * Splits a file at the top level, by braces alone, so that it needs none of the file's headers.
+ * What a namespace holds counts as top level.
+ */
 export function topLevelDeclarations(source: string): Declaration[] {
   const code = blankCommentsAndLiterals(source).replace(/^[ \t]*#(?:\\\n|.)*/gm, blank);
   const declarations: Declaration[] = [];
   let start: number | undefined;
   let bodyStart: number | undefined;
   let depth = 0;
-  let previous = '';
+  let parentheses = 0;
   for (const { 0: mark, index } of code.matchAll(/\S/g)) {
     start ??= index;
-    if (mark === '{' && depth++ === 0 && previous === ')') bodyStart = index;
-    if (mark === '}') depth -= 1;
+    if (depth === 0) parentheses += Number(mark === '(') - Number(mark === ')');
+    if (parentheses > 0) continue;
+    const head = depth === 0 && mark === '{' ? code.slice(Math.max(start, index - 300), index) : undefined;
+    if ((head !== undefined && OPENS_SCOPE.test(head)) || (depth === 0 && mark === '}')) {
+      start = undefined;
+      continue;
+    }
+    if (head !== undefined && ENDS_SIGNATURE.test(head)) bodyStart = index;
+    depth += Number(mark === '{') - Number(mark === '}');
     if (depth === 0 && (mark === ';' || (mark === '}' && bodyStart !== undefined))) {
       declarations.push({ start, end: index + 1, bodyStart });
       start = bodyStart = undefined;
     }
-    previous = mark;
   }
   return declarations;
+}
+
+/** The functions that a source defines for other files to call. */
+export function exportedFunctions(source: string): string[] {
+  const code = blankComments(source);
+  return topLevelDeclarations(code)
+    .map(({ start, bodyStart = start }) => code.slice(start, Math.min(bodyStart, start + 500)))
+    .flatMap((head) => (/\bstatic\b/.test(head) ? [] : (/([\w:~]+)\s*\(/.exec(head)?.[1] ?? [])));
 }

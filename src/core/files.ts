@@ -5,8 +5,11 @@ import writeFileAtomic from 'write-file-atomic';
 /** File contents by relative path, with `/` between folders. */
 export type Files<Content = string | Buffer> = ReadonlyMap<string, Content>;
 
-export const isCSource = (path: string): boolean => path.endsWith('.c');
-export const isCFile = (path: string): boolean => /\.[ch]$/.test(path);
+export const isCppFile = (path: string): boolean => /\.(cpp|cc|cxx|hpp|hh|hxx|tpp|ipp)$/.test(path);
+/** A file of C or C++ that is compiled by itself. */
+export const isCSource = (path: string): boolean => /\.(c|cpp|cc|cxx)$/.test(path);
+/** A source or a header, of C or C++. */
+export const isCFile = (path: string): boolean => /\.[ch]$/.test(path) || isCppFile(path);
 
 export function staysInside(path: string): boolean {
   return path !== '' && !posix.isAbsolute(path) && !path.split('/').includes('..');

@@ -1,6 +1,8 @@
 /** Finds the uploaded files that a name or a glob could mean. */
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import { exportedFunctions } from '../core/c-text.js';
+import { isCSource } from '../core/files.js';
 import type { UploadedFile } from './upload.js';
 
 interface Candidate {
@@ -9,31 +11,48 @@ interface Candidate {
   exact: boolean;
 }
 
-/** `main (1).c`, `main - Copy.c`, `main copy 2.c`, `main 2.c`, `main.c.txt` and `main.C` all mean `main.c`. */
+const EXTENSION = '(?:[ch](?:pp|xx)?|cc|hh)';
+const COPY_MARK = /( ?\(\d+\)| - Copy| copy(?: \d+)?)(?=(\.\w+)?$)/i;
+/** macOS numbers copies from 2. The number may also be the student's own, as in `part 2.c`. */
+const NUMBER = / (?!1\b)\d+(?=(\.\w+)?$)/;
+
+/** `main (1).c`, `main - Copy.c`, `main copy 2.c`, `main.c.txt` and `main.C` all mean `main.c`. */
 function tidyName(path: string): string {
-  return path
-    .replace(/(\.[ch])\.(txt|c)$/i, (whole, extension: string) => (/\.h\.c$/i.test(whole) ? whole : extension))
-    .replace(/( ?\(\d+\)| - Copy| copy| \d+)+(?=(\.\w+)?$)/i, '')
-    .replace(/\.[CH]$/, (extension) => extension.toLowerCase());
+  let name = path
+    .replace(new RegExp(`(\\.${EXTENSION})(?:\\.txt|\\1)$`, 'i'), '$1')
+    .replace(new RegExp(`\\.${EXTENSION}$`, 'i'), (extension) => extension.toLowerCase());
+  while (COPY_MARK.test(name)) name = name.replace(COPY_MARK, '');
+  return name;
 }
 
-export const folded = (path: string) => tidyName(path).normalize().toLowerCase();
+const folded = (path: string) => tidyName(path).normalize().toLowerCase();
+
+/** Whether an uploaded file, in whichever folder, could be the one of this name. */
+export function couldBe(path: string, name: string): boolean {
+  return [folded(path), folded(path).replace(NUMBER, '')].some((each) => endsWithPath(each, folded(name)));
+}
+
 const depthOf = (path: string) => path.split('/').length;
 export const endsWithPath = (path: string, end: string) => path === end || path.endsWith(`/${end}`);
 export const isGlob = (pattern: string) => picomatch.scan(pattern).isGlob;
 
 export function candidatesForName(files: readonly UploadedFile[], name: string): Candidate[] {
   const matching = (end: string) =>
-    files
-      .filter((file) => endsWithPath(folded(file.path), folded(end)))
-      .map((file) => ({ file, exact: endsWithPath(file.path, end) }));
+    files.filter((file) => couldBe(file.path, end)).map((file) => ({ file, exact: endsWithPath(file.path, end) }));
   // Dragging files onto Gradescope drops their folders.
   const inPlace = matching(name);
   return inPlace.length > 0 ? inPlace : matching(posix.basename(name));
 }
 
-/** Globs apply from the deepest folder that holds all their matches, so that a wrapping folder changes nothing. */
-export function matchGlobs(files: readonly UploadedFile[], globs: readonly string[]) {
+/**
+ * Globs apply from the deepest folder that holds all their matches, so that a wrapping folder changes nothing.
+ * `isWrapper` can keep a folder.
+ */
+export function matchGlobs(
+  files: readonly UploadedFile[],
+  globs: readonly string[],
+  isWrapper: (folder: string) => boolean = () => true,
+) {
   const isMatch = picomatch([...globs], { nocase: true });
   const placed = files.flatMap((file) => {
     const steps = tidyName(file.path).split('/');
@@ -47,6 +66,7 @@ export function matchGlobs(files: readonly UploadedFile[], globs: readonly strin
   const canDrop = ({ steps }: (typeof nearest)[number]) =>
     steps[dropped] === nearest[0]?.steps[dropped] &&
     dropped + 1 < steps.length &&
+    isWrapper(steps[dropped] ?? '') &&
     isMatch(steps.slice(dropped + 1).join('/'));
   while (nearest.length > 0 && nearest.every(canDrop)) dropped += 1;
 
@@ -61,6 +81,35 @@ export function matchGlobs(files: readonly UploadedFile[], globs: readonly strin
     root: (nearest[0]?.steps.slice(0, dropped) ?? []).map((step) => `${step}/`).join(''),
     matches: new Map([...byFoldedName.values()].map(({ name, candidates }) => [name, candidates])),
   };
+}
+
+/** Counts `main 2.c` as a copy of `main.c` where both define the same thing, and as a file of its own where not. */
+export async function mergeNumberedCopies(
+  matches: Map<string, Candidate[]>,
+  read: (file: UploadedFile) => Promise<Buffer>,
+): Promise<void> {
+  const firstOfStem = new Map([...matches.keys()].map((name) => [folded(name), name]));
+  for (const [name, candidates] of matches) {
+    const plain = name.replace(NUMBER, '');
+    const original = firstOfStem.get(folded(plain));
+    const originals = matches.get(original ?? '');
+    if (plain === name || !candidates[0]) continue;
+    const copies = candidates.map(({ file }) => ({ file, exact: false }));
+    if (!originals?.[0]) {
+      // A source is compiled under any name. A header or a Makefile is looked for by its plain one.
+      if (isCSource(name) || firstOfStem.has(folded(name.replace(NUMBER, ' 1')))) continue;
+      matches.set(plain, copies);
+      firstOfStem.set(folded(plain), plain);
+    } else {
+      const [mine, theirs] = [await read(candidates[0].file), await read(originals[0].file)].map((content) =>
+        exportedFunctions(String(content)),
+      );
+      const isSeparate = mine?.length && theirs?.length && !mine.some((each) => theirs.includes(each));
+      if (isSeparate) continue;
+      originals.push(...copies);
+    }
+    matches.delete(name);
+  }
 }
 
 /** The one with the exact name, if nothing lies nearer the top; else any, provided that they are all alike. */

@@ -67,7 +67,8 @@ export function makeRedactor(context: RedactionContext): Redactor {
   const patternsFor = { code: inCode, literal: inText, comment: inProse };
 
   const path = (name: string) => mask(name, inPath);
-  const maskPaths = (text: string) => text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.[ch]\b/gu, path);
+  const maskPaths = (text: string) =>
+    text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.(?:[ch](?:pp|xx)?|cc|hh|[ti]pp)\b/gu, path);
   return {
     code: (source) =>
       stretchesOf(source)

@@ -1,10 +1,22 @@
 /** Decides which uploaded files are the ones that a program asks for. It never guesses between two. */
 
+import { posix } from 'node:path';
 import { type Files, isCFile } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
+import { isMakefile } from '../core/makefile-text.js';
 import { listOf } from '../core/text.js';
-import { decodeText, withoutEditorMarks } from '../documents/decode.js';
-import { candidatesForName, choose, endsWithPath, folded, isGlob, matchGlobs } from './candidates.js';
+import { withoutEditorMarks } from '../documents/decode.js';
+import { cleanSource } from '../documents/source.js';
+import {
+  candidatesForName,
+  choose,
+  couldBe,
+  endsWithPath,
+  isGlob,
+  matchGlobs,
+  mergeNumberedCopies,
+} from './candidates.js';
+import { findShape, type Shape } from './shape.js';
 import { type Upload, type UploadedFile, UploadRefused } from './upload.js';
 
 export const SELECTION_LIMITS = { files: 500, megabytes: 20 };
@@ -12,7 +24,7 @@ export const SELECTION_LIMITS = { files: 500, megabytes: 20 };
 const ANSWER_FORMATS = ['txt', 'md', 'rmd', 'qmd', 'pdf', 'docx'];
 
 export interface Selection {
-  /** By the name that the build uses. C files are clean UTF-8, however they were saved. */
+  /** By the name that the build uses. Sources are UTF-8, or the single-byte encoding that they were saved in. */
   files: Files<Buffer>;
   /** Which file was used, wherever that is not obvious. */
   notes: string[];
@@ -22,26 +34,56 @@ export interface Selection {
   isAmbiguous: boolean;
 }
 
-/** `overridden` are the names that the course provides, of which a student's copy is ignored. */
+/** What a program asks for. */
+interface Wanted {
+  files: readonly string[];
+  /** A student's copy of one of these is ignored. */
+  provided: Files<Buffer>;
+  make?: unknown;
+}
+
+/** Where a Makefile builds the program, the upload keeps its shape. */
+export async function selectProgram(upload: Upload, { files, provided, make }: Wanted): Promise<Selection> {
+  return selectFiles(upload, files, [...provided.keys()], make ? await findShape(upload, provided) : undefined);
+}
+
 export async function selectFiles(
   upload: Upload,
   wanted: readonly string[],
   overridden: readonly string[],
+  shape?: Shape,
 ): Promise<Selection> {
-  const isOverridden = (path: string) => overridden.some((name) => endsWithPath(folded(path), folded(name)));
+  // A subfolder's Makefile is no copy of the course's.
+  const isCopy = (path: string, name: string) =>
+    couldBe(path, name) && !(shape && isMakefile(name) && shape.isInnerMakefile(path, name));
+  const isOverridden = (path: string) => overridden.some((name) => isCopy(path, name));
   const available = upload.files.filter((file) => !isOverridden(file.path));
-  const names = wanted.filter((pattern) => !isGlob(pattern) && !isOverridden(pattern));
+  const names = wanted.filter((pattern) => !isGlob(pattern) && !overridden.some((name) => endsWithPath(pattern, name)));
+  const isAnother = (name: string, { path }: UploadedFile) =>
+    !endsWithPath(path, name) &&
+    names.some((other) => posix.basename(other) !== posix.basename(name) && endsWithPath(path, other));
   const standsFor = (name: string) =>
     names.length === 1 && upload.isLoneFile && isCFile(available[0]?.path ?? '') && isCFile(name);
   const groups = new Map(
     names.map((name) => [
       name,
-      standsFor(name) ? available.map((file) => ({ file, exact: true })) : candidatesForName(available, name),
+      standsFor(name)
+        ? available.map((file) => ({ file, exact: true }))
+        : candidatesForName(
+            available.filter((file) => !isAnother(name, file)),
+            name,
+          ),
     ]),
   );
   const claimed = new Set([...groups.values()].flat().map(({ file }) => file));
   const globs = wanted.filter(isGlob);
-  const { root, matches } = matchGlobs(available, globs);
+  const { root, matches } = matchGlobs(
+    available.filter(({ path }) => path.startsWith(shape?.root ?? '')),
+    globs,
+    shape?.isWrapper,
+  );
+  const read = meteredReader();
+  if (matches.size <= SELECTION_LIMITS.files) await mergeNumberedCopies(matches, (file) => read(file.path, file));
   for (const [name, candidates] of matches) {
     if (!candidates.some(({ file }) => claimed.has(file))) groups.set(name, candidates);
   }
@@ -56,7 +98,6 @@ export async function selectFiles(
   const notes: string[] = [];
   const problems: string[] = [];
   const uploaded = contentsOf(upload);
-  const read = meteredReader();
   let isAmbiguous = false;
   for (const [name, candidates] of groups) {
     const paths = candidates.map(({ file }) => file.path);
@@ -74,10 +115,17 @@ export async function selectFiles(
       problems.push(absence(upload, name));
     }
   }
+  if (shape && files.size > 0) {
+    for (const path of shape.placeholders(matches.size > 0 ? root : shape.root, [...files.keys(), ...overridden]))
+      files.set(path, Buffer.alloc(0));
+  }
   if (root && matches.size > 0) notes.push(`Used the files in ${root}.`);
   if (groups.size === 0)
     problems.push(
-      `No file matches ${listOf(globs.map((glob) => glob.replace('**/', '')))}. ${uploaded} Submit your source files.`,
+      `No file matches ${listOf(
+        globs.map((glob) => glob.replace('**/', '')),
+        5,
+      )}. ${uploaded} Submit your source files.`,
     );
   return { files, notes, problems, isAmbiguous };
 }
@@ -122,6 +170,6 @@ function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> 
     if ([...sizes.values()].reduce((sum, size) => sum + size) > SELECTION_LIMITS.megabytes * MEGABYTE) {
       throw new UploadRefused(`The source files are larger than the limit of ${SELECTION_LIMITS.megabytes} MB.`);
     }
-    return isCFile(name) ? Buffer.from(decodeText(bytes)) : withoutEditorMarks(bytes);
+    return isCFile(name) ? cleanSource(bytes) : withoutEditorMarks(bytes);
   };
 }

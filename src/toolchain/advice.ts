@@ -1,3 +1,5 @@
+import type { FaultKind } from '../core/finding.js';
+
 /** What gcc's messages mean, for those that first-year students meet most. */
 const ADVICE: [RegExp, string][] = [
   [/undefined reference to 'main'/, 'A program needs a function named main.'],
@@ -9,7 +11,7 @@ const ADVICE: [RegExp, string][] = [
     /multiple definition of 'main'/,
     'Only one of your files may have a main function. Leave out your own test programs.',
   ],
-  [/multiple definition/, 'Define it in one .c file only. A header should just declare it.'],
+  [/multiple definition/, 'Define it in one source file only. A header should just declare it.'],
   [
     /implicit declaration/,
     'Check the spelling, #include the header that declares it, or declare it above its first use.',
@@ -19,9 +21,27 @@ const ADVICE: [RegExp, string][] = [
     'Check the spelling. If the header is your own, the assignment must ask for it and you must hand it in.',
   ],
   [/undeclared/, 'Check the spelling, and that it is declared before this line, in this block or one around it.'],
+  [
+    /was not declared in this scope|does not name a type|is not a member of/,
+    'Check the spelling, that it is declared before this line, and that you #include its header. Names from the standard library need std:: in front.',
+  ],
+  [
+    /no matching function/,
+    'No function of that name takes these arguments. Compare their number and types with its declaration.',
+  ],
+  [
+    /no match for 'operator/,
+    'That operator is not defined for these types. For a class of your own, you must write it.',
+  ],
+  [/discards qualifiers/, 'A const object can only call member functions that are declared const.'],
+  [/is private within/, 'Only the class itself may use a private member. Go through a public function.'],
+  [/use of deleted function/, 'This type cannot be copied or made in this way. Pass it by reference, or move it.'],
   [/^expected .* at end of input/, 'A closing brace is probably missing somewhere above.'],
   [/^expected /, 'The mistake is often just before this place, such as a missing semicolon or bracket.'],
-  [/stray '\\[23]/, 'This line holds a character that C does not allow, such as a curly quote pasted from a document.'],
+  [
+    /stray '\\[23]/,
+    'This line holds a character that code may not hold, such as a curly quote pasted from a document.',
+  ],
   [/C\+\+ style comments/, 'This assignment uses C90, where comments are written /* like this */.'],
   [
     /loop initial declarations/,
@@ -58,4 +78,27 @@ export function adviceOn(message: string): string {
   return [advice, message.includes('[-Werror') && 'This assignment treats warnings as errors.']
     .filter(Boolean)
     .join(' ');
+}
+
+const FAULTS: [RegExp, FaultKind][] = [
+  [/\[-W(error=)?(maybe-)?uninitialized/, 'uninitialised'],
+  [/\[-W(error=)?(array-bounds|stringop-over(flow|read)|format-overflow|aggressive-loop)/, 'out-of-bounds'],
+  [/\[-W(error=)?(nonnull|null-dereference)\]/, 'null-pointer'],
+  [/\[-W(error=)?use-after-free/, 'use-after-free'],
+  [/\[-W(error=)?(free-nonheap-object|mismatched-(dealloc|new-delete))/, 'bad-free'],
+  [/\[-W(error=)?format(=|-extra-args|-security)?\]/, 'format'],
+  [/\[-W(error=)?(shift-)?overflow=?\]/, 'overflow'],
+  [/^division by zero/, 'division-by-zero'],
+  [
+    /^(control reaches end|no return statement|'return' with no value|return-statement with no value)/,
+    'missing-return',
+  ],
+  [/^implicit declaration|' undeclared|was not declared in this scope/, 'undeclared'],
+];
+
+/** The faults that these messages show, which a textbook may explain. */
+export function faultsIn(diagnostics: readonly { message: string }[]): FaultKind[] {
+  return [
+    ...new Set(diagnostics.flatMap(({ message }) => FAULTS.find(([pattern]) => pattern.test(message))?.[1] ?? [])),
+  ];
 }

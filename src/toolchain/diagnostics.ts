@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Files } from '../core/files.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import { excerpt, plural, shorten } from '../core/text.js';
+import { decodeText } from '../documents/decode.js';
 import { adviceOn } from './advice.js';
 
 export interface Location {
@@ -13,9 +14,15 @@ export interface Diagnostic {
   severity: 'error' | 'warning';
   message: string;
   at?: Location;
+  /** The lines that led there, nearest first: each use of a template, or of a macro. */
+  via?: Location[];
+  /** Where we know the cause better than the message tells it. */
+  advice?: string;
   /** A name that the linker found nowhere, or more than once. */
   undefinedName?: string;
   duplicateName?: string;
+  /** The number of the linked object that defined it first. */
+  firstDefinedIn?: number;
 }
 
 const MOST_SHOWN = 6;
@@ -26,13 +33,63 @@ export function ownPath(path: string): string {
 }
 
 export function parseDiagnostics(output: string): Diagnostic[] {
-  const lines = output.split('\n', 20_000).map((line) => line.slice(0, 1000));
-  return distinct(lines.flatMap((line) => parseLine(line) ?? []));
+  const diagnostics: Diagnostic[] = [];
+  let via: Location[] = [];
+  for (const whole of output.split('\n', 20_000)) {
+    const line = plainTypes(whole.slice(0, 4000)).slice(0, 1000);
+    const [, file, number, step] =
+      /^([^:\s][^:]*):(\d+):\d+: ( {2}(?:recursively )?required|note: in expansion)/.exec(line) ?? [];
+    const place = { file: ownPath(file ?? ''), line: Number(number) };
+    const found = parseLine(line);
+    // gcc tells a template's uses once, before all the errors in it, and a macro's after each.
+    if (found) diagnostics.push(found.at && via.length > 0 ? { ...found, via: [...via] } : found);
+    else if (step?.startsWith('note'))
+      Object.assign(diagnostics.at(-1) ?? {}, { via: [...(diagnostics.at(-1)?.via ?? []), place] });
+    else if (step) via.push(place);
+    else if (/^[^:\s][^:]*: (In |At )/.test(line) && !/: In substitution/.test(line)) via = [];
+  }
+  return diagnostics;
+}
+
+/** The names that a student wrote, in place of what the library makes of them. */
+export function plainTypes(line: string): string {
+  if (!line.includes('::')) return line;
+  return line
+    .replace(/ \[with .*\](?=')| \{aka '[^']*'\}|\[abi:\w+\]|__cxx11::/g, '')
+    .replace(/std::basic_string<char(?:, std::char_traits<char>, std::allocator<char> )?>/g, 'std::string')
+    .replace(/std::basic_(\w+stream)<char(?:, std::char_traits<char> )?>/g, 'std::$1')
+    .replace(/, std::allocator<(?:[^<>]|<[^<>]*>)*> /g, '');
+}
+
+/**
+ * Moves a fault inside the system's templates to the line among `files` that used them, and completes a path that a
+ * compiler in a subfolder reported.
+ */
+export function placeAmong(found: Diagnostic, files: Files): Diagnostic {
+  const paths = [...files.keys()];
+  const complete = (at: Location): Location => {
+    const end = `/${at.file.replace(/^(\.\.\/)+/, '')}`;
+    const [only, other] = files.has(at.file) ? [] : paths.filter((path) => `/${path}`.endsWith(end));
+    return only && !other ? { ...at, file: only } : at;
+  };
+  if (!found.at) return found;
+  const places = [found.at, ...(found.via ?? [])].map(complete);
+  const [at = found.at, ...via] = places.filter(({ file }) => files.has(file));
+  const isFromLibrary = at !== places[0] && at !== found.at && found.at.file.includes('/c++/');
+  const advice = isFromLibrary
+    ? 'This line uses the standard library in a way that does not fit your types. The message comes from inside the library, and names what is missing.'
+    : found.advice;
+  return { ...found, at, via, advice };
 }
 
 /** A header's fault is reported once for each file that includes it. */
 export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  return [...new Map(diagnostics.map((diagnostic) => [describe(diagnostic), diagnostic])).values()];
+  const seen = new Set<string>();
+  return diagnostics.filter((found) => {
+    // One misuse of a template fails in many places inside it.
+    const key = found.advice && found.at ? `${found.at.file}:${found.at.line}: ${found.severity}` : describe(found);
+    return !seen.has(key) && seen.add(key);
+  });
 }
 
 function parseLine(line: string): Diagnostic | undefined {
@@ -51,9 +108,15 @@ function parseLine(line: string): Diagnostic | undefined {
   if (undefinedName) return { severity: 'error', message: `undefined reference to '${undefinedName}'`, undefinedName };
   const duplicateName = /multiple definition of `([^']+)'/.exec(line)?.[1];
   if (duplicateName) {
-    const files = new Set([...line.matchAll(/([\w.+-]+\.[ch]):/g)].map((match) => match[1]));
+    const files = new Set([...line.matchAll(/([\w.+-]+\.(?:[ch](?:pp|xx)?|cc|hh)):/g)].map((match) => match[1]));
+    const firstDefinedIn = Number(/; (\d+)\.o:/.exec(line)?.[1] ?? 0);
     const where = files.size > 0 ? `, in ${[...files].sort().join(' and ')}` : '';
-    return { severity: 'error', message: `multiple definition of '${duplicateName}'${where}`, duplicateName };
+    return {
+      severity: 'error',
+      message: `multiple definition of '${duplicateName}'${where}`,
+      duplicateName,
+      firstDefinedIn,
+    };
   }
   const linkerWarning = /\): warning: (.*)/.exec(line)?.[1];
   return linkerWarning ? { severity: 'warning', message: linkerWarning } : undefined;
@@ -72,7 +135,8 @@ export function describeAll(diagnostics: readonly Diagnostic[]): string {
 
 /** The student's own lines, ending with the one in question. Any other file stays unseen. */
 export function quoteSource(at: Location | undefined, own: Files<Buffer>, linesBefore = 0): Block[] {
-  const lines = at && own.get(at.file)?.toString().split('\n');
+  const source = at && own.get(at.file);
+  const lines = source && decodeText(source).split('\n');
   if (!at || !lines || at.line < 1 || at.line > lines.length) return [];
   const first = Math.max(1, at.line - linesBefore);
   const numbered = lines
@@ -85,7 +149,7 @@ export function quoteSource(at: Location | undefined, own: Files<Buffer>, linesB
 export function explainDiagnostics(diagnostics: readonly Diagnostic[], own: Files<Buffer>): Block[] {
   const [first, ...rest] = diagnostics;
   if (!first) return [];
-  const advice = adviceOn(first.message);
+  const advice = first.advice ?? adviceOn(first.message);
   return [
     listing(rest.length > 0 ? `The first ${first.severity}` : `The ${first.severity}`, describe(first)),
     ...quoteSource(first.at, own, 1),

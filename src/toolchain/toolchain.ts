@@ -1,23 +1,27 @@
 /** gcc and its kin, contained like any other run: a compiler does what the source tells it to. */
 import { GraderFault } from '../core/errors.js';
-import type { Files } from '../core/files.js';
+import { type Files, isCSource } from '../core/files.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
 import { type Diagnostic, isError, parseDiagnostics } from './diagnostics.js';
-import { c } from './languages/c.js';
+import { type Language, languageOf, linkerOf } from './languages/index.js';
 import { COMPILER_LIMITS } from './limits.js';
+import type { Unit } from './recipe.js';
 import { compilerRelease } from './version.js';
 
 export { COMPILER_LIMITS };
 
 const OUTPUT = '.output';
 
+/** The course's own sanitizer could clash with ours. */
+const DEBUG = ['-w', '-g', '-O0', '-fno-sanitize=all'];
+
 /** `plain` is the course's own build. The others serve to find faults in code that it accepted, so they never warn. */
 export const VARIANT_FLAGS = {
   plain: [],
-  debug: ['-w', '-g', '-O0'],
+  debug: DEBUG,
   sanitized: [
-    ...['-w', '-g', '-O0', '-fno-omit-frame-pointer', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'],
+    ...[...DEBUG, '-fno-omit-frame-pointer', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'],
     // After an index out of bounds, AddressSanitizer goes on to name the array.
     '-fsanitize-recover=bounds',
     '-fno-sanitize=object-size',
@@ -26,7 +30,10 @@ export const VARIANT_FLAGS = {
     // Under wide address randomisation, a relocatable program can land where older sanitizers keep their heap.
     '-no-pie',
   ],
-  threads: ['-w', '-g', '-O0', '-fno-omit-frame-pointer', '-fsanitize=thread', '-U__SANITIZE_THREAD__', '-no-pie'],
+  threads: [
+    ...[...DEBUG, '-fno-omit-frame-pointer', '-fsanitize=thread', '-pthread'],
+    ...['-U__SANITIZE_THREAD__', '-U_FORTIFY_SOURCE', '-no-pie'],
+  ],
 } satisfies Record<string, string[]>;
 
 export type Variant = keyof typeof VARIANT_FLAGS;
@@ -40,16 +47,37 @@ export interface Compiled {
 /** A file's name must not read as an option. */
 export const asArgument = (path: string): string => (/^[-@]/.test(path) ? `./${path}` : path);
 
-export async function gcc(sandbox: Sandbox, args: readonly string[], files: Files): Promise<Compiled> {
-  const baseline = c.baseline(await compilerRelease(sandbox), args);
-  const command = [c.driver, ...baseline, ...args, '-fdiagnostics-color=never', '-o', OUTPUT];
-  const run = await sandbox.run({ command, files, limits: COMPILER_LIMITS, collect: [OUTPUT], tool: true });
+/** Runs gcc, or g++ for a C++ file. */
+export async function gcc(
+  sandbox: Sandbox,
+  args: readonly string[],
+  files: Files,
+  language: Language = linkerOf(args.map(languageOf)),
+): Promise<Compiled> {
+  const baseline = language.baseline(await compilerRelease(sandbox), args);
+  const command = [
+    language.driver,
+    ...baseline,
+    ...args.filter(language.takes),
+    '-fdiagnostics-color=never',
+    '-o',
+    OUTPUT,
+  ];
+  const run = await sandbox.run({ command, files, limits: language.limits, collect: [OUTPUT], tool: true });
   return readBuild(run, OUTPUT);
+}
+
+/** With -E among `extraFlags`, it only preprocesses. */
+export function compileUnit(sandbox: Sandbox, unit: Unit, extraFlags: readonly string[], files: Files) {
+  const { path, flags, language } = unit;
+  // Compiled as the main file, a header would be warned about for its "#pragma once".
+  const input = isCSource(path) ? [asArgument(path)] : ['-include', path, '/dev/null'];
+  return gcc(sandbox, [...flags, ...extraFlags, '-c', '-x', language.kind, ...input], files, language);
 }
 
 /** Errors that only the rubric or the machine can cause. */
 const SET_UP_FAULT =
-  /^(?:gcc|cc1|collect2): (?:fatal )?error: (?:unrecognized |cannot execute |.*Resource temporarily unavailable).*|^\S*ld: cannot find (?:-l|\S*(?:crt|san)).*|^.*: No space left on device/m;
+  /^(?:gcc|g\+\+|cc1|cc1plus|collect2): (?:fatal )?error: (?:unrecognized |cannot execute |.*Resource temporarily unavailable).*|^\S*ld: cannot find (?:-l|\S*(?:crt|san)).*|^.*: No space left on device/m;
 
 export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT): Compiled {
   const stderr = run.stderr.toString('utf8', 0, 2_000_000);
@@ -69,11 +97,24 @@ export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT
 
 function unexplainedFailure(run: Run, stderr: string, product: string): string {
   if (exitedWith(run, 0)) return `the build ended without making ${product}`;
-  if (run.ending.kind === 'exit') return excerpt(stderr.trim(), 4).replaceAll('\n', ' ') || 'the build failed';
+  if (run.ending.kind === 'exit')
+    return (
+      excerpt(stderr.replace(/^make.*not remade because.*/gm, '').trim(), 4).replaceAll('\n', ' ') || 'the build failed'
+    );
   return 'the compiler ran out of time or memory. Look for an #include of something that is not a header, or a huge array or macro';
 }
 
-export function link(sandbox: Sandbox, objects: readonly Buffer[], flags: readonly string[], libs: readonly string[]) {
-  const files = new Map(objects.map((object, index) => [`${index}.o`, object]));
-  return gcc(sandbox, [...files.keys(), ...flags, ...libs.map((library) => `-l${library}`)], files);
+/** `files` may hold the libraries that the flags name. */
+export function link(
+  sandbox: Sandbox,
+  objects: readonly Buffer[],
+  flags: readonly string[],
+  language: Language,
+  files: Files = new Map(),
+): Promise<Compiled> {
+  const named = new Map(objects.map((object, index) => [`${index}.o`, object]));
+  return gcc(sandbox, [...named.keys(), ...flags], new Map([...files, ...named]), language);
 }
+
+export const librariesAmong = (files: Files<Buffer>): Files<Buffer> =>
+  new Map([...files].filter(([path]) => /\.(a|so|o)$/.test(path)));

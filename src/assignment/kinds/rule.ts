@@ -3,7 +3,9 @@ import { count, type ItemBaseSpec, itemBase, list, text } from '../fields.js';
 import type { Problem } from '../problems.js';
 
 const constructs = list(z.enum(['goto', 'globals', 'recursion', 'loops'])).default([]);
-const functions = list(z.string().regex(/^[A-Za-z_]\w*$/, "must be a function's name, such as strtok")).default([]);
+const functions = list(
+  z.string().regex(/^[A-Za-z_]\w*(::\w+)*$/, "must be a function's name, such as strtok or std::sort"),
+).default([]);
 
 export const schema = z.strictObject({
   ...itemBase,

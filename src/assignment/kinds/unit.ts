@@ -2,25 +2,36 @@ import { basename } from 'node:path';
 import * as z from 'zod';
 import type { Files } from '../../core/files.js';
 import type { Limits } from '../../core/limits.js';
+import { cleanSource } from '../../documents/source.js';
 import { filledList, list, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { RubricProblem } from '../problems.js';
 import { runBase } from '../run-settings.js';
 
-export const schema = z.strictObject({
+/** The keys of an item that builds unit tests. */
+export const suiteBase = {
   ...runBase,
-  kind: z.literal('unit'),
-  tests: filledList(path),
   support: list(path).default([]),
-});
+  framework: z.enum(['assert', 'unity', 'criterion', 'check', 'cmocka', 'googletest', 'catch2']).optional(),
+};
+
+export const schema = z.strictObject({ ...suiteBase, kind: z.literal('unit'), tests: filledList(path) });
 type Spec = z.output<typeof schema>;
 
 /** One file of unit tests. */
 export interface Suite {
   name: string;
-  source: string;
+  source: Buffer;
   support: Files<Buffer>;
+  /** The item's other files of tests. */
+  siblings: Files<Buffer>;
+  framework?: Spec['framework'];
+  env?: Record<string, string>;
+  /** A student wrote it, so it may not see the sources that it tests. */
+  isStudents?: boolean;
 }
+
+const HOLDS_TESTS = /test|scenario|theory|\bmain\s*\(/i;
 
 export function load(spec: Spec, context: ItemContext): { suites: Suite[]; limits: Limits } {
   return { suites: loadSuites(spec, context), limits: { ...context.limits, ...spec.limits } };
@@ -28,12 +39,19 @@ export function load(spec: Spec, context: ItemContext): { suites: Suite[]; limit
 
 function loadSuites(spec: Spec, { place, files }: ItemContext): Suite[] {
   const support = files.sideBySide(spec.support, [...place, 'support']);
-  return spec.tests.map((path, index) => {
+  const tests = spec.tests.map((path, index) => {
     const testPlace = [...place, 'tests', index];
-    const source = files.text(path, testPlace);
-    if (!/\bRUN_TEST\b|\btest_/.test(source)) {
-      throw new RubricProblem(testPlace, `"${path}" has neither RUN_TEST lines nor functions named test_...`);
+    const source = cleanSource(files.bytes(path, testPlace));
+    if (!HOLDS_TESTS.test(String(source))) {
+      throw new RubricProblem(testPlace, `"${path}" has neither a framework's tests nor functions named test_...`);
     }
-    return { name: basename(path), source, support };
+    return [basename(path), source] as const;
   });
+  return tests.map(([name, source]) => ({
+    name,
+    source,
+    support,
+    siblings: new Map(tests.filter(([other]) => other !== name)),
+    framework: spec.framework,
+  }));
 }

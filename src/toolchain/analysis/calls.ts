@@ -24,5 +24,7 @@ export function findLibraryUse(translations: readonly Translation[], name: strin
   const users = translations.filter(({ symbols }) => symbols.some((symbol) => !symbol.defined && symbol.name === name));
   if (isExported || users.length === 0) return undefined;
   const at = firstMention(users, new RegExp(`\\b${name}\\b`));
-  return at || !IMPLICIT.has(name) ? { at } : undefined;
+  // The C++ library's inline code calls C functions of its own accord.
+  const isImplicit = IMPLICIT.has(name) || users.every(({ language }) => language.hasOverloads);
+  return at || !isImplicit ? { at } : undefined;
 }

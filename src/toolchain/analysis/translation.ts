@@ -1,12 +1,15 @@
 /** A student's code as the compiler sees it: macros expanded, and comments and dead branches gone. */
 import { posix } from 'node:path';
-import { dropDirectives } from '../../core/c-text.js';
+import { dropDirectives, editSource } from '../../core/c-text.js';
 import { GraderFault } from '../../core/errors.js';
-import { type Files, isCSource } from '../../core/files.js';
+import { type Files, isCFile } from '../../core/files.js';
+import { onceEach } from '../../core/once.js';
 import { exitedWith } from '../../sandbox/run.js';
 import { type Location, ownPath } from '../diagnostics.js';
+import { withIncluded } from '../includes.js';
+import type { Language } from '../languages/index.js';
+import { COMPILER_LIMITS } from '../limits.js';
 import type { Project } from '../project.js';
-import { asArgument, COMPILER_LIMITS, gcc } from '../toolchain.js';
 
 export interface TranslatedLine {
   text: string;
@@ -22,8 +25,9 @@ export interface ObjectSymbol {
   exported: boolean;
 }
 
-/** One .c file, with the student's headers that it includes. */
+/** One source file, with the student's headers that it includes. */
 export interface Translation {
+  language: Language;
   lines: TranslatedLine[];
   includes: { header: string; at: Location }[];
   symbols: ObjectSymbol[];
@@ -34,32 +38,77 @@ const LITERAL = ['-w', '-O0', '-fno-builtin', '-fno-lto', '-U_FORTIFY_SOURCE', '
 
 /** Leaves out any file that does not compile. */
 export async function translate(project: Project, extraFlags: readonly string[] = []): Promise<Translation[]> {
+  const translations = await translator(project)(extraFlags.join(' '));
+  return translations.flatMap(({ translation }) => translation ?? []);
+}
+
+/** Whether there is code, and all of it that the program needs compiles. */
+export async function isTranslatable(project: Project): Promise<boolean> {
+  const translations = await translator(project)('');
+  return (
+    translations.some(({ translation }) => translation) &&
+    translations.every((each) => each.translation || each.isSpare)
+  );
+}
+
+type Translated = { translation?: Translation; isSpare: boolean };
+const translators = new WeakMap<Project, (flags: string) => Promise<Translated[]>>();
+
+function translator(project: Project) {
+  const known =
+    translators.get(project) ?? onceEach((flags: string) => translateAll(project, flags.split(' ').filter(Boolean)));
+  translators.set(project, known);
+  return known;
+}
+
+async function translateAll(project: Project, extraFlags: readonly string[]): Promise<Translated[]> {
   // These directives could pass the student's lines off as somebody else's.
   const disguises = (directive: string) => /^(line\b|\d|pragma\s+GCC\s+system_header)/.test(directive);
   const files = new Map(
-    [...project.files].map(([path, content]) => [
+    [...(await project.sources())].map(([path, content]) => [
       path,
-      project.own.has(path) ? dropDirectives(content.toString(), disguises) : content,
+      project.own.has(path) && isCFile(path)
+        ? editSource(content, (source) => dropDirectives(source, disguises))
+        : content,
     ]),
   );
-  const flags = [...project.program.flags, ...extraFlags, ...LITERAL];
-  const translations = await Promise.all(
-    [...project.own.keys()].filter(isCSource).map(async (path) => {
+  const { units } = await project.recipe();
+  const needed = units.filter(({ path }) => project.own.has(path));
+  // A header may be all that the student writes, or be included by the tests alone.
+  const reached = withIncluded(
+    needed.map(({ path }) => path),
+    files,
+  );
+  const includers = units.filter(
+    (unit) =>
+      !needed.includes(unit) &&
+      withIncluded([unit.path], files).some((path) => project.own.has(path) && !reached.includes(path)),
+  );
+  const isTested = project.program.hasUnitTests;
+  const spare =
+    isTested || units.length === 0 ? [...(await project.spareUnits()), ...(await project.headerUnits())] : [];
+  const flags = [...extraFlags, ...LITERAL];
+  return Promise.all(
+    [...needed, ...includers, ...spare].map(async (unit) => {
       const [expanded, object] = await Promise.all([
-        gcc(project.sandbox, [...flags, '-E', '-dI', asArgument(path)], files),
-        project.compile(path, [...flags, '-fno-sanitize=all'], files),
+        project.compile(unit, [...flags, '-E', '-dI'], files),
+        project.compile(unit, [...flags, '-fno-sanitize=all'], files),
       ]);
-      if (!expanded.output || !object.output) return undefined;
-      return {
+      const isSpare = !needed.includes(unit);
+      if (!expanded.output || !object.output) return { isSpare };
+      const symbols = await readSymbols(project, object.output);
+      const translation = {
         ...readExpanded(expanded.output.toString(), project.own),
-        symbols: await readSymbols(project, object.output),
+        language: unit.language,
+        // What the course's own file calls is not the student's doing.
+        symbols: project.own.has(unit.path) ? symbols : [],
       };
+      return { translation, isSpare };
     }),
   );
-  return translations.filter((translation) => translation !== undefined);
 }
 
-function readExpanded(expanded: string, own: Files<Buffer>): Omit<Translation, 'symbols'> {
+function readExpanded(expanded: string, own: Files<Buffer>): Pick<Translation, 'lines' | 'includes'> {
   const lines: Translation['lines'] = [];
   const includes: Translation['includes'] = [];
   let [file, line, borrowed] = ['', 0, false];

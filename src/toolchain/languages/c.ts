@@ -1,7 +1,15 @@
+import { COMPILER_LIMITS } from '../limits.js';
 import type { Language } from './language.js';
 
 export const c: Language = {
+  name: 'C',
   driver: 'gcc',
+  kind: 'c',
+  packages: ['gcc', 'libc6-dev'],
+  grammar: 'tree-sitter-c',
+  hasOverloads: false,
+  limits: COMPILER_LIMITS,
+  takes: (flag) => !/^-std=.*\+\+/.test(flag),
   baseline: (release, flags) => [
     // gcc 15 starts from C23, where bool is a keyword and f() takes no arguments.
     '-std=gnu17',

@@ -1,12 +1,18 @@
-import type { Suite } from '../../assignment/assignment.js';
+/** Links a suite with the student's code. What stands in the way is set aside, round by round, until the rest can run. */
 import { type Files, isCSource } from '../../core/files.js';
 import { onceEach } from '../../core/once.js';
+import { demangle } from '../demangle.js';
 import { type Diagnostic, isError } from '../diagnostics.js';
-import { findIncluded, quotedIncludes } from '../includes.js';
-import type { Project } from '../project.js';
-import { type Compiled, link, type Variant } from '../toolchain.js';
+import { withIncluded } from '../includes.js';
+import { LANGUAGES, languageOf, linkerOf } from '../languages/index.js';
+import type { CompiledFile, Project } from '../project.js';
+import { type Compiled, compileUnit, librariesAmong, link, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import { HARNESS } from './harness.js';
+import type { Plan } from './plan.js';
 import { Quarantine } from './quarantine.js';
+import { compileRunner, isAbiFlag } from './runner.js';
+import { linkable, testedObjects } from './student-objects.js';
+import { compileTests, supportSources, unitForTests } from './test-objects.js';
 
 export interface SuiteBuild extends Compiled {
   /** Why each stubbed function could not be built. */
@@ -14,99 +20,144 @@ export interface SuiteBuild extends Compiled {
 }
 
 /** Each round sets aside all that the last one found, so few are needed. */
-const MOST_ROUNDS = 8;
-/** Where the course makes warnings fatal, these still are: they mean that a test and a function disagree. */
-const MISMATCHES = ['implicit-function-declaration', 'incompatible-pointer-types', 'int-conversion'];
-const IDENTIFIER = /^[A-Za-z_]\w*$/;
+const MOST_ROUNDS = 10;
+const SYMBOL = /^[A-Za-z_]\w*$/;
 
-export async function buildSuite(
-  project: Project,
-  suite: Suite,
-  files: Files<Buffer>,
-  variant: Variant,
-): Promise<SuiteBuild> {
-  const included = quotedIncludes(suite.source).map((name) => findIncluded(name, [...files.keys()]));
-  const flags = testFlags(project, variant);
-  const quarantine = new Quarantine(suite.name, String(files.get(suite.name)));
-  const compileTests = onceEach((source: string) =>
-    project.compile(suite.name, flags, new Map<string, string | Buffer>([...files, [suite.name, source]])),
-  );
-  const compileStudents = onceEach((clashes: string) => studentObjects(project, variant, included, clashes));
-  const compileHarness = onceEach((stubs: string) =>
-    project.compile('harness.c', ['-w'], new Map([['harness.c', `${files.get(HARNESS.source)}${stubs}`]])),
-  );
-  const supportSources = [...suite.support.keys()].filter(
-    (path) => isCSource(path) && path !== suite.name && !included.includes(path),
-  );
-  const support = await Promise.all(supportSources.map((path) => project.compile(path, [...flags, '-w'], files)));
+export class SuiteBuilder {
+  private readonly reasons: Diagnostic[] = [];
+  private readonly quarantines: Quarantine[];
+  /** Sources that the tests include, and that must not be linked a second time. */
+  private readonly included: string[];
+  private students: CompiledFile[] = [];
+  private hasSpare = false;
+  private stubs = '';
+  /** Names that the course's side defines, so that the student's must give way. */
+  private readonly clashes = new Set<string>();
+  private takesFirstDefinition = false;
 
-  let stubs = '';
-  let clashes = '';
-  let diagnostics: Diagnostic[] = [];
-  for (let round = 0; round < MOST_ROUNDS; round += 1) {
-    const [tests, students, harness] = await Promise.all([
-      compileTests(quarantine.source()),
-      compileStudents(clashes),
-      compileHarness(stubs),
-    ]);
-    const ours = [...support, harness, tests];
-    diagnostics = ours.flatMap((compiled) => compiled.diagnostics).filter(isError);
-    if (diagnostics.length > 0) {
-      if (quarantine.isolate(diagnostics)) continue;
-      break;
-    }
-
-    const objects = [...students, ...ours.flatMap((compiled) => compiled.output ?? [])];
-    const linked = await link(project.sandbox, objects, project.flags(variant), project.program.libs);
-    if (linked.output) return { output: linked.output, diagnostics: [], reasons: quarantine.reasons };
-    diagnostics = linked.diagnostics.filter(isError);
-    const before = stubs + clashes;
-    quarantine.isolate(diagnostics);
-    for (const error of diagnostics) {
-      const { undefinedName = '', duplicateName = '' } = error;
-      // The student's own code may call what is missing, too.
-      if (IDENTIFIER.test(undefinedName)) stubs += stubFor(undefinedName, quarantine.reasonFor(error));
-      if (IDENTIFIER.test(duplicateName) && !clashes.split(' ').includes(duplicateName)) clashes += ` ${duplicateName}`;
-    }
-    if (stubs + clashes === before) break;
+  constructor(
+    private readonly project: Project,
+    private readonly plan: Plan,
+    private readonly files: Files<Buffer>,
+    private readonly variant: Variant,
+  ) {
+    this.quarantines = plan.paths.map((path) => new Quarantine(path, files.get(path) as Buffer, this.reasons));
+    this.included = withIncluded(plan.paths, files).filter(isCSource);
   }
-  return { diagnostics, reasons: [] };
+
+  async build(): Promise<SuiteBuild> {
+    const [tested] = await Promise.all([testedObjects(this.project, this.plan), this.compileCourse()]);
+    this.addStudents(tested);
+    let errors: Diagnostic[] = [];
+    for (let round = 0; round < MOST_ROUNDS; round += 1) {
+      const course = await this.compileCourse();
+      errors = course.flatMap(({ diagnostics }) => diagnostics).filter(isError);
+      if (errors.length > 0) {
+        if (this.isolate(errors)) continue;
+        break;
+      }
+      const { output, diagnostics } = await this.link(course.flatMap((each) => each.output ?? []));
+      if (output) return { output, diagnostics: [], reasons: this.reasons };
+      const raw = diagnostics.filter(isError);
+      errors = await demangle(this.project.sandbox, raw);
+      if (!(await this.supplyMissing(raw, errors)) && !this.settleClashes(errors, course.length)) break;
+    }
+    return { diagnostics: errors, reasons: [] };
+  }
+
+  private addStudents(objects: readonly CompiledFile[]): void {
+    const { reserved } = this.plan.framework;
+    this.students = [...this.students, ...objects.filter(({ path }) => !this.included.includes(path))];
+    for (const { output } of objects) {
+      for (const name of (reserved && output?.toString('latin1').match(reserved)) ?? []) this.clashes.add(name);
+    }
+  }
+
+  private async compileCourse(): Promise<Compiled[]> {
+    const { project, plan, files, variant } = this;
+    const { flags } = await unitForTests(project, plan.suite.name);
+    const tests = this.quarantines.map((each) => [each.path, each.source()] as const);
+    const parts = await Promise.all([
+      ...supportSources(plan, this.included).map(this.compileSupport),
+      ...tests.map(([path, source]) => compileTests(project, plan, path, new Map([...files, [path, source]]), variant)),
+      // The runner's weak main must come before the harness's.
+      compileRunner(project.sandbox, plan, flags),
+      this.compileHarness(this.stubs),
+    ]);
+    return parts.flat();
+  }
+
+  private readonly compileSupport = onceEach((path: string) =>
+    compileTests(this.project, this.plan, path, this.files, this.variant),
+  );
+
+  private readonly compileHarness = onceEach(async (stubs: string) => {
+    const { flags } = await unitForTests(this.project, this.plan.suite.name);
+    const files = new Map([...this.files].filter(([path]) => path.startsWith(HARNESS.folder)));
+    files.set(HARNESS.source, Buffer.from(`${files.get(HARNESS.source)}${stubs}`));
+    const unit = { path: HARNESS.source, flags: flags.filter(isAbiFlag), language: LANGUAGES.c };
+    return compileUnit(this.project.sandbox, unit, ['-w'], files);
+  });
+
+  private async link(course: readonly Buffer[]): Promise<Compiled> {
+    const { project, plan, variant } = this;
+    const flags = [
+      ...(await project.recipe()).linkFlags,
+      ...VARIANT_FLAGS[variant],
+      ...(plan.framework.linkFlags?.(plan.course) ?? []),
+      ...['-Wl,--wrap=main', '-Wl,--no-demangle'],
+      ...(this.takesFirstDefinition ? ['-Wl,--allow-multiple-definition'] : []),
+    ];
+    const linker = linkerOf([
+      (await unitForTests(project, plan.suite.name)).language,
+      ...[...plan.suite.support.keys()].map(languageOf),
+      ...this.students.map(({ language }) => language),
+    ]);
+    const objects = await linkable(project, this.students, variant, [...this.clashes]);
+    return link(project.sandbox, [...course, ...objects], flags, linker, librariesAmong(project.files));
+  }
+
+  private isolate(errors: readonly Diagnostic[]): boolean {
+    return this.quarantines.filter((each) => each.isolate(errors)).length > 0;
+  }
+
+  /** `raw` and `readable` are the same errors, with the linker's names and with the student's. */
+  private async supplyMissing(raw: readonly Diagnostic[], readable: readonly Diagnostic[]): Promise<boolean> {
+    const missing = raw.flatMap(({ undefinedName: symbol = '' }, index) =>
+      SYMBOL.test(symbol) ? { symbol, error: readable[index] as Diagnostic } : [],
+    );
+    if (missing.length === 0) return false;
+    const spare = this.hasSpare ? [] : await this.project.spareUnits();
+    this.hasSpare = true;
+    if (spare.length > 0) {
+      this.addStudents(await Promise.all(spare.map((unit) => this.project.object(unit, 'plain'))));
+      return true;
+    }
+    // A C++ name may belong to many functions, so there the stub alone decides which tests fail.
+    this.isolate(missing.flatMap(({ symbol, error }) => (symbol === error.undefinedName ? error : [])));
+    // The student's own code may call what is missing, too.
+    for (const { symbol, error } of missing) this.stubs += stubFor(symbol, this.reasons.push(error) - 1);
+    return true;
+  }
+
+  /** The first `courseObjects` objects of the link were the course's. */
+  private settleClashes(errors: readonly Diagnostic[], courseObjects: number): boolean {
+    const twice = errors.filter(({ duplicateName }) => duplicateName);
+    const withCourse = twice
+      .filter(({ firstDefinedIn = 0 }) => firstDefinedIn < courseObjects)
+      .flatMap(({ duplicateName = '' }) => /(\w+)(?:\(|$)/.exec(duplicateName)?.[1] ?? []);
+    const known = this.clashes.size;
+    for (const name of withCourse) this.clashes.add(name);
+    if (withCourse.length > 0) return this.clashes.size > known;
+    // A Makefile may build several programs, each with its own function of one name.
+    if (twice.length === 0 || !this.project.program.make || this.takesFirstDefinition) return false;
+    this.takesFirstDefinition = true;
+    return true;
+  }
 }
 
 /** Named by a label, so that it cannot contradict a declaration in the harness's headers. */
-function stubFor(name: string, reason: number): string {
+function stubFor(symbol: string, reason: number): string {
   const stub = `rubricate_stub_${reason}`;
-  return `void ${stub}(void) __asm__("${name}");\nvoid ${stub}(void) { rubricate_unbuildable(${reason}); }\n`;
-}
-
-function testFlags(project: Project, variant: Variant): string[] {
-  const isStrict = project.program.flags.includes('-Werror');
-  // A mismatch must fail in every variant alike, so -w goes too.
-  const kept = project.flags(variant).filter((flag) => !/^(-w|-Werror(=.*)?|-pedantic-errors)$/.test(flag));
-  return [
-    ...['-I', HARNESS.folder, '-include', HARNESS.header],
-    ...kept,
-    ...(isStrict ? MISMATCHES.map((warning) => `-Werror=${warning}`) : []),
-    // Puts an error inside TEST_ASSERT on the test's line, not on Unity's.
-    '-ftrack-macro-expansion=0',
-  ];
-}
-
-/** The files that the course's build accepts, with `main`, and any name that the tests also define, set aside. */
-async function studentObjects(
-  project: Project,
-  variant: Variant,
-  included: readonly unknown[],
-  clashes: string,
-): Promise<Buffer[]> {
-  const renames = clashes.split(' ').flatMap((name) => (name ? `-D${name}=${name}_of_student` : []));
-  const compiled = await Promise.all(
-    (await project.objects('plain')).map(async ({ path, output }, index) => {
-      if (!output || included.includes(path)) return undefined;
-      if (variant === 'plain' && renames.length === 0 && !output.includes('main')) return output;
-      const flags = [...project.flags(variant), '-w', `-Dmain=rubricate_main_${index}`, ...renames];
-      return (await project.compile(path, flags)).output;
-    }),
-  );
-  return compiled.filter((object) => object !== undefined);
+  return `void ${stub}(void) __asm__("${symbol}");\nvoid ${stub}(void) { rubricate_unbuildable(${reason}); }\n`;
 }

@@ -1,58 +1,57 @@
-import type { Suite } from '../../assignment/assignment.js';
 import { blankCommentsAndLiterals, dropDirectives } from '../../core/c-text.js';
-import { GraderFault } from '../../core/errors.js';
-import { isCFile } from '../../core/files.js';
-import { describeAll } from '../diagnostics.js';
+import { isCFile, isCSource } from '../../core/files.js';
+import type { Sandbox } from '../../sandbox/run.js';
+import { describeAll, ownPath } from '../diagnostics.js';
+import { type Framework, type SuiteFiles, SuiteRefused, type Test } from '../frameworks/framework.js';
 import { findIncluded, fixIncludes } from '../includes.js';
-import type { Project } from '../project.js';
-import { asArgument, gcc } from '../toolchain.js';
-
-export interface Discovered {
-  /** `unity-main` has its own RUN_TEST lines; `unity` uses Unity and leaves the runner to us. */
-  style: 'unity-main' | 'unity' | 'plain';
-  names: string[];
-}
-
-const namesIn = (code: string, pattern: RegExp) => [
-  ...new Set([...code.matchAll(pattern)].map((match) => match[1] ?? '')),
-];
+import type { Unit } from '../recipe.js';
+import { compileUnit } from '../toolchain.js';
 
 /** Asks the preprocessor, for `#if 0` and macros, but without the student's files: everyone gets the same cases. */
-export async function discoverCases(project: Project, suite: Suite): Promise<Discovered> {
-  const course = new Map([...project.program.provided, ...suite.support, [suite.name, Buffer.from(suite.source)]]);
-  const coursePaths = [...course.keys()];
-  const includesStudents = (directive: string) => {
+export async function discoverTests(
+  sandbox: Sandbox,
+  unit: Unit,
+  framework: Framework,
+  course: SuiteFiles,
+): Promise<Test[]> {
+  const paths = [...course.files.keys()];
+  const isLeftOut = (directive: string) => {
     const [, opening, name = ''] = /^include\s*(["<])([^">]+)/.exec(directive) ?? [];
-    return opening !== undefined && !findIncluded(name, coursePaths) && (opening === '"' || project.own.has(name));
+    return framework.header?.test(name) || (opening === '"' && !findIncluded(name, paths));
   };
+  // A header in angle brackets that the system lacks is the student's, so it is passed over too.
+  const optional = (source: string) =>
+    source.replace(/^[ \t]*#[ \t]*include[ \t]*(<[^>\n]+>).*/gm, '#if __has_include($1)\n#include $1\n#endif');
   const files = new Map(
-    [...fixIncludes(course, coursePaths)]
-      .filter(([path]) => isCFile(path))
-      .map(([path, content]) => [path, dropDirectives(content.toString(), includesStudents)]),
+    [...fixIncludes(course.files, paths)]
+      .filter(([path]) => !framework.header?.test(path))
+      .map(([path, content]) => [path, isCFile(path) ? optional(dropDirectives(String(content), isLeftOut)) : content]),
   );
-  const args = [
-    ...project.program.flags,
-    '-w',
-    '-E',
-    '-P',
-    '-DRUN_TEST(test,...)=rubricate_case(test)',
-    asArgument(suite.name),
-  ];
-  const { output, diagnostics } = await gcc(project.sandbox, args, files);
-  if (!output) throw new GraderFault(`${suite.name} cannot be read as C: ${describeAll(diagnostics)}`);
+  const { output, diagnostics } = await compileUnit(
+    sandbox,
+    unit,
+    ['-w', '-E', ...(framework.searchFlags ?? [])],
+    files,
+  );
+  if (!output)
+    throw new SuiteRefused(`${unit.path} cannot be read as ${unit.language.name}: ${describeAll(diagnostics)}`);
 
-  const code = blankCommentsAndLiterals(output.toString());
-  const usesUnity = /\bUnityBegin\b/.test(code);
-  if (!usesUnity && /\bUNITY_BEGIN\b|\bTEST_ASSERT/.test(code) && /unity\.h/.test(suite.source)) {
-    throw new GraderFault(
-      `${suite.name} uses Unity. List unity.c, unity.h and unity_internals.h under the item's "support".`,
-    );
-  }
-  const run = usesUnity ? namesIn(code, /\brubricate_case\s*\(\s*(\w+)/g) : [];
-  const defined = namesIn(code, /\b(test_\w+)\s*\(\s*(?:void\s*)?\)\s*\{/g);
-  // A test that starts with TEST_IGNORE is one that the course has switched off.
-  const ignored = namesIn(code, /\b(\w+)\s*\(\s*(?:void\s*)?\)\s*\{[\s{]*UnityIgnore\b/g);
-  const names = (run.length > 0 ? run : defined).filter((name) => !ignored.includes(name));
-  if (names.length === 0) throw new GraderFault(`${suite.name} holds no test that runs.`);
-  return { style: run.length > 0 ? 'unity-main' : usesUnity ? 'unity' : 'plain', names };
+  let isCourses = false;
+  const lines = String(output)
+    .split('\n')
+    .filter((line) => {
+      const marker = /^# \d+ "(.*)"/.exec(line)?.[1];
+      if (marker !== undefined) isCourses = files.has(ownPath(marker));
+      return isCourses && marker === undefined;
+    });
+  const source = lines.join('\n');
+  const support = [...files].flatMap(([path, content]) =>
+    isCSource(path) && path !== unit.path ? String(content) : [],
+  );
+  return framework.findTests({
+    name: unit.path,
+    source,
+    code: blankCommentsAndLiterals(source),
+    support: blankCommentsAndLiterals(support.join('\n')),
+  });
 }

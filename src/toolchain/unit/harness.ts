@@ -1,13 +1,16 @@
 /** The files from which a suite is compiled: the tests, our runner, and a view of the student's headers. */
+import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import type { Suite } from '../../assignment/assignment.js';
-import { dropDirectives } from '../../core/c-text.js';
-import { type Files, isCSource } from '../../core/files.js';
+import { dropDirectives, editSource } from '../../core/c-text.js';
+import { type Files, isCFile, isCSource } from '../../core/files.js';
 import { INSTALLATION } from '../../core/installation.js';
+import { onceEach } from '../../core/once.js';
+import { decodeText } from '../../documents/decode.js';
+import type { Test } from '../frameworks/framework.js';
 import { fixIncludes } from '../includes.js';
 import type { Project } from '../project.js';
-import type { Discovered } from './discover.js';
+import type { Plan } from './plan.js';
 
 export const HARNESS = {
   folder: '.harness',
@@ -16,45 +19,61 @@ export const HARNESS = {
   verdict: '.verdict',
 };
 
-/** Macros by these names would change what a test checks. */
+/** Macros by these names would change what any test checks. */
 const LOAD_BEARING =
-  /^(NDEBUG|assert|RUN_TEST|setUp|tearDown|if|else|for|while|do|switch|return|void|sizeof|strn?cmp|memcmp|rubricate_\w+|UNITY\w*|Unity\w*|TEST_(ASSERT|FAIL|PASS|IGNORE|ABORT|PROTECT)\w*)$/;
+  /NDEBUG|assert|if|else|for|while|do|switch|return|void|sizeof|try|catch|throw|strn?cmp|memcmp|__real_main|rubricate_\w+/;
 
-export function filesForSuite(project: Project, suite: Suite, cases: Discovered, nonce: string): Files<Buffer> {
-  const native = (name: string) =>
-    fs.readFileSync(join(INSTALLATION, 'native/unit', name), 'utf8').replaceAll('NONCE', nonce);
+export const nativeFile = onceEach((name: string) => fs.readFileSync(join(INSTALLATION, 'native/unit', name)));
+
+export async function filesForSuite(project: Project, plan: Plan, tests: readonly Test[]): Promise<Files<Buffer>> {
+  const { suite, framework, course, paths, nonce } = plan;
+  const native = (name: string) => Buffer.from(String(nativeFile(name)).replaceAll('NONCE', nonce));
+  const guarded = new RegExp(`^(?:${LOAD_BEARING.source}|${framework.macros?.source ?? '(?!)'})$`);
   const disarms = (directive: string) => {
     const name = /^(?:define|undef)\s+(\w+)/.exec(directive)?.[1];
-    return name !== undefined && (LOAD_BEARING.test(name) || cases.names.includes(name));
+    return name !== undefined && (guarded.test(name) || tests.some((test) => test.name === name));
   };
-  const studentsView = [...project.own].map(([path, content]): [string, string] => {
-    const source = dropDirectives(content.toString(), disarms);
-    // A test may include a .c file, to reach its static functions.
-    return [
-      path,
-      isCSource(path) ? `#undef main\n#define main rubricate_main\n#line 1\n${source}\n#undef main\n` : source,
-    ];
-  });
-  const files: [string, string | Buffer][] = [
-    ...studentsView,
-    ...project.program.provided,
+  const asTestsSeeIt = (path: string, content: Buffer) =>
+    editSource(content, (written) => {
+      const source = dropDirectives(written, disarms);
+      // A test may include a source file, to reach its static functions.
+      return isCSource(path) ? `#undef main\n#define main rubricate_main\n#line 1\n${source}\n#undef main\n` : source;
+    });
+
+  const files = new Map<string, Buffer>();
+  for (const [path, content] of await project.sources()) {
+    const own = project.own.get(path);
+    const isCopyOfFramework = own && framework.header?.test(path);
+    if (isCopyOfFramework || (suite.isStudents && isCSource(path)) || content.includes('\x7fELF')) continue;
+    files.set(path, own && isCFile(path) ? asTestsSeeIt(path, own) : content);
+  }
+  const { ownMain, drive } = framework;
+  for (const [path, content] of [
     ...suite.support,
-    [suite.name, `${suite.source}\n${runner(cases, nonce)}`],
-    ['assert.h', native('assert.h')],
-    [`${HARNESS.folder}/assert.h`, native('assert.h')],
-    [HARNESS.header, cases.style === 'plain' ? `${native('harness.h')}#undef RUN_TEST\n` : native('harness.h')],
-    [HARNESS.source, native('harness.c')],
-  ];
+    ...paths.map((each) => [each, course.files.get(each) as Buffer] as const),
+  ]) {
+    const hasMain = ownMain && isCFile(path) && !framework.header?.test(path);
+    files.set(
+      path,
+      hasMain ? editSource(content, (source) => dropDirectives(source, (line) => ownMain.test(line))) : content,
+    );
+  }
+  if (drive) files.set(suite.name, Buffer.concat([suite.source, Buffer.from(driver(drive(tests)))]));
+  files.set('assert.h', native('assert.h'));
+  for (const name of ['assert.h', 'runner.h', 'harness.h', 'harness.c'])
+    files.set(`${HARNESS.folder}/${name}`, native(name));
   const libraries = [...project.program.provided.keys(), ...suite.support.keys()];
-  return fixIncludes(new Map(files.map(([path, content]) => [path, Buffer.from(content)])), libraries);
+  return fixIncludes(files, libraries);
 }
 
-/** It follows the tests in their own file, and so can call static ones. As a constructor, it runs before any main. */
-function runner({ style, names }: Discovered, nonce: string): string {
-  if (style === 'unity-main') return '';
-  const calls =
-    style === 'unity'
-      ? ['UnityBegin(__FILE__);', ...names.map((name) => `RUN_TEST(${name});`)]
-      : names.map((name) => `if (rubricate_selected("${name}")) { ${name}(); rubricate_finish_${nonce}(0); }`);
-  return `__attribute__((constructor)) static void rubricate_run(void) {\n${calls.join('\n')}\n}\n`;
+const driver = (body: string) =>
+  `\nvoid rubricate_drive(int rubricate_argc, char **rubricate_argv, rubricate_finisher rubricate_finish) {\n${body}\n}\n`;
+
+/** Strings in the tests must equal the student's, so files in different encodings all become UTF-8. */
+export function isMixedEncoding(files: readonly Buffer[]): boolean {
+  const isForeign = (content: Buffer) => isUtf8(content) && content.some((byte) => byte > 127);
+  return files.some((content) => !isUtf8(content)) && files.some(isForeign);
 }
+
+export const inUtf8 = (files: Files<Buffer>): Files<Buffer> =>
+  new Map([...files].map(([path, content]) => [path, isCFile(path) ? Buffer.from(decodeText(content)) : content]));

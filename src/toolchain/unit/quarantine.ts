@@ -7,52 +7,66 @@ import type { Diagnostic } from '../diagnostics.js';
  * A function keeps its name, with a body that reports why: only the tests that reach it fail.
  */
 export class Quarantine {
-  /** By the number that a stub reports. */
-  readonly reasons: Diagnostic[] = [];
   private readonly removed = new Map<Declaration, number | 'whole'>();
-  private readonly declarations: Declaration[];
+  private readonly declarations: (Declaration & { firstLine: number; lastLine: number })[];
+  /** A character for each byte, so that any encoding survives. */
+  private readonly original: string;
 
   constructor(
-    private readonly name: string,
-    private readonly original: string,
+    readonly path: string,
+    content: Buffer,
+    /** By the number that a stub reports. */
+    private readonly reasons: Diagnostic[],
   ) {
-    this.declarations = topLevelDeclarations(original);
+    this.original = content.toString('latin1');
+    let [offset, line] = [0, 1];
+    const lineOf = (next: number) => {
+      line += lineAt(this.original.slice(offset, next), next - offset) - 1;
+      offset = next;
+      return line;
+    };
+    this.declarations = topLevelDeclarations(this.original).map((declaration) => ({
+      ...declaration,
+      firstLine: lineOf(declaration.start),
+      lastLine: lineOf(declaration.end),
+    }));
   }
 
   /** Returns whether that changed anything. */
   isolate(errors: readonly Diagnostic[]): boolean {
-    const culprits = new Map<Declaration, Diagnostic>();
-    for (const error of errors) {
-      for (const declaration of this.declarations) {
-        if (!culprits.has(declaration) && this.isBehind(error, declaration)) culprits.set(declaration, error);
-      }
-    }
-    for (const [declaration, error] of culprits) {
+    let hasChanged = false;
+    for (const declaration of this.declarations) {
+      const error = errors.find((each) => this.isBehind(each, declaration));
+      if (!error) continue;
       const canStub = declaration.bodyStart !== undefined && !this.removed.has(declaration);
-      this.removed.set(declaration, canStub ? this.reasonFor(error) : 'whole');
+      this.removed.set(declaration, canStub ? this.reasons.push(error) - 1 : 'whole');
+      hasChanged = true;
     }
-    return culprits.size > 0;
+    return hasChanged;
   }
 
-  reasonFor(error: Diagnostic): number {
-    return this.reasons.push(error) - 1;
-  }
-
-  source(): string {
-    return this.declarations.reduceRight((text, declaration) => {
+  source(): Buffer {
+    const source = this.declarations.reduceRight((text, declaration) => {
       const removal = this.removed.get(declaration);
       if (removal === undefined) return text;
       const from = removal === 'whole' ? declaration.start : (declaration.bodyStart ?? declaration.start);
       const stub = removal === 'whole' ? '' : `{ rubricate_unbuildable(${removal}); }`;
       return text.slice(0, from) + stub + blank(text.slice(from, declaration.end)) + text.slice(declaration.end);
     }, this.original);
+    return Buffer.from(source, 'latin1');
   }
 
-  private isBehind({ at, undefinedName }: Diagnostic, declaration: Declaration): boolean {
-    const { start, bodyStart, end } = declaration;
+  private isBehind(
+    { at, via = [], undefinedName }: Diagnostic,
+    declaration: Quarantine['declarations'][number],
+  ): boolean {
+    const { bodyStart, end, firstLine, lastLine } = declaration;
     if (this.removed.get(declaration) === 'whole') return false;
-    if (!undefinedName)
-      return at?.file === this.name && at.line >= lineAt(this.original, start) && at.line <= lineAt(this.original, end);
+    if (!undefinedName) {
+      // An error inside a template is the fault of the outermost use.
+      const line = [at, ...via].findLast((place) => place?.file === this.path)?.line ?? 0;
+      return line >= firstLine && line <= lastLine;
+    }
     if (bodyStart === undefined || this.removed.has(declaration)) return false;
     return blankCommentsAndLiterals(this.original.slice(bodyStart, end)).split(/\W+/).includes(undefinedName);
   }

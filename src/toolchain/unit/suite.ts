@@ -1,76 +1,104 @@
-import { randomBytes } from 'node:crypto';
-import { stripVTControlCharacters } from 'node:util';
 import type { Suite } from '../../assignment/assignment.js';
 import { isCFile } from '../../core/files.js';
 import type { Limits } from '../../core/limits.js';
+import { isMakefile } from '../../core/makefile-text.js';
 import { onceEach } from '../../core/once.js';
 import { exitedWith, type Run } from '../../sandbox/run.js';
-import { type Case, EXECUTABLE } from '../case.js';
+import type { Case } from '../case.js';
 import type { Diagnostic } from '../diagnostics.js';
-import type { Project } from '../project.js';
+import type { Failure, Test } from '../frameworks/framework.js';
+import { EXECUTABLE, Project } from '../project.js';
 import type { Variant } from '../toolchain.js';
-import { buildSuite, type SuiteBuild } from './build.js';
-import { discoverCases } from './discover.js';
-import { filesForSuite, HARNESS } from './harness.js';
+import { type SuiteBuild, SuiteBuilder } from './build.js';
+import { filesForSuite, HARNESS, inUtf8, isMixedEncoding } from './harness.js';
+import { type Plan, planFor } from './plan.js';
+import { unitForTests } from './test-objects.js';
 
 export interface PreparedSuite {
   cases(limits: Limits): Case[];
   build(variant: Variant): Promise<SuiteBuild>;
+  /** What the harness recorded. It has nothing to say about a test that crashed or was cut short. */
+  readFailure(run: Run): Promise<TestFailure | undefined>;
 }
 
 export type TestFailure =
   | { kind: 'assertion'; place: string; condition: string }
-  | { kind: 'unity'; message: string; printed: string }
+  | ({ kind: 'framework' } & Failure)
   | { kind: 'unbuildable'; error: Diagnostic };
 
-const prepared = new WeakMap<Project, (suite: Suite) => Promise<PreparedSuite>>();
+const prepared = new WeakMap<Project, WeakMap<Suite, Promise<PreparedSuite>>>();
 
-/** Shared by the unit item and any memory item over it. */
+/** Shared by the unit item and any memory item over it. Rejects with SuiteRefused. */
 export function prepareSuite(project: Project, suite: Suite): Promise<PreparedSuite> {
-  const forProject = prepared.get(project) ?? onceEach((each: Suite) => prepare(project, each));
-  prepared.set(project, forProject);
-  return forProject(suite);
+  const known = prepared.get(project) ?? new WeakMap<Suite, Promise<PreparedSuite>>();
+  const result = known.get(suite) ?? prepare(...inOneEncoding(project, suite));
+  prepared.set(project, known.set(suite, result));
+  return result;
+}
+
+function inOneEncoding(project: Project, suite: Suite): [Project, Suite] {
+  const own = [...project.own].flatMap(([path, content]) => (isCFile(path) ? content : []));
+  if (!isMixedEncoding([...own, suite.source])) return [project, suite];
+  const source = inUtf8(new Map([[suite.name, suite.source]])).get(suite.name) as Buffer;
+  return [new Project(project.sandbox, project.program, inUtf8(project.own)), { ...suite, source }];
 }
 
 async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
-  const nonce = randomBytes(12).toString('hex');
-  const discovered = await discoverCases(project, suite);
-  const files = filesForSuite(project, suite, discovered, nonce);
-  const build = onceEach((variant: Variant) => buildSuite(project, suite, files, variant));
+  const plan = planFor(project.sandbox, project.program, suite);
+  const tests = await plan.tests(await searchFlags(project, plan));
+  const files = await filesForSuite(project, plan, tests);
+  const build = onceEach(async (variant: Variant): Promise<SuiteBuild> => {
+    return tests.length > 0
+      ? new SuiteBuilder(project, plan, files, variant).build()
+      : { diagnostics: [], reasons: [] };
+  });
   const data = [...project.program.provided, ...suite.support].filter(([path]) => !isCFile(path));
 
-  const caseNamed = (name: string, limits: Limits): Case => ({
-    name,
-    weight: 1,
-    async job(variant) {
-      const { output } = await build(variant);
-      if (!output) return undefined;
-      const runFiles = new Map([...data, [EXECUTABLE, output]]);
-      return {
-        command: [`./${EXECUTABLE}`],
-        files: runFiles,
-        env: { RUBRICATE_CASE: name },
-        collect: [HARNESS.verdict],
-        limits,
-      };
-    },
-    reachedEnd: (run) => exitedWith(run, 0) && verdictOf(run) === `passed ${nonce}\n`,
-  });
-  return { build, cases: (limits) => discovered.names.map((name) => caseNamed(name, limits)) };
+  function caseOf(test: Test, index: number, limits: Limits): Case {
+    const namesakes = tests.slice(0, index).filter(({ name }) => name === test.name).length;
+    return {
+      name: namesakes > 0 ? `${test.name} (${namesakes + 1})` : test.name,
+      weight: 1,
+      async job(variant) {
+        const { output } = await build(variant);
+        if (!output) return undefined;
+        return {
+          command: [`./${EXECUTABLE}`],
+          files: new Map([...data, [EXECUTABLE, output]]),
+          env: { ...suite.env, RUBRICATE_CASE: test.selector ?? test.name, RUBRICATE_NAMESAKES: String(namesakes) },
+          collect: [HARNESS.verdict],
+          limits,
+        };
+      },
+      reachedEnd: (run) => exitedWith(run, 0) && verdictOf(run) === `passed ${plan.nonce}\n`,
+    };
+  }
+  return {
+    build,
+    cases: (limits) => tests.map((test, index) => caseOf(test, index, limits)),
+    readFailure: async (run) => readFailure(run, plan, await build('plain')),
+  };
+}
+
+/** A student's own Makefile has no say in which tests there are. */
+async function searchFlags(project: Project, { suite }: Plan): Promise<readonly string[]> {
+  const { make, provided, flags } = project.program;
+  const isCourses = !make || [...provided.keys()].some(isMakefile);
+  return isCourses ? (await unitForTests(project, suite.name)).flags : flags;
 }
 
 const verdictOf = (run: Run) => run.files.get(HARNESS.verdict)?.toString() ?? '';
 
-/** What the harness recorded. It has nothing to say about a test that crashed or was cut short. */
-export function readTestFailure(run: Run, build: SuiteBuild): TestFailure | undefined {
+function readFailure(run: Run, { framework }: Plan, build: SuiteBuild): TestFailure | undefined {
   const verdict = verdictOf(run);
-  const [, place, condition] = /^assertion (\S+) (.*)/.exec(verdict) ?? [];
+  const [, place, condition] = /^assertion (.+?:\d+) (.*)/.exec(verdict) ?? [];
   if (place && condition) return { kind: 'assertion', place, condition };
-  const error = build.reasons[Number(/^unbuildable (\d+)/.exec(verdict)?.[1])];
+  const error = build.reasons[Number(/^unbuildable (\d+)/m.exec(verdict)?.[1])];
   if (error) return { kind: 'unbuildable', error };
-  if (!verdict.startsWith('failed')) return undefined;
-
-  const output = stripVTControlCharacters(run.stdout.toString());
-  const report = [...output.matchAll(/[\w.-]{1,100}:\d+:\w+:(?:FAIL|IGNORE):? ?(.*)/g)].at(-1);
-  return { kind: 'unity', message: report?.[1]?.trim() ?? '', printed: output.slice(0, report?.index) };
+  const said = /^(.*?)(\nfailed|passed \w{24})\n/s.exec(verdict)?.[1];
+  if (said === undefined) return undefined;
+  return {
+    kind: 'framework',
+    ...(framework.readFailure?.(said, run) ?? { message: said, printed: String(run.stdout) }),
+  };
 }

@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { exportedFunctions } from '../../core/c-text.js';
+import { type Files, isCFile, isCSource } from '../../core/files.js';
+import { isMakeInput } from '../../core/makefile-text.js';
+import { filledList, innerPath, path } from '../fields.js';
+import type { ItemContext } from '../items.js';
+import { type Place, RubricProblem } from '../problems.js';
+import { suiteBase } from './unit.js';
+
+export const schema = z.strictObject({
+  ...suiteBase,
+  kind: z.literal('mutants'),
+  tests: innerPath.refine(isCSource, 'must name the source file of tests that students hand in'),
+  against: filledList(path),
+});
+type Spec = z.output<typeof schema>;
+
+/** The solution, with a fault in it. */
+export interface Mutant {
+  name: string;
+  files: Files<Buffer>;
+}
+
+export function load(spec: Spec, { place, files, program, limits }: ItemContext) {
+  if (!program.solution) throw new RubricProblem(place, 'a mutants item needs the rubric to name a "solution".');
+  const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
+  const all = [...files.sideBySide([program.solution], ['solution'])];
+  const solution = new Map(
+    all.filter(([name]) => isUsed(name) && !program.studentTests.includes(name) && !program.provided.has(name)),
+  );
+  const mutants = spec.against.map((written, index): Mutant => {
+    const at = [...place, 'against', index];
+    const faulty = [...files.sideBySide([written], at)].map(
+      ([name, content]) => [replaced(name, content, solution, at), content] as const,
+    );
+    return { name: posix.parse(written).name, files: new Map([...solution, ...faulty]) };
+  });
+  return {
+    tests: spec.tests,
+    /** The solution's own tests, which show the framework that students will use. */
+    sample: new Map(all).get(spec.tests) ?? Buffer.alloc(0),
+    framework: spec.framework,
+    support: files.sideBySide(spec.support, [...place, 'support']),
+    solution,
+    mutants,
+    limits: { ...limits, ...spec.limits },
+  };
+}
+
+/** The solution's file of that name, or else the one that defines the same functions. */
+function replaced(name: string, content: Buffer, solution: Files<Buffer>, place: Place): string {
+  if (solution.has(name)) return name;
+  const alike = [...solution.keys()].filter((path) => isCFile(path) && isCSource(path) === isCSource(name));
+  const functions = exportedFunctions(String(content));
+  const sharesFunctions = (path: string) =>
+    exportedFunctions(String(solution.get(path))).some((each) => functions.includes(each));
+  const choices = [
+    alike.filter((path) => posix.basename(path) === posix.basename(name)),
+    alike,
+    alike.filter(sharesFunctions),
+  ];
+  const [only] = choices.find((paths) => paths.length === 1) ?? [];
+  if (only) return only;
+  throw new RubricProblem(
+    place,
+    `it is not clear which file of the solution "${name}" replaces. Put it in a folder of its own, under that file's name.`,
+  );
+}

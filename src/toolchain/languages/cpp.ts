@@ -1,0 +1,14 @@
+import { COMPILER_LIMITS } from '../limits.js';
+import type { Language } from './language.js';
+
+export const cpp: Language = {
+  name: 'C++',
+  driver: 'g++',
+  kind: 'c++',
+  packages: ['g++'],
+  grammar: 'tree-sitter-cpp',
+  hasOverloads: true,
+  limits: { ...COMPILER_LIMITS, time: 40, memory: 768 },
+  takes: (flag) => !/^-std=[^+]*$/.test(flag),
+  baseline: (release) => ['-std=gnu++17', ...(release >= 15 ? ['-fzero-init-padding-bits=unions'] : [])],
+};

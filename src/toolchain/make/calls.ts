@@ -1,0 +1,54 @@
+/** Reads the compiler calls that make made, so that other items can build the same files in the same way. */
+import { posix } from 'node:path';
+import { type Files, isCSource } from '../../core/files.js';
+import { LANGUAGES, languageOf } from '../languages/index.js';
+import type { Recipe, Unit } from '../recipe.js';
+
+const TAKES_VALUE = /^-(o|x|D|U|I|L|l|M[FTQ]|include|imacros|isystem|iquote|idirafter|Xlinker)$/;
+const PATH_FLAG = /^(-(?:I|L|include|imacros|isystem|iquote|idirafter))(.+)/;
+/** What the code means depends on these, whichever compiler reads them. */
+const MEANING = /^-([DUI]|include|imacros|isystem|iquote|idirafter|std=|ansi$|pthread$|m32$|O|f(no-)?common$|fopenmp$)/;
+/** These are gcc's own, so clang's are left out. Coverage and link-time optimisation change no result. */
+const GCC_ONLY = /^-(W(?![lap],)|w$|pedantic|g|m|f(?!profile|test-coverage|lto|diagnostics|syntax-only))/;
+const LINKING = /^-([lL]|Wl,.*-wrap|pthread$|m32$|fopenmp$|fsanitize=)/;
+
+interface Call {
+  sources: Unit[];
+  linkFlags: string[];
+}
+
+/** `made` is what make wrote. Its objects and libraries are built again from their sources. */
+export function readRecipe(log: Buffer | undefined, given: Files, made: Files): Recipe {
+  const records = String(log ?? '').split('\0\n\0');
+  const calls = records.map((record) => readCall(record.split('\0')));
+  // A file that is compiled twice, as for a program and for its tests, keeps its first flags.
+  const units = new Map(calls.flatMap(({ sources }) => sources.map((unit) => [unit.path, unit] as const)).reverse());
+  const libraries = [...made.keys()].flatMap((path) => /(?:^|\/)lib([^/]+)\.(?:a|so)$/.exec(path)?.[1] ?? []);
+  const isOutside = (flag: string) =>
+    flag.startsWith('-') ? !libraries.some((name) => flag === `-l${name}`) : given.has(flag) && !made.has(flag);
+  const linkFlags = [...new Set(calls.flatMap((call) => call.linkFlags))].filter(isOutside);
+  return { units: [...units.values()].reverse(), linkFlags };
+}
+
+function readCall([compiler = '', folder = '', ...words]: string[]): Call {
+  const fromTop = (path: string) => (posix.isAbsolute(path) ? path : posix.join(folder, path));
+  const args: string[] = [];
+  for (let index = 0; index < words.length; index += 1) {
+    const word = words[index] ?? '';
+    const whole = TAKES_VALUE.test(word) ? word + (words[++index] ?? '') : word;
+    args.push(whole.replace(PATH_FLAG, (_, flag: string, path: string) => flag + fromTop(path)));
+  }
+  const onlyPreprocesses = args.some((arg) => /^-(E|MM?)$/.test(arg));
+  if (onlyPreprocesses) return { sources: [], linkFlags: [] };
+
+  const flags = args.filter((arg) => MEANING.test(arg) || (/^g(cc|\+\+)$/.test(compiler) && GCC_ONLY.test(arg)));
+  const sources = args
+    .filter((arg) => !arg.startsWith('-') && isCSource(arg))
+    .map((path) => ({
+      path: fromTop(path),
+      flags,
+      language: compiler.includes('++') ? LANGUAGES['c++'] : languageOf(path),
+    }));
+  const prebuilt = args.filter((arg) => /^[^-].*\.(o|a)$/.test(arg)).map(fromTop);
+  return { sources, linkFlags: args.includes('-c') ? [] : [...prebuilt, ...args.filter((arg) => LINKING.test(arg))] };
+}

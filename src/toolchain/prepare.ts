@@ -1,0 +1,60 @@
+/** What an assignment needs of the toolchain, before any submission is seen. */
+import { type Assignment, itemsOf, programsOf, type Suite } from '../assignment/assignment.js';
+import { GraderFault } from '../core/errors.js';
+import { isCppFile } from '../core/files.js';
+import { makefileText } from '../core/makefile-text.js';
+import { exitedWith, type Sandbox } from '../sandbox/run.js';
+import { parserFor } from './analysis/syntax.js';
+import { describeAll } from './diagnostics.js';
+import { frameworkOf } from './frameworks/index.js';
+import { LANGUAGES, type Language } from './languages/index.js';
+import { COMPILER_LIMITS } from './limits.js';
+import { gcc } from './toolchain.js';
+import { compileRunner } from './unit/runner.js';
+
+const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
+
+/** C is always among them, since the sandbox and the harness are written in it. */
+export function languagesOf(assignment: Assignment): Language[] {
+  const programs = programsOf(assignment);
+  const courseFiles = [...assignment.sources].flatMap(([path, { contents }]) => [path, ...contents.keys()]);
+  // A student's own Makefile may call either compiler.
+  const usesCpp = programs.some(({ language, make, provided }) => {
+    const makefile = makefileText(provided);
+    return language === 'c++' || (make && (makefile === '' || /\+\+|CXX|\.c(pp|c|xx)\b/.test(makefile)));
+  });
+  if (programs.length === 0) return [];
+  return usesCpp || courseFiles.some(isCppFile) ? [LANGUAGES.c, LANGUAGES['c++']] : [LANGUAGES.c];
+}
+
+/** The framework of each suite. For tests that students write, it is that of the solution's, or the one named. */
+export function frameworksOf(assignment: Assignment) {
+  return itemsOf(assignment).flatMap((item) => {
+    if (item.kind !== 'unit' && item.kind !== 'mutants') return [];
+    const suites: Suite[] =
+      item.kind === 'unit' ? item.suites : [{ ...item, name: item.tests, source: item.sample, siblings: new Map() }];
+    return suites.map((suite) => ({ ...frameworkOf(suite, item.program.provided), flags: item.program.flags }));
+  });
+}
+
+/** Proves that programs build and run here, and compiles the test frameworks, so that no student waits for that. */
+export async function prepareToolchain(sandbox: Sandbox, assignment: Assignment): Promise<void> {
+  for (const { flags, libs, language } of programsOf(assignment)) {
+    // Flags may name the course's own files, which the probe does not have.
+    const general = flags.filter((flag) => /^-(std|W|f|O|ansi|pedantic)/.test(flag));
+    const args = [...general, '-w', 'probe.c', ...libs.map((name) => `-l${name}`)];
+    const { driver } = LANGUAGES[language];
+    const built = await gcc(sandbox, args, new Map([['probe.c', PROBE]]), LANGUAGES[language]);
+    if (!built.output)
+      throw new GraderFault(`${driver} cannot build a trivial program: ${describeAll(built.diagnostics)}`);
+    const run = await sandbox.run({
+      command: ['./probe'],
+      files: new Map([['probe', built.output]]),
+      limits: COMPILER_LIMITS,
+    });
+    if (!exitedWith(run, 0)) throw new GraderFault(`A trivial program fails in the sandbox: ${run.stderr}`);
+  }
+  for (const used of frameworksOf(assignment)) await compileRunner(sandbox, used, used.flags);
+  if (itemsOf(assignment).some(({ kind }) => kind === 'rule'))
+    await Promise.all(languagesOf(assignment).map(parserFor));
+}

@@ -1,0 +1,71 @@
+/** Compiles a framework's runner once for the machine. It holds no student's code. */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { GraderFault } from '../../core/errors.js';
+import { type Files, writeAtomically } from '../../core/files.js';
+import { hashOf } from '../../core/hash.js';
+import type { Sandbox } from '../../sandbox/run.js';
+import { describeAll, isError } from '../diagnostics.js';
+import { languageOf } from '../languages/index.js';
+import type { Unit } from '../recipe.js';
+import { type Compiled, compileUnit } from '../toolchain.js';
+import { compilerVersion } from '../version.js';
+import { nativeFile } from './harness.js';
+import type { Plan } from './plan.js';
+
+const FRAMEWORK_LIMITS = { time: 180, memory: 2048, output: 64 };
+/** These change how objects fit together, so every object of a program needs them. */
+export const isAbiFlag = (flag: string): boolean => /^-(m32$|D_GLIBCXX_)/.test(flag);
+
+const objects = new WeakMap<Sandbox, Map<string, Promise<Compiled>>>();
+
+function compileOnce(sandbox: Sandbox, unit: Unit, files: Files): Promise<Compiled> {
+  const key = hashOf([unit.path, unit.flags, files]);
+  const known = objects.get(sandbox) ?? new Map<string, Promise<Compiled>>();
+  const compiled = known.get(key) ?? readOrCompile(sandbox, unit, files);
+  objects.set(sandbox, known.set(key, compiled));
+  return compiled;
+}
+
+async function readOrCompile(sandbox: Sandbox, unit: Unit, files: Files): Promise<Compiled> {
+  // The system's headers count too, since a framework may be upgraded.
+  const expanded = await compileUnit(sandbox, unit, ['-w', '-E', '-P'], files);
+  if (!expanded.output) return expanded;
+  const key = hashOf([await compilerVersion(sandbox), unit.flags, expanded.output]);
+  const path = sandbox.cache && join(sandbox.cache, 'objects', `${key}.o`);
+  const kept = path && (await fs.readFile(path).catch(() => undefined));
+  if (kept) return { output: kept, diagnostics: [] };
+  const compiled = await compileUnit(
+    sandbox,
+    { ...unit, language: { ...unit.language, limits: FRAMEWORK_LIMITS } },
+    ['-w'],
+    files,
+  );
+  // A cache that cannot be written costs only time.
+  if (path && compiled.output) await writeAtomically(path, compiled.output).catch(() => {});
+  return compiled;
+}
+
+/** The framework's runner, where it has a compiled one. */
+export async function compileRunner(
+  sandbox: Sandbox,
+  { framework, course }: Pick<Plan, 'framework' | 'course'>,
+  flags: readonly string[],
+): Promise<Compiled[]> {
+  const runner = framework.runner?.(course, flags);
+  if (!runner) return [];
+  const unit = {
+    path: runner.file,
+    flags: [...(runner.flags ?? []), ...flags.filter(isAbiFlag)],
+    language: languageOf(runner.file),
+  };
+  const files = new Map([
+    ...(runner.files ?? []),
+    ...[runner.file, 'runner.h'].map((name) => [name, nativeFile(name)] as const),
+  ]);
+  const { output, diagnostics } = await compileOnce(sandbox, unit, files);
+  if (output) return [{ output, diagnostics: [] }];
+  throw new GraderFault(
+    `The test framework of ${course.name} does not compile. It needs these packages: ${framework.packages(course).join(' ')}. ${describeAll(diagnostics.filter(isError).slice(0, 1))}`,
+  );
+}

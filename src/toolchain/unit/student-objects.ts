@@ -1,0 +1,43 @@
+/** The student's side of a program of tests. */
+import { posix } from 'node:path';
+import { isFrameworkTest } from '../frameworks/index.js';
+import type { CompiledFile, Project } from '../project.js';
+import type { Unit } from '../recipe.js';
+import { VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import type { Plan } from './plan.js';
+
+/** The program's files, without any tests that its Makefile builds as well. */
+export async function testedObjects(
+  project: Project,
+  { suite, course }: Pick<Plan, 'suite' | 'course'>,
+): Promise<CompiledFile[]> {
+  const suiteNames = [suite.name, ...suite.siblings.keys(), ...suite.support.keys()].map((path) =>
+    posix.basename(path),
+  );
+  const isTest = ({ path }: Unit) =>
+    isFrameworkTest(path, project.files) ||
+    project.program.studentTests.includes(path) ||
+    (project.program.make !== undefined && course.files.has(path) && suiteNames.includes(posix.basename(path)));
+  const { units } = await project.recipe();
+  return Promise.all(units.filter((unit) => !isTest(unit)).map((unit) => project.object(unit, 'plain')));
+}
+
+/** Those of the files that compile, with `main`, and each name in `clashes`, set aside. */
+export async function linkable(
+  project: Project,
+  files: readonly CompiledFile[],
+  variant: Variant,
+  clashes: readonly string[],
+): Promise<Buffer[]> {
+  const compiled = await Promise.all(
+    files.map(async (file, index) => {
+      const { output } = file;
+      if (!output) return undefined;
+      const renames = clashes.filter((name) => output.includes(name)).map((name) => `-D${name}=${name}_of_student`);
+      if (output.includes('main\0')) renames.push(`-Dmain=rubricate_main_${index}`);
+      if (renames.length === 0) return (await project.object(file, variant)).output;
+      return (await project.compile(file, [...VARIANT_FLAGS[variant], '-w', ...renames])).output;
+    }),
+  );
+  return compiled.filter((object) => object !== undefined);
+}

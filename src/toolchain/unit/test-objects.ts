@@ -1,0 +1,77 @@
+/** The course's side of a program of tests. */
+import { posix } from 'node:path';
+import { type Files, isCSource } from '../../core/files.js';
+import { hashOf } from '../../core/hash.js';
+import { withIncluded } from '../includes.js';
+import { LANGUAGES, languageOf } from '../languages/index.js';
+import type { Project } from '../project.js';
+import type { Unit } from '../recipe.js';
+import { compileUnit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { HARNESS } from './harness.js';
+import type { Plan } from './plan.js';
+
+/** Where the course makes warnings fatal, these still are: they mean that a test and a function disagree. */
+const MISMATCHES = ['implicit-function-declaration', 'incompatible-pointer-types', 'int-conversion'];
+const MOST_KEPT = 6;
+
+/** As make compiles this file, or else as it compiles the program. */
+export async function unitForTests(project: Project, path: string): Promise<Unit> {
+  const { units } = await project.recipe();
+  const same = units.find((unit) => !project.own.has(unit.path) && posix.basename(unit.path) === posix.basename(path));
+  const model = same ?? units.find((unit) => unit.language === languageOf(path)) ?? units[0];
+  return { path, flags: model?.flags ?? project.program.flags, language: same?.language ?? languageOf(path) };
+}
+
+function testFlags({ flags, language }: Unit, { framework }: Plan, variant: Variant): string[] {
+  const isStrict = flags.includes('-Werror') && language === LANGUAGES.c;
+  // A mismatch must fail in every variant alike, so -w goes too.
+  const kept = [...flags, ...VARIANT_FLAGS[variant]].filter(
+    (flag) => !/^(-w|-Werror(=.*)?|-pedantic-errors)$/.test(flag),
+  );
+  return [
+    ...['-I', HARNESS.folder, '-include', HARNESS.header],
+    ...kept,
+    ...(isStrict ? MISMATCHES.map((warning) => `-Werror=${warning}`) : []),
+    ...(framework.compileFlags ?? []),
+    // Puts an error inside a framework's macro on the test's line. Link-time optimisation would hide the suite's main.
+    ...['-ftrack-macro-expansion=0', '-fno-lto'],
+    // Optimising a framework's templates takes far longer than running them.
+    ...(language === LANGUAGES.c ? [] : ['-O0']),
+  ];
+}
+
+/** Compiles a file of tests, or of their support, unless the very same was compiled a moment ago. */
+export async function compileTests(project: Project, plan: Plan, path: string, all: Files<Buffer>, variant: Variant) {
+  const unit = await unitForTests(project, path);
+  const reached = withIncluded([path], all);
+  const isComputed = reached.some(
+    (each) => plan.paths.includes(each) && /^\s*#\s*include\s+\w/m.test(String(all.get(each))),
+  );
+  const files = new Map([...all].filter(([each]) => isComputed || !isCSource(each) || reached.includes(each)));
+  const flags = [...testFlags(unit, plan, variant), ...(plan.paths.includes(path) ? [] : ['-w'])];
+
+  const key = hashOf([path, flags, files]);
+  const compiled = plan.compiled.get(key) ?? compileUnit(project.sandbox, { ...unit, flags }, [], files);
+  plan.compiled.delete(key);
+  plan.compiled.set(key, compiled);
+  for (const old of [...plan.compiled.keys()].slice(0, -MOST_KEPT)) plan.compiled.delete(old);
+  // A failure of the machine's is not kept for the next student.
+  compiled.catch(() => plan.compiled.delete(key));
+  return compiled;
+}
+
+/** The support's sources, but for those that a test includes, and for the framework's own, which its runner holds. */
+export function supportSources({ suite, framework, paths }: Plan, included: readonly string[]): string[] {
+  const isFrameworks = (content: Buffer) =>
+    String(content)
+      .split(/^\s*#\s*/m)
+      .some((directive) => framework.ownMain?.test(directive));
+  return [...suite.support].flatMap(([path, content]) =>
+    isCSource(path) &&
+    ![...paths, ...included].includes(path) &&
+    !isFrameworks(content) &&
+    !framework.header?.test(path)
+      ? path
+      : [],
+  );
+}
