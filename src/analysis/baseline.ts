@@ -1,11 +1,16 @@
 /** What a rubric is measured against: one generic prompt, for one overall score. */
+
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
 import type { Plan } from '../class/regrade.js';
 import type { Exchange } from '../core/exchange.js';
+import { sha256 } from '../core/hash.js';
+import type { SubmissionRecord } from '../core/record.js';
 import { DATA_BLOCK_RULE } from '../judge/data-block.js';
 import { judge } from '../judge/judge.js';
 import { textQuestion } from '../judge/text-question.js';
-import { secondsFor, startGrading } from '../pipeline/assess.js';
+import { memoryFrom } from '../pipeline/answers.js';
+import { secondsFor } from '../pipeline/assess.js';
+import { Assessment, NO_PRIOR } from '../pipeline/assessment.js';
 import { takeIn } from '../pipeline/intake.js';
 import { gatherMaterial } from '../pipeline/material.js';
 import { maximumOf } from '../policy/score.js';
@@ -34,30 +39,39 @@ export function baselineOf(assignment: Assignment): Pick<Plan, 'assignment' | 'm
     scoring: 'model',
     feedback: true,
   };
+  const definition = sha256(prompt);
   const points = maximumOf(assignment.criteria);
   return {
     assignment: {
       ...assignment,
       overrides: [],
+      definitions: new Map([[item.id, definition]]),
       criteria: [{ name: 'Overall', points, type: 'normal', items: [item] }],
     },
-    async method(_, submission, services) {
+    async method(_, submission, services, prior = NO_PRIOR) {
       const intake = await takeIn(assignment, submission.path, services.sandbox);
-      const grading = { ...startGrading(assignment, intake), flags: [] };
-      const { wholeWork, redactor } = await gatherMaterial(assignment, submission.people, intake, grading);
+      const { record: start } = new Assessment(assignment, submission, intake, services, prior);
+      const record: SubmissionRecord = { ...start, flags: [], findings: new Map() };
+      const { wholeWork, redactor } = await gatherMaterial(assignment, submission.people, intake, () => undefined);
       const question = textQuestion(item.id, item, wholeWork(), {
         feedback: assignment.feedback,
         background: '',
         redactor,
       });
-      const onExchange = (exchange: Exchange) => grading.exchanges.push(exchange);
-      grading.seconds.asking = await secondsFor(async () => {
-        const asker = { ...services, votes: 1, maxAttempts: assignment.model.max_attempts, onExchange };
+      const onExchange = (exchange: Exchange) => record.exchanges.push(exchange);
+      record.seconds.asking = await secondsFor(async () => {
+        const asker = {
+          ...services,
+          memory: memoryFrom(prior),
+          votes: 1,
+          maxAttempts: assignment.model.max_attempts,
+          onExchange,
+        };
         const [finding] =
           'state' in question ? [{ ...question, id: item.id, key: '' }] : await judge([question], asker);
-        if (finding) grading.findings.set(item.id, finding);
+        if (finding) record.findings.set(item.id, { ...finding, definition });
       });
-      return grading;
+      return record;
     },
   };
 }

@@ -1,9 +1,11 @@
 /** Shows what a rubric and a textbook each add, on work that people have graded. */
+
 import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
-import { writeOutputs } from '../class/outputs.js';
 import { type ClassServices, regrade } from '../class/regrade.js';
-import type { Entry } from '../class/roster.js';
+import type { Roster } from '../class/roster.js';
+import { writeSheet } from '../class/sheet.js';
+import { startRun } from '../class/start-run.js';
 import { baselineOf } from './baseline.js';
 import { compare, type Run, readRun } from './compare.js';
 import type { HumanRow } from './human.js';
@@ -12,14 +14,14 @@ import { average, type Figure } from './statistics.js';
 
 export interface Calibration {
   assignment: Assignment;
-  entries: readonly Entry[];
+  roster: Roster;
   humans: readonly HumanRow[];
   out: string;
   repeats: number;
 }
 
 /** Each mode's comparison. Nothing, where the work was stopped part way; it then resumes. */
-export async function calibrate({ assignment, entries, humans, out, repeats }: Calibration, services: ClassServices) {
+export async function calibrate({ assignment, roster, humans, out, repeats }: Calibration, services: ClassServices) {
   // Staff's corrections would flatter the model.
   const plain = { ...assignment, overrides: [], policy: {}, feedback: { ...assignment.feedback, summary: false } };
   const modes = {
@@ -33,12 +35,10 @@ export async function calibrate({ assignment, entries, humans, out, repeats }: C
     for (let repeat = 1; repeat <= repeats; repeat += 1) {
       const folder = join(out, `${mode}-${repeat}`);
       services.progress.note(`${mode}, run ${repeat} of ${repeats}`);
-      if ((await regrade({ ...way, out: folder, reuse: 'run' }, entries, services)) < entries.length) return undefined;
-      await writeOutputs(
-        folder,
-        entries.map(({ name }) => name),
-        `${mode}, run ${repeat}`,
-      );
+      await startRun(folder, way.assignment, roster);
+      const { graded } = await regrade({ ...way, out: folder, reuse: 'run' }, roster.entries, services);
+      if (graded < roster.entries.length) return undefined;
+      await writeSheet(folder, `${mode}, run ${repeat}`);
       runs.push(await readRun(folder));
     }
     results.push({ mode, ...compare(runs as [Run, ...Run[]], humans) });

@@ -1,5 +1,12 @@
 /** A figure that the numbers do not define, such as a correlation with a constant, is null. */
-import { mean, quantileSorted, sampleCorrelation, sampleVariance, variance } from 'simple-statistics';
+import {
+  mean,
+  quantileSorted,
+  sampleCorrelation,
+  sampleRankCorrelation,
+  sampleVariance,
+  variance,
+} from 'simple-statistics';
 
 export type Pair = readonly [number, number];
 export type Figure = number | null;
@@ -13,22 +20,12 @@ const ascending = (values: readonly number[]) => values.toSorted((a, b) => a - b
 export const average = (values: readonly number[]): Figure => (values.length > 0 ? mean([...values]) : null);
 export const spread = (values: readonly number[]): Figure => (values.length > 1 ? sampleVariance([...values]) : null);
 
-function pearson(pairs: readonly Pair[]): Figure {
-  const [a, b] = sides(pairs);
-  return new Set(a).size > 1 && new Set(b).size > 1 ? sampleCorrelation(a, b) : null;
-}
-
-/** Tied values share the mean of their ranks. */
-function ranksOf(values: readonly number[]): number[] {
-  const spans = new Map<number, Pair>();
-  for (const [rank, value] of ascending(values).entries()) spans.set(value, [spans.get(value)?.[0] ?? rank, rank]);
-  return values.map((value) => mean([...(spans.get(value) ?? [0])]));
-}
-
-function spearman(pairs: readonly Pair[]): Figure {
-  const [a = [], b = []] = sides(pairs).map(ranksOf);
-  return pearson(a.map((rank, index) => [rank, b[index] ?? 0]));
-}
+const correlation =
+  (measure: typeof sampleCorrelation) =>
+  (pairs: readonly Pair[]): Figure => {
+    const [a, b] = sides(pairs);
+    return new Set(a).size > 1 && new Set(b).size > 1 ? measure(a, b) : null;
+  };
 
 /** On the scores themselves, which equals the usual form over all the steps of their scale. */
 function quadraticKappa(pairs: readonly Pair[]): Figure {
@@ -48,8 +45,8 @@ export function cohensKappa(pairs: readonly Pair[]): Figure {
 }
 
 const MEASURES = {
-  pearson,
-  spearman,
+  pearson: correlation(sampleCorrelation),
+  spearman: correlation(sampleRankCorrelation),
   mae: (pairs: readonly Pair[]) => average(pairs.map(([a, b]) => Math.abs(a - b))),
   bias: (pairs: readonly Pair[]) => average(pairs.map(([a, b]) => a - b)),
   kappa: quadraticKappa,

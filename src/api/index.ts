@@ -1,16 +1,16 @@
 /** Rubricate as a library. */
 import { loadAssignment } from '../assignment/load.js';
-import { gradeOne } from '../cli/grade-one.js';
 import { SILENT } from '../core/progress.js';
 import type { ChatProvider } from '../core/providers.js';
 import { NO_METADATA, readMetadata } from '../gradescope/metadata.js';
-import type { Results } from '../gradescope/results.js';
-import type { Audit } from '../pipeline/audit.js';
+import { type Results, resultsOf } from '../gradescope/results.js';
+import { type Audit, auditOf } from '../report/audit.js';
+import { gradeOne } from './grade.js';
 import { readSettings } from './settings.js';
 
 export { UsageError } from '../core/errors.js';
 export type { Results, TestResult } from '../gradescope/results.js';
-export type { Audit } from '../pipeline/audit.js';
+export type { Audit } from '../report/audit.js';
 export type { Section } from '../submission/sections/split.js';
 export {
   readStudentText,
@@ -32,6 +32,7 @@ export interface GradeOptions {
   cache?: boolean;
   /** False runs student code with all of this process's rights. Default: true. */
   sandbox?: boolean;
+  /** Stops the grading, and makes the promise reject with the signal's reason. */
   signal?: AbortSignal;
 }
 
@@ -45,6 +46,6 @@ export async function gradeSubmission(
   const setup = { assignment, settings: await readSettings(assignment, options), progress: SILENT };
   const metadata = options.metadata ? await readMetadata(options.metadata) : NO_METADATA;
   const secrets = options.metadata ? [options.metadata] : [];
-  const report = await gradeOne(setup, { path, metadata, secrets, cache, sandbox, attended: true, signal });
-  return { results: report.results(), audit: report.audit() };
+  const grade = await gradeOne(setup, { path, metadata, secrets, cache, sandbox, signal });
+  return { results: resultsOf(assignment, grade, metadata.verdicts), audit: auditOf(assignment, grade) };
 }

@@ -2,6 +2,7 @@
 import type { Files } from '../core/files.js';
 import type { loadItemBase } from './fields.js';
 import type { KINDS } from './kinds/index.js';
+import type { Override } from './overrides.js';
 import type { Program } from './program.js';
 import type { Rubric } from './schema.js';
 
@@ -53,9 +54,6 @@ export interface Assignment
   /** Unpacked from a zip: the index is there, and the textbook and the solution are not. */
   packed: boolean;
 }
-
-/** A decision of staff's about one submission. */
-export type Override = { submission: string; note: string } & ({ item: string; credit: number } | { waive_late: true });
 
 export interface Source {
   path: string;

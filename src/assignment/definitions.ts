@@ -23,14 +23,14 @@ const INHERITED: Record<string, string[]> = {
 
 export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source>): Map<string, string> {
   /** With keys in order, and with the contents beside each path. */
-  function canonical(value: unknown): unknown {
+  function canonical(value: unknown, worth = WORTH): unknown {
     if (typeof value === 'string') return [value, sources.get(value.trim().replaceAll('\\', '/'))?.contents];
-    if (Array.isArray(value)) return value.map(canonical);
+    if (Array.isArray(value)) return value.map((entry) => canonical(entry, worth));
     if (typeof value !== 'object' || value === null) return value;
     return Object.entries(value)
-      .filter(([key, inner]) => !(WORTH.includes(key) && typeof inner === 'number'))
+      .filter(([key, inner]) => !(worth.includes(key) && typeof inner === 'number'))
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, inner]) => [key, canonical(inner)]);
+      .map(([key, inner]) => [key, canonical(inner, key === 'examples' ? [] : worth)]);
   }
 
   const rubric = Written.parse(data);

@@ -5,7 +5,7 @@ import { UsageError } from '../core/errors.js';
 import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { onceEach } from '../core/once.js';
-import { type Assignment, type Criterion, type Item, itemsOf, type Program } from './assignment.js';
+import type { Assignment, Criterion, Item, Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { definitionsOf } from './definitions.js';
 import { type ItemContext, loadItem } from './items.js';
@@ -57,12 +57,7 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
     return {
       ...rubric,
-      overrides: options.ignoreOverrides
-        ? []
-        : await readOverrides(
-            folder,
-            itemsOf({ criteria }).map(({ id }) => id),
-          ),
+      overrides: options.ignoreOverrides ? [] : await readOverrides(folder, criteria),
       solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
       starter: cFiles(files.sideBySide(rubric.starter, ['starter'])),
       rubricPath: resolve(rubricPath),

@@ -1,11 +1,14 @@
 /** Grades work that the check makes up, or takes from the assignment. */
-import { tmpdir } from 'node:os';
+
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import type { Assignment, Item } from '../assignment/assignment.js';
+import { type Assignment, type Item, itemsOf } from '../assignment/assignment.js';
 import type { Files } from '../core/files.js';
-import { grade } from '../pipeline/assess.js';
-import type { Grading, Services } from '../pipeline/grading.js';
+import type { SubmissionRecord } from '../core/record.js';
+import { makeScratch } from '../core/scratch.js';
+import { assess } from '../pipeline/assess.js';
+import type { Services } from '../pipeline/assessment.js';
+import { findingsOf } from '../policy/findings.js';
 
 export interface Remark {
   /** A fault fails the check. */
@@ -22,16 +25,19 @@ export function withItems(assignment: Assignment, items: Item[]): Assignment {
   return { ...assignment, feedback, criteria: [{ name: 'Check', points: 1, type: 'normal', items }] };
 }
 
-export function gradePath(assignment: Assignment, path: string, services: Services): Promise<Grading> {
-  return grade(assignment, { path, people: [], isBeforeDue: false }, services);
+/** Its findings are as they would count, so every item has one. */
+export async function gradePath(assignment: Assignment, path: string, services: Services): Promise<SubmissionRecord> {
+  const record = await assess(assignment, { path, people: [], history: { attempts: [] } }, services);
+  const findings = itemsOf(assignment).map(findingsOf(assignment, record));
+  return { ...record, findings: new Map(findings.map((finding) => [finding.id, finding])) };
 }
 
-export async function gradeFiles(assignment: Assignment, files: Files<string>, services: Services): Promise<Grading> {
-  const folder = await fs.mkdtemp(join(tmpdir(), 'rubricate-check-'));
+export async function gradeFiles(assignment: Assignment, files: Files<string>, services: Services) {
+  const scratch = await makeScratch();
   try {
-    for (const [name, content] of files) await fs.outputFile(join(folder, name), content);
-    return await gradePath(assignment, folder, services);
+    for (const [name, content] of files) await fs.outputFile(join(scratch.path, name), content);
+    return await gradePath(assignment, scratch.path, services);
   } finally {
-    await fs.remove(folder);
+    await scratch.remove();
   }
 }

@@ -1,15 +1,15 @@
 /** The zip that an instructor uploads. It has the layout of the repository, and needs nothing from npm. */
 
 import { createRequire } from 'node:module';
-import { dirname, join, posix } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { join, posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { ZipFile } from 'yazl';
 import { type Assignment, itemsOf } from '../assignment/assignment.js';
 import { PACK_RECORD, PACKED_MODELS, type PackRecord } from '../assignment/load.js';
 import { OVERRIDES_FILE } from '../assignment/overrides.js';
-import { type Files, staysInside } from '../core/files.js';
+import { type Files, staysInside, writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';
 import { INDEX_FOLDER } from '../textbook/indexing.js';
@@ -17,9 +17,11 @@ import { INDEX_FOLDER } from '../textbook/indexing.js';
 export interface PackOptions {
   /** Variables for `.env`. */
   settings: Readonly<Record<string, string>>;
+  /** Only its owner may then read the zip, and the file in it that has the key. */
+  holdsKey: boolean;
   /** The local embedder's, by their path in the folder of models. Absent where the grader searches no textbook. */
   embedderFiles?: ReadonlyMap<string, string>;
-  /** Reviewed grades to replay, by their path in the zip. */
+  /** Reviewed records, by their path in the zip. */
   grades?: Files<Buffer>;
 }
 
@@ -38,15 +40,12 @@ export async function writeZip(assignment: Assignment, options: PackOptions, pat
     const attributes = {
       mtime: new Date(2000, 0, 1),
       forceDosTimestamp: true,
-      mode: SCRIPTS.includes(name) ? 0o100755 : 0o100644,
+      mode: SCRIPTS.includes(name) ? 0o100755 : name === '.env' && options.holdsKey ? 0o100600 : 0o100644,
     };
     zip.addBuffer(typeof content === 'string' ? await fs.readFile(content) : content, name, attributes);
   }
   zip.end();
-  await fs.ensureDir(dirname(path));
-  const draft = `${path}.${process.pid}.tmp`;
-  await pipeline(zip.outputStream, fs.createWriteStream(draft));
-  await fs.rename(draft, path);
+  await writeAtomically(path, await buffer(zip.outputStream), options.holdsKey ? 0o600 : undefined);
 }
 
 function copied(folder: string, patterns: string[], under = ''): Entries {

@@ -1,12 +1,10 @@
-/** What a regrade would take, from a sample that is measured for real and never sent. */
-import { join } from 'node:path';
 import { GraderFault } from '../core/errors.js';
 import { costOf } from '../model/budget.js';
 import { type Chat, estimateTokens } from '../model/chat.js';
 import { concurrentRuns } from '../sandbox/capacity.js';
-import { type ClassServices, gradeEntry, type Plan } from './regrade.js';
+import { assessEntry, type ClassServices, type Plan } from './regrade.js';
 import type { Entry } from './roster.js';
-import { readAudit } from './run.js';
+import { readStudent } from './run.js';
 
 export interface Estimate {
   requests: number;
@@ -34,7 +32,7 @@ export async function estimate(plan: Plan, entries: readonly Entry[], services: 
   const started = performance.now();
   for (const entry of sample) {
     const asked = calls.length;
-    await gradeEntry(plan, entry, await readAudit(join(plan.out, entry.name)), { ...services, chat });
+    await assessEntry(plan, entry, await readStudent(plan.out, entry.name), { ...services, chat });
     if (feedback.summary && calls.length > asked) calls.push(SUMMARY_TOKENS);
   }
 

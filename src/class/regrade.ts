@@ -1,32 +1,34 @@
 /** Grades many submissions at once. What is done is on disk at every moment, so a run can be killed and resumed. */
-
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import PQueue from 'p-queue';
-import { type Assignment, itemsOf } from '../assignment/assignment.js';
+import type { Assignment } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
-import { Finding, pending } from '../core/finding.js';
+import { pending } from '../core/finding.js';
 import type { Progress } from '../core/progress.js';
-import { latenessOf } from '../gradescope/policy.js';
-import { reportOn, writeReport } from '../gradescope/report.js';
+import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
+import { carriedMemory } from '../gradescope/carry.js';
+import { writeGradeFiles } from '../gradescope/grade-files.js';
 import type { MeteredChat } from '../model/budget.js';
-import { ANSWERS_FOLDER, asOwn, combinedMemory, memoryIn, memoryOf, writeOnly } from '../pipeline/answers.js';
-import { grade } from '../pipeline/assess.js';
-import type { Audit } from '../pipeline/audit.js';
-import { emptyGrading, type Grading, type Services } from '../pipeline/grading.js';
-import { rulingsFor } from '../pipeline/rulings.js';
+import { ANSWERS_FOLDER, memoryIn, writeOnly } from '../pipeline/answers.js';
+import { assess } from '../pipeline/assess.js';
+import { emptyRecord, type Services } from '../pipeline/assessment.js';
+import { finalize } from '../policy/finalize.js';
+import { isFailure, scoredItems } from '../policy/score.js';
+import { recordOf } from '../report/audit.js';
+import type { Student } from '../report/class/student.js';
 import type { Entry } from './roster.js';
-import { readAudit, STUDENT_FILE, type StudentFile } from './run.js';
+import { readStudent, STUDENT_FILE, type StudentFile } from './run.js';
 
 export interface Plan {
   assignment: Assignment;
   out: string;
   /** Whose answers may be reused: anyone's, only those already in `out`, or none. */
   reuse: 'all' | 'run' | 'none';
-  /** In place of `grade`, for a baseline. */
-  method?: typeof grade;
+  /** In place of `assess`, for a baseline. */
+  method?: typeof assess;
 }
 
 export interface ClassServices extends Pick<Services, 'sandbox' | 'retriever'> {
@@ -37,29 +39,45 @@ export interface ClassServices extends Pick<Services, 'sandbox' | 'retriever'> {
   progress: Progress;
 }
 
+export interface Tally {
+  /** Those whose new grade was stored. */
+  graded: number;
+  /** Those whose complete grade stays, because the new one is not complete. */
+  unchanged: string[];
+  /** Why items could not be graded, with the number of submissions for each cause. */
+  failures: Map<string, number>;
+}
+
 /** Answers that have arrived for a submission that is not finished. */
 const JOURNAL = '.answers';
 
-/** Resolves to how many were finished, which is fewer than all after an interruption or at the limit on cost. */
-export async function regrade(plan: Plan, entries: readonly Entry[], services: ClassServices): Promise<number> {
+/** It stops early at an interruption, and at the limit on cost. */
+export async function regrade(plan: Plan, entries: readonly Entry[], services: ClassServices): Promise<Tally> {
+  const { assignment, out } = plan;
   const { chat, signal, progress } = services;
   const bar = progress.bar('Grading', entries.length, 'submissions');
   const queue = new PQueue({ concurrency: services.jobs });
-  let done = 0;
+  const tally: Tally = { graded: 0, unchanged: [], failures: new Map() };
   const tasks = entries.map((entry) => async () => {
     if (signal.aborted || chat.isExhausted()) return;
-    const before = await readAudit(join(plan.out, entry.name));
-    const grading = await gradeEntry(plan, entry, before, services);
-    // A pass that only reuses an earlier one's work would make that work look instant.
-    if (plan.reuse !== 'none' && before?.model.name === chat.identity.name) {
-      for (const phase of ['measuring', 'asking'] as const)
-        grading.seconds[phase] = Math.max(grading.seconds[phase], before.seconds[phase]);
-    }
-    // Half a grade must not replace a whole one.
+    const before = await readStudent(out, entry.name);
+    const record = await assessEntry(plan, entry, before, services);
     if (signal.aborted) return;
-    await store(plan, entry, grading, before, chat);
-    done += 1;
-    bar.update(done, plan.assignment.model.price && `$${chat.spent().toFixed(4)} so far`);
+    const grade = finalize(assignment, record, entry.history);
+    const failures = scoredItems(grade).filter(isFailure);
+    for (const cause of new Set(failures.map(({ finding }) => finding.review ?? '')))
+      tally.failures.set(cause, (tally.failures.get(cause) ?? 0) + 1);
+
+    if (failures.length > 0 && before && isCompleteFor(before, record)) tally.unchanged.push(entry.name);
+    else {
+      const { people, earlier, first } = entry;
+      const student: StudentFile = { version: 1, people, earlier, first, sources: [...record.sources] };
+      await writeJsonAtomically(join(out, entry.name, STUDENT_FILE), student);
+      await writeGradeFiles(join(out, entry.name), assignment, grade);
+      await fs.remove(join(out, entry.name, JOURNAL));
+      tally.graded += 1;
+    }
+    bar.update(tally.graded + tally.unchanged.length, assignment.model.price && `$${chat.spent().toFixed(4)} so far`);
   });
   try {
     await queue.addAll(tasks);
@@ -67,52 +85,45 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     queue.clear();
     bar.stop();
   }
-  return done;
+  return tally;
 }
 
-export async function gradeEntry(
-  plan: Plan,
+/** A record with no hash is of work that could not be read this time. */
+const isCompleteFor = ({ audit }: Student, record: SubmissionRecord) =>
+  !audit.findings.some((finding) => isFailure({ finding, override: finding.override })) &&
+  (!workOf(record) || isSameWork(workOf(audit) ?? '-', record));
+
+export async function assessEntry(
+  { assignment, out, reuse, method = assess }: Plan,
   entry: Entry,
-  before: Audit | undefined,
+  before: Student | undefined,
   services: Omit<ClassServices, 'chat'> & Pick<Services, 'chat'>,
-): Promise<Grading> {
-  const { assignment, reuse, method = grade } = plan;
-  const own = asOwn(combinedMemory([memoryIn(join(plan.out, entry.name, JOURNAL)), memoryOf(before)]));
-  const shared = reuse === 'all' ? [memoryIn(join(assignment.folder, ANSWERS_FOLDER))] : [];
-  const memory = reuse === 'none' ? writeOnly(own) : combinedMemory([own, ...shared]);
-  const earlier = reuse === 'none' ? [] : before?.findings.map((finding) => Finding.parse(finding));
+): Promise<SubmissionRecord> {
+  const journal = memoryIn(join(out, entry.name, JOURNAL), true);
+  // The verdicts that the student saw come before those that the cache happens to hold.
+  const shared =
+    reuse === 'all' ? [carriedMemory(entry.verdicts), memoryIn(join(assignment.folder, ANSWERS_FOLDER))] : [];
+  const earlier = before && reuse !== 'none' ? recordOf(before.audit) : undefined;
+  const prior = {
+    records: earlier ? [earlier] : [],
+    answers: reuse === 'none' ? [writeOnly(journal)] : [journal, ...shared],
+  };
+  // Work is assessed in full, past a cap and before the due date too, so that `rescore` can follow any change of policy.
+  const history = { name: entry.name, attempts: [] };
   const deadline = deadlineIn(services.deadlineSeconds, services.signal);
   try {
-    return await method(assignment, { ...entry, isBeforeDue: false }, { ...services, memory, earlier, deadline });
+    const record = await method(assignment, { ...entry, history }, { ...services, deadline }, prior);
+    // A pass that only reuses an earlier one's work would make that work look instant.
+    for (const phase of earlier?.model.name === record.model.name ? (['measuring', 'asking'] as const) : [])
+      record.seconds[phase] = Math.max(record.seconds[phase], earlier?.seconds[phase] ?? 0);
+    return record;
   } catch (error) {
     const outcome = pending(causeOfFailure(error, deadline.signal));
-    return {
-      ...emptyGrading(),
-      findings: new Map(itemsOf(assignment).map(({ id }) => [id, { ...outcome, id, key: '' }])),
-    };
+    const findings = [...assignment.definitions].map(
+      ([id, definition]) => [id, { ...outcome, id, key: '', definition }] as const,
+    );
+    return { ...emptyRecord(assignment, services.chat), findings: new Map(findings) };
   } finally {
     deadline.release();
   }
-}
-
-async function store(
-  { assignment, out }: Plan,
-  entry: Entry,
-  grading: Grading,
-  before: Audit | undefined,
-  chat: MeteredChat,
-): Promise<void> {
-  const folder = join(out, entry.name);
-  const rulings = await rulingsFor(assignment, entry.name, grading, before?.hashes.submission);
-  const student: StudentFile = {
-    version: 1,
-    people: entry.people,
-    earlier: entry.earlier,
-    first: entry.first,
-    sources: [...grading.sources],
-  };
-  await writeJsonAtomically(join(folder, STUDENT_FILE), student);
-  const lateness = latenessOf(assignment, entry.name, entry.daysLate);
-  await writeReport(reportOn(assignment, grading, { model: chat.identity, rulings, lateness }), folder);
-  await fs.remove(join(folder, JOURNAL));
 }

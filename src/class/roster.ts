@@ -1,14 +1,18 @@
 /** Lists a class: Gradescope's export, as a zip or a folder, or any folder of submissions. */
-import { tmpdir } from 'node:os';
-import { basename, dirname, join, parse, resolve } from 'node:path';
+
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import fs from 'fs-extra';
 import { openPromise } from 'yauzl';
 import { messageOf, UsageError } from '../core/errors.js';
 import { naturalOrder } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
+import { makeScratch } from '../core/scratch.js';
 import { decodeText } from '../documents/decode.js';
 import { type Exported, readExportMetadata } from '../gradescope/export.js';
+import { NO_METADATA } from '../gradescope/metadata.js';
+import { submissionName } from '../submission/upload.js';
+import { CLASS_FILE, STUDENT_FILE } from './run.js';
 
 export interface Entry extends Exported {
   name: string;
@@ -16,13 +20,18 @@ export interface Entry extends Exported {
 }
 
 export interface Roster {
+  path: string;
   entries: Entry[];
+  /** Folders that hold grades, and so were not taken for submissions. */
+  runs: string[];
   folder: string;
   close(): Promise<void>;
 }
 
 const METADATA = 'submission_metadata.yml';
-const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)|\.(csv|xlsx?|ya?ml)$/i;
+const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
+const SHEET = /\.(csv|xlsx?|ya?ml)$/i;
+const RUN_FILES = ['grades.csv', 'report.html'];
 const MOST_UNZIPPED_MEGABYTES = 20_000;
 
 /** `out` is where results go, which may lie in the same folder. */
@@ -30,15 +39,16 @@ export async function openRoster(path: string, out: string): Promise<Roster> {
   const info = await fs.stat(path).catch(() => {
     throw new UsageError(`There is no class at ${path}.`);
   });
-  if (resolve(path) === resolve(out)) throw new UsageError("--out must not be the class's own folder.");
-  const unzipped = info.isDirectory() ? undefined : await fs.mkdtemp(join(tmpdir(), 'rubricate-class-'));
-  const close = async () => (unzipped ? fs.remove(unzipped) : undefined);
+  if (fs.existsSync(out) && fs.realpathSync(path) === fs.realpathSync(out))
+    throw new UsageError("--out must not be the class's own folder.");
+  const unzipped = info.isDirectory() ? undefined : await makeScratch();
+  const close = async () => unzipped?.remove();
   try {
-    if (unzipped) await unzip(path, unzipped);
-    const folder = await classFolder(unzipped ?? path, unzipped !== undefined);
-    const entries = await entriesIn(folder, resolve(out));
+    if (unzipped) await unzip(path, unzipped.path);
+    const folder = await classFolder(unzipped?.path ?? path, unzipped !== undefined);
+    const { entries, runs } = await entriesIn(folder, resolve(out));
     if (entries.length === 0) throw new UsageError(`${path} holds no submissions.`);
-    return { entries, folder, close };
+    return { path, entries, runs, folder, close };
   } catch (error) {
     await close();
     throw error;
@@ -46,7 +56,10 @@ export async function openRoster(path: string, out: string): Promise<Roster> {
 }
 
 const namesIn = async (folder: string) =>
-  (await fs.readdir(folder)).filter((name) => !LITTER.test(name)).sort(naturalOrder);
+  (await fs.readdir(folder, { withFileTypes: true }))
+    .filter((entry) => !LITTER.test(entry.name) && !(entry.isFile() && SHEET.test(entry.name)))
+    .map(({ name }) => name)
+    .sort(naturalOrder);
 
 /** An export unpacks into one folder, and so does any folder that was zipped. */
 async function classFolder(folder: string, wasZipped: boolean): Promise<string> {
@@ -58,25 +71,31 @@ async function classFolder(folder: string, wasZipped: boolean): Promise<string> 
     : folder;
 }
 
-async function entriesIn(folder: string, out: string): Promise<Entry[]> {
+async function entriesIn(folder: string, out: string): Promise<Pick<Roster, 'entries' | 'runs'>> {
   const metadataPath = join(folder, METADATA);
   const exported = (await fs.pathExists(metadataPath))
     ? readExportMetadata(decodeText(await fs.readFile(metadataPath)), METADATA)
     : new Map<string, Exported>();
   // A student whose folder is missing still gets a row, which says so.
   const paths = [...new Set([...(await namesIn(folder)), ...exported.keys()])].map((name) => resolve(folder, name));
-  const submissions = paths.filter(
-    (path) => path !== out && !fs.existsSync(join(path, 'report.html')) && dirname(path) === resolve(folder),
-  );
-  const stems = submissions.map((path) =>
-    fs.existsSync(path) && fs.statSync(path).isFile() ? parse(path).name : basename(path),
-  );
-  return submissions.map((path, index) => {
+  if (exported.has(relative(folder, out))) throw new UsageError("--out must not be a student's own folder.");
+  const runs = paths.filter((path) => !exported.has(basename(path)) && path !== out && isRun(path));
+  const submissions = paths.filter((path) => path !== out && !runs.includes(path) && dirname(path) === resolve(folder));
+  const stems = submissions.map(submissionName);
+  const entries = submissions.map((path, index) => {
     const stem = stems[index] ?? '';
-    const name = stems.indexOf(stem) === stems.lastIndexOf(stem) ? stem : basename(path);
-    return { name, path, people: [], ...exported.get(basename(path)) };
+    const distinct = stems.indexOf(stem) === stems.lastIndexOf(stem) ? stem : basename(path);
+    const name = RUN_FILES.includes(distinct) ? `${distinct} (submission)` : distinct;
+    const metadata = exported.get(basename(path)) ?? NO_METADATA;
+    return { ...metadata, name, path, history: { ...metadata.history, name } };
   });
+  return { entries, runs: runs.map((path) => basename(path)) };
 }
+
+const isRun = (path: string) =>
+  fs.existsSync(join(path, CLASS_FILE)) ||
+  (fs.existsSync(join(path, 'grades.csv')) &&
+    fs.readdirSync(path).some((name) => fs.existsSync(join(path, name, STUDENT_FILE))));
 
 async function unzip(path: string, folder: string): Promise<void> {
   let bytes = 0;

@@ -4,10 +4,11 @@ import fs from 'fs-extra';
 import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { naturalOrder } from '../core/files.js';
-import { Audit } from '../pipeline/audit.js';
+import { Audit } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
 
 export const STUDENT_FILE = 'student.json';
+export const CLASS_FILE = '.class.json';
 
 const optionalText = z.string().optional();
 const StudentFile = z.object({
@@ -19,24 +20,48 @@ const StudentFile = z.object({
 });
 export type StudentFile = z.infer<typeof StudentFile>;
 
-export async function readAudit(folder: string): Promise<Audit | undefined> {
-  const path = join(folder, 'audit.json');
+/** Which class the run is of. A run of the first release has none. */
+const ClassFile = z.object({
+  version: z.literal(1),
+  /** From the run's folder. */
+  path: z.string(),
+  /** Gradescope's number, where the export's name has it. */
+  assignment: optionalText,
+  /** A submission that a later export no longer has keeps its folder, but is not among these. */
+  names: z.array(z.string()),
+});
+export type ClassFile = z.infer<typeof ClassFile>;
+
+async function readStored<Schema extends z.ZodType>(schema: Schema, path: string) {
   const data = await fs.readJson(path).catch(() => undefined);
-  if (z.object({ version: z.number().gt(1) }).safeParse(data).success)
-    throw new UsageError(`${path} comes from a newer Rubricate. Upgrade to read it.`);
-  return Audit.safeParse(data).data;
+  if (data?.version > 1) throw new UsageError(`${path} comes from a newer Rubricate. Upgrade to read it.`);
+  return schema.safeParse(data).data;
 }
 
-/** One at a time, so that memory does not grow with the class. `names` default to all that the run holds. */
+export const readClassFile = (run: string) => readStored(ClassFile, join(run, CLASS_FILE));
+
+export async function readStudent(run: string, name: string): Promise<Student | undefined> {
+  const audit = await readStored(Audit, join(run, name, 'audit.json'));
+  return (
+    audit && { name, audit, people: [], sources: [], ...(await readStored(StudentFile, join(run, name, STUDENT_FILE))) }
+  );
+}
+
+/** Those of the run's class, graded or not. */
+export async function namesIn(run: string): Promise<string[]> {
+  const folders = async () =>
+    (await fs.readdir(run).catch((): string[] => [])).filter((name) => fs.existsSync(join(run, name, 'audit.json')));
+  return (await readClassFile(run))?.names ?? (await folders()).sort(naturalOrder);
+}
+
+/** One at a time, so that memory does not grow with the class. */
 export async function* studentsIn(run: string, names?: readonly string[]): AsyncGenerator<Student> {
-  const held = names ?? (await fs.readdir(run).catch((): string[] => [])).sort(naturalOrder);
   let count = 0;
-  for (const name of held) {
-    const audit = await readAudit(join(run, name));
-    if (!audit) continue;
-    const stored = StudentFile.safeParse(await fs.readJson(join(run, name, STUDENT_FILE)).catch(() => undefined)).data;
+  for (const name of names ?? (await namesIn(run))) {
+    const student = await readStudent(run, name);
+    if (!student) continue;
     count += 1;
-    yield { name, audit, people: [], sources: [], ...stored };
+    yield student;
   }
   if (count === 0 && !names) throw new UsageError(`${run} holds no grades. Name the --out folder of a regrade.`);
 }

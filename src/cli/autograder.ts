@@ -2,16 +2,19 @@
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import fs from 'fs-extra';
+import { gradeOne } from '../api/grade.js';
 import type { Setup } from '../api/setup.js';
 import { systemPackages } from '../authoring/packages.js';
 import { messageOf } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { INSTALLATION } from '../core/installation.js';
+import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { NO_METADATA, readMetadata } from '../gradescope/metadata.js';
 import { printAudit } from '../gradescope/printed-audit.js';
-import { type Report, writeReport } from '../gradescope/report.js';
+import { resultsOf } from '../gradescope/results.js';
+import type { Grade } from '../policy/finalize.js';
+import { auditOf } from '../report/audit.js';
 import { interruption, runAndExit } from './exit.js';
-import { gradeOne } from './grade-one.js';
 import { setUp } from './options.js';
 
 const [root = '/autograder', flag] = process.argv.slice(2);
@@ -24,6 +27,7 @@ await runAndExit(async () => {
 });
 
 async function gradeSubmission(setup: Setup): Promise<void> {
+  const { assignment } = setup;
   const [resultsFolder, metadataPath] = [join(root, 'results'), join(root, 'submission_metadata.json')];
   const metadata = await readMetadata(metadataPath).catch((error) => {
     setup.progress.note(`${messageOf(error)} Grading without it.`);
@@ -32,23 +36,26 @@ async function gradeSubmission(setup: Setup): Promise<void> {
   await fs.ensureDir(join(root, 'submission'));
 
   // Should the process be killed, what it had found by then counts.
+  let latest: Grade | undefined;
   const writing = new Mutex();
-  const onProgress = (soFar: Report) => {
-    const results = soFar.results();
-    writing
-      .runExclusive(() => writeJsonAtomically(join(resultsFolder, 'results.json'), results))
-      .catch(() => undefined);
+  const onProgress = (soFar: Grade) => {
+    latest = soFar;
+    const write = async () => {
+      if (latest === soFar)
+        await writeJsonAtomically(join(resultsFolder, 'results.json'), resultsOf(assignment, soFar, metadata.verdicts));
+    };
+    writing.runExclusive(write).catch(() => undefined);
   };
-  const report = await gradeOne(setup, {
+  const grade = await gradeOne(setup, {
     path: join(root, 'submission'),
     metadata,
     secrets: [resultsFolder, metadataPath],
     cache: true,
     sandbox: flag !== '--no-sandbox',
-    attended: false,
+    isOnGradescope: true,
     signal: interruption(),
     onProgress,
   });
-  await writing.runExclusive(() => writeReport(report, resultsFolder));
-  console.log(printAudit(report.audit()));
+  await writing.runExclusive(() => writeGradeFiles(resultsFolder, assignment, grade, metadata.verdicts));
+  console.log(printAudit(auditOf(assignment, grade)));
 }

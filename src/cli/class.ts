@@ -2,18 +2,16 @@
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { chatFor } from '../api/chat.js';
-import { sandboxFor } from '../api/sandbox.js';
+import { withServices } from '../api/services.js';
 import type { Setup } from '../api/setup.js';
-import { searchesTextbook, textbookFor } from '../api/textbook.js';
-import { isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
+import { isJudged, itemsOf } from '../assignment/assignment.js';
 import type { ClassServices } from '../class/regrade.js';
-import type { Entry } from '../class/roster.js';
-import { deadlineIn } from '../core/deadline.js';
+import type { Roster } from '../class/roster.js';
 import { UsageError } from '../core/errors.js';
+import { listOf } from '../core/text.js';
 import { metered } from '../model/budget.js';
 import { missingSetting } from '../model/open-chat.js';
 import { interruption } from './exit.js';
-import { leaveToItems } from './grade-one.js';
 import { type CommonFlags, withModel } from './options.js';
 
 export interface ClassFlags extends CommonFlags {
@@ -50,7 +48,7 @@ export async function overClass<Result>(
   setup: Setup,
   path: string,
   flags: ClassFlags,
-  work: (entries: Entry[], services: ClassServices) => Promise<Result>,
+  work: (roster: Roster, services: ClassServices) => Promise<Result>,
 ): Promise<Result> {
   const { assignment, settings, progress } = setup;
   const { model } = assignment;
@@ -60,27 +58,24 @@ export async function overClass<Result>(
   if (missing) progress.note(`Judged items will be pending. ${missing}`);
 
   const roster = await (await import('../class/roster.js')).openRoster(path, flags.out);
-  const { signal } = deadlineIn(Number.POSITIVE_INFINITY, interruption());
-  const sandbox = sandboxFor(setup, [path, roster.folder, join(flags.out, 'grades.csv')], !flags.sandbox, signal);
-  try {
-    const { index, retriever } = textbookFor(setup, signal, { isGrading: true });
-    if (programsOf(assignment).length > 0) await sandbox.ready().catch(leaveToItems);
-    if (searchesTextbook(assignment)) await index().catch(leaveToItems);
-    const chat = metered(chatFor(setup, { concurrency: DEFAULT_CONCURRENCY, ...model }), model.price, flags.maxCost);
-    // No more at a time than the model can get through in a few minutes.
-    const bounds = [
-      model.concurrency,
-      settings.model.provider === 'local' ? 1 : undefined,
-      model.rate?.requests,
-      model.rate?.tokens && model.rate.tokens / 4000,
-    ];
-    const jobs = flags.jobs ?? Math.ceil(Math.min(DEFAULT_JOBS, ...bounds.flatMap((bound) => bound ?? [])));
-    const deadlineSeconds = settings.statedDeadline ? settings.deadlineSeconds : DEFAULT_DEADLINE;
-    const result = await work(roster.entries, { sandbox, retriever, chat, jobs, deadlineSeconds, signal, progress });
-    if (signal.aborted) process.exitCode = 130;
-    return result;
-  } finally {
-    await sandbox.close();
-    await roster.close();
-  }
+  if (roster.runs.length > 0)
+    progress.note(`Left out ${listOf(roster.runs)}: the grades of an earlier run are no submission.`);
+  const secrets = [path, roster.folder, join(flags.out, 'grades.csv')];
+  return withServices(
+    setup,
+    { secrets, sandbox: flags.sandbox, checkFirst: true, signal: interruption() },
+    (services) => {
+      const chat = metered(chatFor(setup, { concurrency: DEFAULT_CONCURRENCY, ...model }), model.price, flags.maxCost);
+      // No more at a time than the model can get through in a few minutes.
+      const bounds = [
+        model.concurrency,
+        settings.model.provider === 'local' ? 1 : undefined,
+        model.rate?.requests,
+        model.rate?.tokens && model.rate.tokens / 4000,
+      ];
+      const jobs = flags.jobs ?? Math.ceil(Math.min(DEFAULT_JOBS, ...bounds.flatMap((bound) => bound ?? [])));
+      const deadlineSeconds = settings.statedDeadline ? settings.deadlineSeconds : DEFAULT_DEADLINE;
+      return work(roster, { ...services, chat, jobs, deadlineSeconds, progress });
+    },
+  ).finally(roster.close);
 }

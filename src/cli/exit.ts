@@ -1,15 +1,29 @@
 import { GraderFault, UsageError } from '../core/errors.js';
 import { printable } from '../report/render.js';
 
-/** Aborts at the first Ctrl-C or SIGTERM, so that runs are ended and their folders removed. */
+const INTERRUPTED = 130;
+/** For work that is slow to heed the signal. */
+const PATIENCE_MS = 3000;
+
+const controller = new AbortController();
+let isHeeded = false;
+
+/** Aborts at Ctrl-C or SIGTERM. A command that asks for it is given time to end its runs. */
 export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
+  isHeeded = true;
   return controller.signal;
+}
+
+function interrupt(): void {
+  if (controller.signal.aborted) process.exit(INTERRUPTED);
+  controller.abort();
+  console.error('\nRubricate was interrupted.');
+  setTimeout(() => process.exit(INTERRUPTED), isHeeded ? PATIENCE_MS : 0);
 }
 
 /** Ends the process when the work is done, even where a native library still has threads or sockets open. */
 export async function runAndExit(work: () => Promise<unknown>): Promise<never> {
+  for (const name of ['SIGINT', 'SIGTERM']) process.on(name, interrupt);
   // The reader, such as `head`, has seen enough.
   process.stdout.on('error', () => undefined);
   try {
@@ -17,9 +31,9 @@ export async function runAndExit(work: () => Promise<unknown>): Promise<never> {
   } catch (error) {
     const isExplained =
       error instanceof UsageError || error instanceof GraderFault || (error instanceof Error && 'syscall' in error);
-    console.error(isExplained ? printable(error.message) : error);
+    if (!controller.signal.aborted) console.error(isExplained ? printable(error.message) : error);
     process.exitCode = 2;
   }
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-  process.exit();
+  process.exit(controller.signal.aborted ? INTERRUPTED : process.exitCode);
 }

@@ -11,11 +11,12 @@ import { addIndex } from './commands/index.js';
 import { addInit } from './commands/init.js';
 import { addPack } from './commands/pack.js';
 import { addRegrade } from './commands/regrade.js';
+import { addRescore } from './commands/rescore.js';
 import { addSearch } from './commands/search.js';
 import { runAndExit } from './exit.js';
 
 const program = new Command('rubricate')
-  .description('A Gradescope autograder for C courses.')
+  .description('A Gradescope autograder for C and C++ courses.')
   .version(VERSION)
   .exitOverride();
 for (const add of [
@@ -28,6 +29,7 @@ for (const add of [
   addExplain,
   addPack,
   addRegrade,
+  addRescore,
   addCompare,
   addCalibrate,
 ])

@@ -4,6 +4,7 @@ import type { Setup } from '../api/setup.js';
 import { textbookFor } from '../api/textbook.js';
 import { type LoadOptions, loadAssignment } from '../assignment/load.js';
 import { UsageError } from '../core/errors.js';
+import { CHAT_PROVIDERS } from '../core/providers.js';
 import { TERMINAL } from './progress.js';
 
 export interface CommonFlags extends ModelFlags {
@@ -16,7 +17,7 @@ export function withRubric(command: Command): Command {
 
 export function withModel(command: Command): Command {
   return withRubric(command)
-    .option('--provider <name>', 'groq, openai, gemini, compatible or local')
+    .option('--provider <name>', `one of ${CHAT_PROVIDERS.join(', ')}`)
     .option('--model <name>', 'the model to ask')
     .option('--base-url <url>', 'an OpenAI-style address, ending in /v1');
 }

@@ -37,3 +37,15 @@ export function duration(seconds: number): string {
   if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
+
+export const percent = (share: number): string => `${Math.round(share * 1000) / 10}%`;
+
+/** "21 hours" or "1 hour and 5 minutes". Days are left out, since the clocks may change during one. */
+export function timeSpan(minutes: number): string {
+  const whole = Math.max(1, Math.ceil(minutes));
+  const parts = [
+    [Math.floor(whole / 60), 'hour'],
+    [whole % 60, 'minute'],
+  ] as const;
+  return listOf(parts.flatMap(([count, unit]) => (count > 0 ? plural(count, unit) : [])));
+}

@@ -1,5 +1,5 @@
 /**
- * Hands visible items' verdicts on to the student's next submission, through `extra_data`.
+ * Hands verdicts on to the student's next submission and to a regrade of the export, through `extra_data`.
  * Students may be able to read that, and a judgment holds words meant for staff. So each is sealed with its own key,
  * which hashes the whole prompt, and only a hash of the key is written.
  */
@@ -11,30 +11,24 @@ import { Judgment } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
 import type { Memory } from '../judge/judge.js';
 
-const Carry = z.object({
-  version: z.literal(1),
-  findings: z.array(z.object({ id: z.string(), key: z.string(), sealed: z.string() })),
-});
-export type Carry = z.infer<typeof Carry>;
+export const SealedVerdict = z.object({ id: z.coerce.string(), key: z.string(), sealed: z.string() });
+export type SealedVerdict = z.infer<typeof SealedVerdict>;
 
 const CIPHER = 'aes-256-gcm';
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 
 /** Until an item is graded anew, its earlier verdict travels on: a broken upload in between is no way to a reroll. */
-export function carryOf(visible: readonly Finding[], carries: readonly unknown[]): Carry {
-  const earlier = entriesIn(carries);
-  const findings = visible.flatMap((finding) => {
-    const { id, key } = finding;
-    const judgment = finding.state === 'graded' ? finding.judgment : undefined;
-    return judgment
-      ? { id, key: sha256(key), sealed: seal(judgment, key) }
-      : (earlier.find((entry) => entry.id === id) ?? []);
-  });
-  return { version: 1, findings };
+export function carryOf(
+  id: string,
+  finding: Finding | undefined,
+  earlier: readonly SealedVerdict[],
+): SealedVerdict | undefined {
+  return finding?.state === 'graded' && finding.judgment
+    ? { id, key: sha256(finding.key), sealed: seal(finding.judgment, finding.key) }
+    : earlier.find((entry) => entry.id === id);
 }
 
-export function carriedMemory(carries: readonly unknown[]): Memory {
-  const entries = entriesIn(carries);
+export function carriedMemory(entries: readonly SealedVerdict[]): Memory {
   return {
     async recall(key) {
       const sealed = entries.find((entry) => entry.key === sha256(key))?.sealed;
@@ -44,9 +38,6 @@ export function carriedMemory(carries: readonly unknown[]): Memory {
     async keep() {},
   };
 }
-
-const entriesIn = (carries: readonly unknown[]) =>
-  carries.flatMap((carry) => Carry.safeParse(carry).data?.findings ?? []);
 
 function seal(judgment: Judgment, key: string): string {
   const plain = JSON.stringify(Judgment.parse(judgment));

@@ -1,9 +1,11 @@
 /** Gradescope's submission_metadata.json. Its fields vary, so one that is odd counts as absent. */
+
 import fs from 'fs-extra';
 import * as z from 'zod';
 import { messageOf, UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
 import type { Person } from '../submission/identity.js';
+import { type Past, pastOf } from './history.js';
 
 const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const text = optional(z.union([z.string(), z.number().transform(String)]));
@@ -20,7 +22,7 @@ const File = z.object({
       z
         .object({
           submission_time: time,
-          results: optional(z.looseObject({ extra_data: z.looseObject({ carry: z.unknown() }) })),
+          results: z.unknown().optional(),
           autograder_error: optional(z.boolean()),
         })
         .catch({}),
@@ -28,20 +30,11 @@ const File = z.object({
     .catch([]),
 });
 
-export interface Metadata {
-  /** As in an export, such as `submission_1002`. */
-  name?: string;
+export interface Metadata extends Past {
   people: Person[];
-  /** In milliseconds, with any extension. In a group, the latest counts. */
-  due?: number;
-  submitted?: number;
-  /** The results.json of those before it that the autograder finished, the latest first. */
-  earlierResults: unknown[];
-  /** What earlier submissions left for this one, the latest first. */
-  carries: unknown[];
 }
 
-export const NO_METADATA: Metadata = { people: [], earlierResults: [], carries: [] };
+export const NO_METADATA: Metadata = { people: [], ...pastOf({}, []) };
 
 export async function readMetadata(path: string): Promise<Metadata> {
   let file: z.output<typeof File>;
@@ -55,15 +48,17 @@ export async function readMetadata(path: string): Promise<Metadata> {
   const dues = (file.users.length > 0 ? file.users : [{}]).flatMap(
     (user: (typeof file.users)[number]) => user.assignment?.due_date ?? file.assignment?.due_date ?? [],
   );
-  const earlier = file.previous_submissions.toSorted((a, b) => (b.submission_time ?? 0) - (a.submission_time ?? 0));
-  return {
+  const own = {
+    // As in an export.
     name: file.id && `submission_${file.id}`,
-    people: file.users.map(({ name, email, sid }) => ({ name, email, id: sid })),
+    time: file.created_at,
+    // In a group, the latest counts.
     due: dues.length > 0 ? Math.max(...dues) : undefined,
-    submitted: file.created_at,
-    earlierResults: earlier.flatMap(({ results, autograder_error, submission_time = 0 }) =>
-      results && !autograder_error && submission_time < (file.created_at ?? Number.POSITIVE_INFINITY) ? results : [],
-    ),
-    carries: earlier.flatMap(({ results }) => results?.extra_data.carry ?? []),
   };
+  const others = file.previous_submissions.map((each) => ({
+    time: each.submission_time,
+    results: each.results,
+    hasFailed: each.autograder_error,
+  }));
+  return { people: file.users.map(({ name, email, sid }) => ({ name, email, id: sid })), ...pastOf(own, others) };
 }

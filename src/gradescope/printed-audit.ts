@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { MEGABYTE } from '../core/limits.js';
 import { shorten } from '../core/text.js';
-import { Audit } from '../pipeline/audit.js';
+import { Audit } from '../report/audit.js';
 import { costLine, reviewList } from '../report/staff.js';
 
 const BEGIN = '-----BEGIN RUBRICATE AUDIT-----';

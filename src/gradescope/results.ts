@@ -1,13 +1,13 @@
 /** results.json, as Gradescope reads it. */
-import { type Assignment, isVisible, type Visibility } from '../assignment/assignment.js';
-import type { Finding } from '../core/finding.js';
-import type { ModelChoice } from '../core/providers.js';
+import { type Assignment, type Criterion, isVisible, type Visibility } from '../assignment/assignment.js';
+import type { Graded } from '../core/finding.js';
+import type { History, KeptItem, Origin } from '../core/record.js';
 import { SUMMARY_ID } from '../judge/summary.js';
-import type { Grading } from '../pipeline/grading.js';
-import { creditOf, type Grade, scoredItems, stateOf } from '../policy/score.js';
+import { type Grade, lastVerdict } from '../policy/finalize.js';
+import { creditOf, type ScoredItem, scoredItems, stateOf } from '../policy/score.js';
 import { itemFeedback, overview } from '../report/feedback.js';
 import { type Format, printable, render } from '../report/render.js';
-import { type Carry, carryOf } from './carry.js';
+import { carryOf, type SealedVerdict } from './carry.js';
 
 const FORMAT_NAMES = { text: 'text', markdown: 'md', html: 'html' } as const;
 type FormatName = (typeof FORMAT_NAMES)[Format];
@@ -23,7 +23,8 @@ export interface TestResult {
   output_format: FormatName;
   visibility: Visibility;
   tags: string[];
-  extra_data: { id: string; state: Finding['state'] };
+  /** What only a cap or a regrade needs of a hidden item is as hidden here as its score. */
+  extra_data: Pick<KeptItem, 'id' | 'state' | 'credit' | 'judged' | 'definition'> & { verdict?: SealedVerdict };
 }
 
 export interface Results {
@@ -33,53 +34,80 @@ export interface Results {
   output_format: FormatName;
   stdout_visibility: 'hidden';
   tests: TestResult[];
-  extra_data: { version: 1; review: { id: string }[]; carry: Carry & { attempts?: number[]; late_days?: number } };
+  leaderboard?: Graded['leaderboard'];
+  extra_data: { version: 1; review: { id: string }[]; carry: Carry };
 }
 
-export interface ResultsContext {
-  model: Pick<ModelChoice, 'provider'>;
-  format: Format;
-  carries: readonly unknown[];
-  /** The times of the submissions that count toward a cap. */
+interface Carry extends Pick<History, 'submitted' | 'due'> {
+  version: 1;
+  /** Of the visible items. */
+  findings: SealedVerdict[];
   attempts?: number[];
+  origin?: Origin;
+  late_days?: number;
+  compiler?: string;
 }
 
 export function resultsOf(
   assignment: Assignment,
-  grading: Grading,
   grade: Grade,
-  { model, format, carries, attempts }: ResultsContext,
+  carried: readonly SealedVerdict[] = [],
+  format: Format = assignment.feedback.format,
 ): Results {
+  const { record, history } = grade;
+  const hasCap = assignment.policy.submissions !== undefined;
   const visible = scoredItems(grade).filter(({ item }) => isVisible(item));
-  const summary: Finding = grading.summary ?? { id: SUMMARY_ID, key: '', state: 'skipped', feedback: [] };
+  const verdictOn = (id: string) => carryOf(id, id === SUMMARY_ID ? record.summary : record.findings.get(id), carried);
+
+  function testOf(scored: ScoredItem, criterion: Criterion): TestResult {
+    const { item, kept, override } = scored;
+    const isAsBefore = grade.cap?.scope === 'all' && !override && kept?.output_format === FORMAT_NAMES[format];
+    return {
+      number: scored.number,
+      name: printable(item.title),
+      name_format: 'text',
+      score: scored.score,
+      max_score: scored.max,
+      status: creditOf(scored) === 1 ? 'passed' : 'failed',
+      output: isAsBefore ? kept.output : render(itemFeedback(scored, criterion.type, record.model), format),
+      output_format: FORMAT_NAMES[format],
+      visibility: item.visibility,
+      tags: [criterion.name],
+      extra_data: {
+        id: item.id,
+        state: stateOf(scored),
+        ...(!isVisible(item) && verdictOn(item.id) && { verdict: verdictOn(item.id) }),
+        ...(hasCap && {
+          credit: creditOf(scored),
+          judged: lastVerdict(assignment, grade, scored),
+          definition: assignment.definitions.get(item.id),
+        }),
+      },
+    };
+  }
+
+  const leaderboard = scoredItems(grade).flatMap(
+    ({ finding }) => (finding.state === 'graded' && finding.leaderboard) || [],
+  );
   return {
     score: grade.score,
-    execution_time: Math.round(grading.seconds.measuring + grading.seconds.asking),
-    output: render(overview(assignment, grading, grade, model), format),
+    execution_time: Math.round(record.seconds.measuring + record.seconds.asking),
+    output: render(overview(assignment, grade), format),
     output_format: FORMAT_NAMES[format],
     stdout_visibility: 'hidden',
-    tests: grade.criteria.flatMap(({ criterion, items }) =>
-      items.map((scored) => ({
-        number: scored.number,
-        name: printable(scored.item.title),
-        name_format: 'text',
-        score: scored.score,
-        max_score: scored.max,
-        status: creditOf(scored) === 1 ? 'passed' : 'failed',
-        output: render(itemFeedback(scored, criterion.type, model), format),
-        output_format: FORMAT_NAMES[format],
-        visibility: scored.item.visibility,
-        tags: [criterion.name],
-        extra_data: { id: scored.item.id, state: stateOf(scored) },
-      })),
-    ),
+    tests: grade.criteria.flatMap(({ criterion, items }) => items.map((scored) => testOf(scored, criterion))),
+    ...(leaderboard.length > 0 && { leaderboard }),
     extra_data: {
       version: 1,
       review: visible.filter((scored) => stateOf(scored) === 'pending').map(({ item: { id } }) => ({ id })),
       carry: {
-        ...carryOf([...visible.map(({ finding }) => finding), summary], carries),
-        attempts,
+        version: 1,
+        findings: [...visible.map(({ item }) => item.id), SUMMARY_ID].flatMap((id) => verdictOn(id) ?? []),
+        ...(hasCap && { attempts: grade.attempts, origin: grade.origin }),
+        submitted: history.submitted,
+        due: history.due,
         late_days: grade.lateness?.days,
+        compiler: record.compiler,
       },
     },
   };

@@ -13,7 +13,7 @@ export interface Remembered {
   judgment: Judgment;
   exchanges: Exchange[];
   /** It comes from an earlier pass of the same run, and so still counts toward that run's cost. */
-  isOwn?: boolean;
+  isFromThisRun?: boolean;
 }
 
 export interface Memory {
@@ -23,7 +23,9 @@ export interface Memory {
 
 export interface Judge extends Asker {
   votes: number;
-  memory: Memory;
+  memory?: Memory;
+  /** The questions that may get a stored answer, but must not be put to the model. They may get no finding. */
+  notToAsk?: ReadonlySet<string>;
   onExchange?(exchange: Exchange): void;
   onFinding?(finding: Finding): void;
 }
@@ -33,6 +35,8 @@ const VOTING_TEMPERATURE = 0.7;
 
 /** Never rejects for the model's sake: what was not answered is pending. */
 export async function judge(questions: readonly Question[], services: Judge): Promise<Finding[]> {
+  if (questions.length > 0)
+    await untilAborted(Promise.resolve(services.chat.identify?.()), services.deadline.signal).catch(() => undefined);
   const batches = new Map<string, Batch>();
   for (const question of questions) {
     const name =
@@ -44,36 +48,51 @@ export async function judge(questions: readonly Question[], services: Judge): Pr
 }
 
 async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
-  const request = batch.map((each) => [
-    each.system,
-    each.material,
-    each.task,
-    each.retrieval?.key,
-    each.form([]).schema,
-  ]);
-  const keyOf = ({ id }: Question) => hashOf([id, request, services.chat.identity, services.votes]);
-  const remembered = await Promise.all(batch.map((question) => services.memory.recall(keyOf(question))));
-  const asked = remembered.every(Boolean) ? undefined : await askBatch(batch, services);
+  const { memory, notToAsk } = services;
+  const keysFor = (request: unknown[]) => (id: string) => hashOf([id, request, services.chat.identity, services.votes]);
+  const keyOf = keysFor(
+    batch.map((each) => [each.system, each.material, each.task, each.retrieval?.key, each.form([]).schema]),
+  );
+  const formerKeyOf = keysFor(
+    batch.map(({ formerly, retrieval }) => [
+      formerly?.system,
+      formerly?.material,
+      formerly?.task,
+      retrieval?.formerKey ?? retrieval?.key,
+      formerly?.schema,
+    ]),
+  );
+  const remembered = await Promise.all(
+    batch.map(
+      async ({ id, formerly }) => (await memory?.recall(keyOf(id))) ?? (formerly && memory?.recall(formerKeyOf(id))),
+    ),
+  );
+  const [first, ...others] = batch.filter(({ id }) => !notToAsk?.has(id));
+  const isAnswered = batch.every(({ id }, index) => remembered[index] || notToAsk?.has(id));
+  const asked = first && !isAnswered ? await askBatch([first, ...others], services) : undefined;
 
   const earlierExchanges = remembered.flatMap((earlier) =>
-    (earlier?.exchanges ?? []).map((exchange): Exchange => (earlier?.isOwn ? exchange : { ...exchange, reused: true })),
+    (earlier?.exchanges ?? []).map(
+      (exchange): Exchange => (earlier?.isFromThisRun ? exchange : { ...exchange, reused: true }),
+    ),
   );
   // The questions of a batch each remember the same ones.
   const distinct =
     batch.length > 1 ? new Map(earlierExchanges.map((each) => [hashOf(each), each])).values() : earlierExchanges;
   for (const exchange of distinct) services.onExchange?.(exchange);
-  return Promise.all(
+  const findings = await Promise.all(
     batch.map(async (question, index) => {
       const earlier = remembered[index]?.judgment;
+      if (!earlier && notToAsk?.has(question.id)) return [];
       const judgment = earlier ?? decide(question, asked?.ballots ?? [], services.votes);
-      if (judgment && !earlier)
-        await services.memory.keep(keyOf(question), { judgment, exchanges: asked?.exchanges ?? [] });
+      if (judgment && !earlier) await memory?.keep(keyOf(question.id), { judgment, exchanges: asked?.exchanges ?? [] });
       const outcome = judgment ? conclude(question, judgment) : pending(asked?.failure ?? '');
-      const finding = { ...outcome, id: question.id, key: keyOf(question) };
+      const finding = { ...outcome, id: question.id, key: keyOf(question.id) };
       services.onFinding?.(finding);
       return finding;
     }),
   );
+  return findings.flat();
 }
 
 async function askBatch(batch: Batch, services: Judge) {
@@ -117,5 +136,5 @@ function decide(question: Question, ballots: readonly Map<Question, Judgment>[],
 function conclude(question: Question, judgment: Judgment): Outcome {
   const graded = question.conclude(judgment);
   if (new Set(judgment.votes).size < 2) return graded;
-  return { ...graded, review: `The votes were split: ${judgment.votes?.join(', ')}.` };
+  return { ...graded, review: `The votes were split: ${judgment.votes?.join(', ')}. ${graded.review ?? ''}`.trim() };
 }

@@ -6,8 +6,9 @@ import * as z from 'zod';
 import { Exchange } from '../core/exchange.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { Judgment } from '../core/finding.js';
+import type { SubmissionRecord } from '../core/record.js';
 import type { Memory } from '../judge/judge.js';
-import { type Audit, exchangesOf } from './audit.js';
+import type { Prior } from './assessment.js';
 
 /** Beside the rubric. */
 export const ANSWERS_FOLDER = '.rubricate/answers';
@@ -15,32 +16,32 @@ export const ANSWERS_FOLDER = '.rubricate/answers';
 const Entry = z.object({ version: z.literal(1), judgment: Judgment, exchanges: z.array(Exchange) });
 
 /** A cache that cannot be read or written costs a call, and never a grade. */
-export function memoryIn(folder: string): Memory {
+export function memoryIn(folder: string, isFromThisRun = false): Memory {
   const pathOf = (key: string) => join(folder, `${key}.json`);
   return {
     recall: (key) =>
       fs
         .readJson(pathOf(key))
-        .then(Entry.parse)
+        .then((data) => ({ ...Entry.parse(data), isFromThisRun }))
         .catch(() => undefined),
     keep: (key, answer) => writeJsonAtomically(pathOf(key), { version: 1, ...answer }).catch(() => undefined),
   };
 }
 
-/** What an earlier run of the same submission was told. */
-export function memoryOf(audit: Audit | undefined): Memory {
+export const memoryFrom = ({ records, answers }: Prior): Memory =>
+  combinedMemory([...records.map(memoryOf), ...answers]);
+
+/** The answers in an earlier record of the same run. */
+function memoryOf({ findings, summary, exchanges }: SubmissionRecord): Memory {
   return {
     async recall(key) {
-      const finding = [...(audit?.findings ?? []), audit?.summary].find((each) => each?.key === key);
-      if (!audit || finding?.state !== 'graded' || !finding.judgment) return undefined;
-      return { judgment: finding.judgment, exchanges: exchangesOf(audit, finding.id) };
+      const finding = [...findings.values(), summary].find((each) => each?.key === key);
+      if (finding?.state !== 'graded' || !finding.judgment) return undefined;
+      const own = exchanges.filter(({ items }) => items.includes(finding.id));
+      return { judgment: finding.judgment, exchanges: own, isFromThisRun: true };
     },
     async keep() {},
   };
-}
-
-export function asOwn(memory: Memory): Memory {
-  return { ...memory, recall: (key) => memory.recall(key).then((answer) => answer && { ...answer, isOwn: true }) };
 }
 
 /** For when every question is to be asked afresh, and still not lost. */

@@ -1,42 +1,49 @@
-import { type Assignment, itemsOf } from '../assignment/assignment.js';
-import { hashOf } from '../core/hash.js';
-import { decodeText } from '../documents/decode.js';
-import { SUMMARY_ID } from '../judge/summary.js';
-import { emptyGrading, type Grading, type Services, type Submission } from './grading.js';
-import { type Intake, takeIn } from './intake.js';
+import { type Assignment, isJudged, itemsOf } from '../assignment/assignment.js';
+import type { SubmissionRecord } from '../core/record.js';
+import { percent } from '../core/text.js';
+import { Assessment, NO_PRIOR, type Services, type Submission } from './assessment.js';
+import { takeIn } from './intake.js';
 import { measureAll } from './measuring.js';
 
 /** Measures, then asks. It ends by the deadline, and whatever fails on our side leaves its items pending. */
-export async function grade(assignment: Assignment, submission: Submission, services: Services): Promise<Grading> {
+export async function assess(
+  assignment: Assignment,
+  submission: Submission,
+  services: Services,
+  prior = NO_PRIOR,
+): Promise<SubmissionRecord> {
   const intake = await takeIn(assignment, submission.path, services.sandbox);
-  const grading = startGrading(assignment, intake);
-  for (const finding of (await services.reviewed?.(grading.hashes.submission ?? '')) ?? []) {
-    if (finding.id === SUMMARY_ID) grading.summary = finding;
-    else grading.findings.set(finding.id, finding);
-  }
+  const assessment = new Assessment(assignment, submission, intake, services, prior);
+  const { record, settled } = assessment;
+  const judged = itemsOf(assignment).filter(isJudged);
 
-  grading.seconds.measuring = await secondsFor(() => measureAll(assignment, intake, services, grading));
-  if (itemsOf(assignment).some(({ id }) => !grading.findings.has(id))) {
-    const { askAll } = await import('./asking.js');
-    grading.seconds.asking = await secondsFor(() => askAll(assignment, submission, intake, services, grading));
+  record.seconds.measuring = await secondsFor(() => measureAll(assessment));
+  const reviewed = prior.isReviewed ? assessment.earlier : undefined;
+  if (reviewed) {
+    assessment.keepEarlier(new Set(judged.map(({ id }) => id)));
+    Object.assign(record, { model: reviewed.model, summary: reviewed.summary });
+    flagDifferences(record, reviewed);
   }
-  return grading;
+  const isOpen = ({ id }: { id: string }) => !record.findings.has(id) && !(reviewed && settled.has(id));
+  if (judged.some((item) => isOpen(item) && assessment.isReady(item))) {
+    const { askAll } = await import('./asking.js');
+    record.seconds.asking = await secondsFor(() => askAll(assessment));
+  }
+  // The local provider knows which of its models it has only once it has been asked.
+  if (!reviewed) record.model.name = services.chat.identity.name;
+  return record;
 }
 
-export function startGrading(assignment: Assignment, { selections, selectionFor }: Intake): Grading {
-  const files = selections.flatMap((selection) => [...selection.files]);
-  return {
-    ...emptyGrading(),
-    hashes: { submission: hashOf(selections.map((selection) => selection.files)) },
-    sources: new Map(
-      files.flatMap(([path, content]) => (/\.(pdf|docx)$/i.test(path) ? [] : [[path, decodeText(content)]])),
-    ),
-    notes: [...new Set(selections.flatMap(({ problems, notes }) => [...problems, ...notes]))],
-    flags: itemsOf(assignment).flatMap((item) => {
-      const { isAmbiguous, problems } = selectionFor(item);
-      return isAmbiguous ? { id: item.id, reason: problems.join(' ') } : [];
-    }),
-  };
+/** Tests are run again under another compiler, and may then disagree with the sheet. */
+function flagDifferences(record: SubmissionRecord, reviewed: SubmissionRecord): void {
+  for (const [id, now] of record.findings) {
+    const then = reviewed.findings.get(id);
+    if (now.state !== 'graded' || then?.state !== 'graded' || now.key === then.key || now.fraction === then.fraction)
+      continue;
+    const reason = `It earns ${percent(now.fraction)} here, with ${record.compiler}, and earned ${percent(then.fraction)} in the reviewed run, with ${reviewed.compiler ?? 'another compiler'}.`;
+    record.flags.push({ id, reason });
+    record.summary = undefined;
+  }
 }
 
 export async function secondsFor(work: () => Promise<void>): Promise<number> {

@@ -1,4 +1,5 @@
 /** Prepares what one submission shows the model: redacted, with its facts, and searched for steering. */
+
 import {
   type Assignment,
   type Item,
@@ -11,8 +12,9 @@ import {
 } from '../assignment/assignment.js';
 import { compilerFacts } from '../checks/compile.js';
 import { messageOf } from '../core/errors.js';
-import { type Outcome, pending, prose, skipped } from '../core/finding.js';
+import { type Finding, type Outcome, pending, prose, skipped } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
+import { decodeText } from '../documents/decode.js';
 import { assignmentPart } from '../judge/code-prompt.js';
 import { codeQuestion, type Work } from '../judge/code-question.js';
 import { withoutComments } from '../judge/listing.js';
@@ -24,7 +26,6 @@ import type { Person } from '../submission/identity.js';
 import { makeRedactor, type Redactor } from '../submission/redact.js';
 import { findSection } from '../submission/sections/find.js';
 import type { Selection } from '../submission/select.js';
-import type { Grading } from './grading.js';
 import type { Intake } from './intake.js';
 
 export interface Prepared {
@@ -48,7 +49,7 @@ export async function gatherMaterial(
   assignment: Assignment,
   people: readonly Person[],
   intake: Intake,
-  grading: Grading,
+  findingOf: (item: Item) => Finding | undefined,
 ): Promise<Material> {
   const items = itemsOf(assignment);
   const shown = items
@@ -57,8 +58,10 @@ export async function gatherMaterial(
   const fileNames = programsOf(assignment).flatMap(({ files }) => files);
   const courseText = [...new Set([...shown, ...fileNames, ...assignment.starter.values()])].join('\n');
   const sourcesOf = onceEach((program: Program) => {
-    const textual = [...intake.project(program).own].filter(([, content]) => !content.includes(0));
-    return new Map(textual.map(([path, content]) => [path, content.toString()]));
+    const textual = [...intake.project(program).own].filter(
+      ([, content]) => content.length > 0 && !content.includes(0),
+    );
+    return new Map(textual.map(([path, content]) => [path, decodeText(content)]));
   });
   const documentIn = onceEach(async ({ files }: Selection) => {
     const [name = '', bytes = Buffer.alloc(0)] = [...files][0] ?? [];
@@ -82,9 +85,9 @@ export async function gatherMaterial(
     const checks = items
       .filter(isMeasured)
       .filter((item) => isVisible(item) && item.program === program && item.kind !== 'compile');
-    const results = checks.flatMap(({ id, title }) => {
-      const finding = grading.findings.get(id);
-      return finding?.state === 'graded' ? `Check "${title}": ${finding.facts}` : [];
+    const results = checks.flatMap((check) => {
+      const finding = findingOf(check);
+      return finding?.state === 'graded' ? `Check "${check.title}": ${finding.facts}` : [];
     });
     const facts = [`Compiler: ${await compilerFacts(intake.project(program))}`, ...results].join('\n');
     const files = sourcesOf(program);

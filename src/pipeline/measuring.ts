@@ -1,68 +1,57 @@
 /** The first phase: the items that need no model. */
-import {
-  type Assignment,
-  type Item,
-  isMeasured,
-  isVisible,
-  itemsOf,
-  type MeasuredKind,
-} from '../assignment/assignment.js';
+import { type Item, isMeasured, isVisible, itemsOf, type MeasuredKind } from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
 import { verdict } from '../checks/tally.js';
 import { untilAborted } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
-import { type Finding, type Outcome, pending } from '../core/finding.js';
+import { type Outcome, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
+import { onceEach } from '../core/once.js';
 import type { Selection } from '../submission/select.js';
-import { gate } from './gates.js';
-import type { Grading, Services } from './grading.js';
-import type { Intake } from './intake.js';
+import { compilerVersion } from '../toolchain/version.js';
+import type { Assessment } from './assessment.js';
 
 const itemHashes = new WeakMap<Item, string>();
 
 /** What an item is worth, and who sees it, changes no finding. */
-export function keyOf(item: Item, { files, problems }: Selection): string {
+function keyOf(item: Item, { files, problems }: Selection, compiler: string): string {
   const itemHash =
     itemHashes.get(item) ??
     hashOf([VERSION, { ...item, weight: 0, title: '', hint: '', visibility: '', requires: [] }]);
   itemHashes.set(item, itemHash);
-  return hashOf([itemHash, files, problems]);
+  return hashOf([itemHash, files, problems, compiler]);
 }
 
 /** One item after another, the visible ones first, so that a deadline costs as few as it can. */
-export async function measureAll(
-  assignment: Assignment,
-  intake: Intake,
-  services: Services,
-  grading: Grading,
-): Promise<void> {
+export async function measureAll(assessment: Assessment): Promise<void> {
+  const { assignment, services, record, settled } = assessment;
   const items = itemsOf(assignment).filter(isMeasured);
+  const { signal } = services.deadline;
 
-  async function settle(item: Item<MeasuredKind>): Promise<void> {
-    if (grading.findings.has(item.id)) return;
+  const settle = onceEach(async (item: Item<MeasuredKind>): Promise<void> => {
     for (const required of items.filter(({ id }) => item.requires.some((entry) => entry.id === id)))
       await settle(required);
-    const selection = intake.selectionFor(item);
-    const key = keyOf(item, selection);
-    const outcome =
-      gate(assignment, item, selection, grading.findings) ??
-      services.earlier?.find((earlier) => earlier.key === key && earlier.state === 'graded') ??
-      (await tryMeasuring(item, intake, services.deadline.signal));
-    const finding: Finding = { ...outcome, id: item.id, key };
-    grading.findings.set(item.id, finding);
-    services.onProgress?.(grading);
-  }
-
-  for (const item of [...items.filter(isVisible), ...items]) await settle(item);
+    if (settled.has(item.id) || !assessment.isReady(item)) return;
+    const outcome = await untilAborted(reuseOrMeasure(item, assessment), signal).catch((error) => ({
+      ...pending(causeOfFailure(error, signal)),
+      key: '',
+    }));
+    assessment.add({ ...outcome, id: item.id });
+  });
+  for (const item of [...items.filter(isVisible), ...items]) if (!record.findings.has(item.id)) await settle(item);
 }
 
-async function tryMeasuring(item: Item<MeasuredKind>, intake: Intake, signal: AbortSignal): Promise<Outcome> {
-  const { problems } = intake.selectionFor(item);
-  if (item.kind === 'compile' && problems.length > 0) return verdict(false, problems.join(' '));
-  try {
-    return await untilAborted(measure(item, intake.project(item.program)), signal);
-  } catch (error) {
-    return pending(causeOfFailure(error, signal));
-  }
+async function reuseOrMeasure(
+  item: Item<MeasuredKind>,
+  { intake, services, prior, record }: Assessment,
+): Promise<Outcome & { key: string }> {
+  const selection = intake.selectionFor(item);
+  record.compiler = await compilerVersion(services.sandbox);
+  const key = keyOf(item, selection, record.compiler);
+  const earlier = prior.records.map(({ findings }) => findings.get(item.id)).find((each) => each?.key === key);
+  if (earlier?.state === 'graded') return earlier;
+  if (item.kind === 'compile' && selection.problems.length > 0)
+    return { ...verdict(false, selection.problems.join(' ')), key };
+  return { ...(await measure(item, intake.project(item.program))), key };
 }

@@ -1,6 +1,8 @@
 /** Turns findings into points. It counts in hundredths, so that every sum is exact. */
 import type { Criterion, Item } from '../assignment/assignment.js';
+import type { Override } from '../assignment/overrides.js';
 import { type Finding, pending } from '../core/finding.js';
+import type { KeptItem } from '../core/record.js';
 
 interface Points {
   score: number;
@@ -8,20 +10,21 @@ interface Points {
   max: number;
 }
 
-export interface Ruling {
-  credit: number;
-  note: string;
+/** What an item's credit rests on. */
+export interface Decided {
+  finding: Finding;
+  /** Staff's decision, which takes the finding's place in the score. */
+  override?: Override;
+  /** Where the finding is an earlier submission's. */
+  kept?: KeptItem;
 }
 
-export interface ScoredItem extends Points {
+export interface ScoredItem extends Points, Decided {
   item: Item;
   /** Such as "2.1". */
   number: string;
-  finding: Finding;
   /** What is at stake, for a bonus or a penalty too. */
   worth: number;
-  /** Staff's decision, which takes the finding's place in the score. */
-  ruling?: Ruling;
 }
 
 export interface ScoredCriterion extends Points {
@@ -29,64 +32,42 @@ export interface ScoredCriterion extends Points {
   items: ScoredItem[];
 }
 
-export interface Lateness {
-  days: number;
-  /** Of the score, taken off. */
-  share: number;
-  /** Staff's note, where they waived it. */
-  waived?: string;
-}
-
-export interface Grade extends Points {
-  lateness?: Lateness;
+export interface Scores extends Points {
   criteria: ScoredCriterion[];
 }
 
 const cents = (points: number) => Math.round(points * 100);
+export const toCents = (points: number): number => cents(points) / 100;
+
+const undecided = ({ id }: Item): Decided => ({ finding: { ...pending(''), id, key: '' } });
 
 export function total(parts: readonly Points[]): Points {
   const sum = (side: keyof Points) => parts.reduce((all, part) => all + cents(part[side]), 0) / 100;
   return { score: sum('score'), max: sum('max') };
 }
 
-export function score(
-  criteria: readonly Criterion[],
-  findings: ReadonlyMap<string, Finding>,
-  rulings: ReadonlyMap<string, Ruling> = new Map(),
-  lateness?: Lateness,
-): Grade {
+export function score(criteria: readonly Criterion[], decide = undecided): Scores {
   const scored = criteria.map((criterion, index) => {
     const shares = share(
       cents(criterion.points),
       criterion.items.map(({ weight }) => weight),
     );
     const items = criterion.items.map((item, position): ScoredItem => {
-      const finding = findings.get(item.id) ?? {
-        ...pending('The run was stopped before this item was graded.'),
-        id: item.id,
-        key: '',
-      };
+      const decided = decide(item);
       const worth = shares[position] ?? 0;
-      const ruling = rulings.get(item.id);
       return {
         item,
-        finding,
-        ruling,
+        ...decided,
         number: `${index + 1}.${position + 1}`,
         worth: worth / 100,
-        score: earned(criterion.type, worth, { finding, ruling }) / 100,
+        score: earned(criterion.type, worth, decided) / 100,
         max: criterion.type === 'normal' ? worth / 100 : 0,
       };
     });
     return { criterion, items, ...total(items) };
   });
   const sum = total(scored);
-  return {
-    criteria: scored,
-    lateness,
-    score: cents(Math.max(0, sum.score) * (1 - (lateness?.share ?? 0))) / 100,
-    max: sum.max,
-  };
+  return { criteria: scored, score: Math.max(0, sum.score), max: sum.max };
 }
 
 function earned(type: Criterion['type'], worth: number, decided: Decided): number {
@@ -107,12 +88,16 @@ function share(whole: number, weights: readonly number[]): number[] {
   return parts.map(({ given }) => given);
 }
 
-export const maximumOf = (criteria: readonly Criterion[]): number => score(criteria, new Map()).max;
+export const maximumOf = (criteria: readonly Criterion[]): number => score(criteria).max;
 
-export const scoredItems = (grade: Grade): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
+export const scoredItems = (grade: Scores): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
 
-type Decided = Pick<ScoredItem, 'finding' | 'ruling'>;
+type Credited = { finding: Finding; override?: Pick<Override, 'credit'> };
 
-export const stateOf = ({ finding, ruling }: Decided): Finding['state'] => (ruling ? 'graded' : finding.state);
-export const creditOf = ({ finding, ruling }: Decided): number =>
-  ruling?.credit ?? (finding.state === 'graded' ? finding.fraction : 0);
+export const stateOf = ({ finding, override }: Credited): Finding['state'] => (override ? 'graded' : finding.state);
+export const creditOf = ({ finding, override }: Credited): number =>
+  override?.credit ?? (finding.state === 'graded' ? finding.fraction : 0);
+
+/** An item that waits for the due date, for staff or for the student has feedback to say so. Any other is our fault. */
+export const isFailure = (decided: Credited): boolean =>
+  stateOf(decided) === 'pending' && decided.finding.feedback.length === 0;

@@ -1,35 +1,28 @@
 /** What a student reads, for each item and above them all. */
 
 import { type Assignment, type Criterion, isVisible } from '../assignment/assignment.js';
+import type { Override } from '../assignment/overrides.js';
 import { type Block, listing, prose } from '../core/finding.js';
-import type { ModelChoice } from '../core/providers.js';
-import { plural } from '../core/text.js';
-import type { Grading } from '../pipeline/grading.js';
-import {
-  type Grade,
-  type Lateness,
-  type ScoredCriterion,
-  type ScoredItem,
-  scoredItems,
-  stateOf,
-  total,
-} from '../policy/score.js';
+import { percent, plural, timeSpan } from '../core/text.js';
+import type { Grade } from '../policy/finalize.js';
+import type { Lateness } from '../policy/lateness.js';
+import { type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../policy/score.js';
 
-type Model = Pick<ModelChoice, 'provider'>;
+type Model = { provider: string };
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
 const OUR_FAULT = 'The cause is on our side, not in your work, and the item is listed for the course staff.';
 
 export function itemFeedback(
-  { item, finding, worth, ruling }: ScoredItem,
+  { item, finding, worth, override }: ScoredItem,
   type: Criterion['type'],
   model: Model,
 ): Block[] {
-  if (ruling) {
-    const decision = `The course staff reviewed this item, and gave it ${Math.round(ruling.credit * 1000) / 10}% credit.`;
-    return finding.state === 'pending'
-      ? [prose(decision)]
-      : [prose(`${decision} This is what the autograder had found:`), ...finding.feedback];
+  if (override) {
+    const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
+    // What staff confirmed is still true. What they overruled would only confuse.
+    const isConfirmed = finding.state === 'graded' && Math.abs(finding.fraction - (override.credit ?? 0)) < 0.005;
+    return [prose(decision), ...(override.feedback ? [prose(override.feedback)] : isConfirmed ? finding.feedback : [])];
   }
   if (finding.state === 'pending') {
     return finding.feedback.length > 0 ? [...finding.feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];
@@ -48,26 +41,29 @@ export function itemFeedback(
   return [...finding.feedback, ...remarks.filter(Boolean).map(prose)];
 }
 
-export function overview(assignment: Assignment, grading: Grading, grade: Grade, model: Model): Block[] {
+export function overview(assignment: Assignment, grade: Grade): Block[] {
+  const { model, notes } = grade.record;
   const items = scoredItems(grade);
   const subtotals = grade.criteria.flatMap(subtotal);
   const isPreview =
     model.provider === 'local' && items.some(({ finding }) => finding.state === 'graded' && finding.judgment);
   const remarks = [
     grade.lateness && lateNotice(grade.lateness),
+    ...grade.adjustments.map(adjustmentNotice),
     items.some((scored) => stateOf(scored) === 'pending') &&
       'Your score is provisional: some items are pending, and have no points yet.',
     items.some(({ item }) => !isVisible(item)) &&
-      'Some items are hidden for now. They count toward your grade, and are not in these subtotals.',
+      'Some items are hidden while the assignment is open, and may stay so. They count toward your total, and these subtotals leave them out.',
     isPreview &&
       'This is a preview: a small local model judged the work, and its verdicts are not fit for a real grade.',
     assignment.feedback.notice,
   ];
   return [
-    ...grading.notes.slice(0, 20).map(prose),
+    ...(grade.cap ? [prose(grade.cap.notice)] : []),
+    // The notes are about this upload's files.
+    ...(grade.cap?.scope === 'all' ? [] : notes.slice(0, 20).map(prose)),
     ...(subtotals.length > 0 ? [listing(assignment.title ?? 'Points', subtotals.join('\n'))] : []),
-    // The comment was written to agree with the findings, not with staff's later word.
-    ...((!items.some(({ item, ruling }) => ruling && isVisible(item)) && grading.summary?.feedback) || []),
+    ...(grade.summary?.feedback ?? []),
     ...remarks.flatMap((remark) => (remark ? prose(remark) : [])),
   ];
 }
@@ -84,10 +80,18 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
   ];
 }
 
-export function lateNotice({ days, share, waived }: Lateness): string {
+export function lateNotice({ days, minutes, share, waived }: Lateness): string {
+  const counting = minutes
+    ? ` It came ${timeSpan(minutes)} after it was due, and every 24 hours or part of them count as a day.`
+    : '';
   const outcome =
     waived === undefined
-      ? `so ${Math.round(share * 1000) / 10}% of its score is taken off the total`
+      ? `so ${percent(share)} of its score is taken off the total`
       : 'and the course staff have waived the penalty';
-  return `This submission is ${plural(days, 'day')} late, ${outcome}.`;
+  return `This submission is ${plural(days, 'day')} late, ${outcome}.${counting}`;
+}
+
+export function adjustmentNotice({ adjust = 0, feedback = '' }: Pick<Override, 'adjust' | 'feedback'>): string {
+  const change = adjust < 0 ? `took ${plural(-adjust, 'point')} off` : `added ${plural(adjust, 'point')} to`;
+  return `The course staff ${change} your total. ${feedback}`.trim();
 }

@@ -1,9 +1,9 @@
 /** The audit record in words, for staff. */
 
 import { UsageError } from '../core/errors.js';
-import { listOf, plural } from '../core/text.js';
-import { type Audit, type AuditedFinding, exchangesOf } from '../pipeline/audit.js';
-import { lateNotice } from './feedback.js';
+import { listOf, percent, plural } from '../core/text.js';
+import { type Audit, type AuditedFinding, creditIn, exchangesOf, isOpen } from './audit.js';
+import { adjustmentNotice, lateNotice } from './feedback.js';
 import { printable, render } from './render.js';
 
 const indent = (text: string) => text.replace(/^(?=.)/gm, '    ');
@@ -16,11 +16,14 @@ export function reviewList({ review }: Pick<Audit, 'review'>): string {
   return lines.length > 0 ? printable(['For staff to review:', ...lines].join('\n')) : '';
 }
 
-export function costLine({ model, tokens, cost, seconds, exchanges }: Audit): string {
+export function costLine({ model, tokens, cost, seconds, exchanges, findings }: Audit): string {
   const time = `${(seconds.measuring + seconds.asking).toFixed(1)} s`;
-  if (exchanges.length === 0) return `Graded in ${time}.`;
+  const open = findings.filter(isOpen).length;
+  const rest = open > 0 ? ` ${plural(open, 'item')} ${open > 1 ? 'are' : 'is'} pending.` : '';
+  const hasReply = exchanges.some(({ attempts }) => attempts.some(({ reply }) => reply !== undefined));
+  if (!hasReply) return `${open > 0 ? 'Ran for' : 'Graded in'} ${time}.${rest}`;
   const name = `${model.name} (${model.provider}${model.provider === 'local' ? ', a preview' : ''})`;
-  return `Graded in ${time} with ${name}: ${tokens.input} tokens in, ${tokens.output} out${cost === null ? '' : `, $${cost.toFixed(4)}`}.`;
+  return `Graded in ${time} with ${name}: ${tokens.input} tokens in, ${tokens.output} out${cost === null ? '' : `, $${cost.toFixed(4)}`}.${rest}`;
 }
 
 export function explainAudit(audit: Audit, id?: string): string {
@@ -33,12 +36,17 @@ export function explainAudit(audit: Audit, id?: string): string {
       )}.`,
     );
   }
-  const hashes = Object.entries(audit.hashes).map(([name, hash]) => `${name} ${hash?.slice(0, 12)}`);
+  const hashes = Object.entries(audit.hashes).map(
+    ([name, hash]) => `${name} ${name === 'work' ? hash : hash?.slice(0, 12)}`,
+  );
   const sections = [
     [
       `${audit.title ?? 'Score'}: ${audit.score} / ${audit.max_score}, on ${audit.graded_at}`,
       costLine(audit),
       `Hashes: ${hashes.join(', ')}.`,
+      ...(audit.toolchain ? [`Compiler: ${audit.toolchain.compiler}.`] : []),
+      ...(audit.cap ? [audit.cap] : []),
+      ...(audit.adjustments ?? []).map((each) => `${adjustmentNotice(each)} ${each.note}`),
       ...(audit.lateness ? [`${lateNotice(audit.lateness)} ${audit.lateness.waived ?? ''}`] : []),
       ...audit.notes,
     ].join('\n'),
@@ -52,7 +60,7 @@ export function explainAudit(audit: Audit, id?: string): string {
 }
 
 function explainEntry(entry: AuditedFinding, { exchanges }: Audit): string {
-  const credit = entry.state === 'graded' ? `${Math.round(entry.fraction * 1000) / 10}% credit` : entry.state;
+  const credit = entry.override || entry.state === 'graded' ? `${percent(creditIn(entry))} credit` : entry.state;
   const judgment = entry.state === 'graded' ? entry.judgment : undefined;
   const own = exchanges.filter(({ items }) => items.includes(entry.id));
   const retrieved = own[0]?.passages.map(({ id, citation }) => `${citation} [${id}]`) ?? [];
@@ -66,10 +74,18 @@ function explainEntry(entry: AuditedFinding, { exchanges }: Audit): string {
   ];
   const heading = `${entry.number} ${entry.id} (${entry.criterion}, ${entry.kind}, ${entry.visibility}): ${entry.score} / ${entry.max_score}, ${credit}`;
   const feedback = entry.feedback.length > 0 ? ['Feedback:', indent(render(entry.feedback, 'text'))] : [];
-  const override = entry.override
-    ? [`Overruled by staff, to a credit of ${entry.override.credit}: ${entry.override.note}`]
-    : [];
-  return [heading, indent([...override, ...(grounds ?? []), ...feedback].join('\n'))].join('\n');
+  const found = [...(grounds ?? []), ...feedback].join('\n');
+  if (!entry.override) return [heading, indent(found)].join('\n');
+  const { note, by, at } = entry.override;
+  const decision = `Decided by ${by ?? 'staff'}${at ? ` on ${at}` : ''}: ${note}`;
+  return [
+    heading,
+    indent(
+      [decision, ...(found ? ['What the autograder had found, which no longer counts:', indent(found)] : [])].join(
+        '\n',
+      ),
+    ),
+  ].join('\n');
 }
 
 function conversations(id: string, audit: Audit): string[] {

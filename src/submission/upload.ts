@@ -1,12 +1,14 @@
 /** Lists what a student handed in, a folder, a zip or one file, without reading more than is needed. */
-import { basename, join } from 'node:path';
+import { basename, join, parse, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { fromBufferPromise } from 'yauzl';
 import { messageOf, UsageError } from '../core/errors.js';
 import { naturalOrder, staysInside } from '../core/files.js';
+import { hashOf, sha256 } from '../core/hash.js';
 import { MEGABYTE } from '../core/limits.js';
 import { once } from '../core/once.js';
+import { withoutEditorMarks } from '../documents/decode.js';
 
 export const UPLOAD_LIMITS = { files: 5000, megabytes: 200, fileMegabytes: 5, documentMegabytes: 50, zipDepth: 3 };
 
@@ -14,6 +16,8 @@ export interface UploadedFile {
   /** A zip counts as a folder. */
   path: string;
   read(): Promise<Buffer>;
+  /** Of the contents, however an editor saved them. It keeps nothing in memory. */
+  hash(): Promise<string>;
 }
 
 export interface Upload {
@@ -44,6 +48,18 @@ export async function readUpload(path: string): Promise<Upload> {
     notes: lister.notes,
     isLoneFile: lister.files[0]?.path === basename(path) && !info.isDirectory(),
   };
+}
+
+/** A folder or a zip around the files changes nothing. */
+export async function hashUpload({ files }: Upload): Promise<string> {
+  const hashes: string[] = [];
+  for (const file of files) hashes.push(hashOf([basename(file.path), await file.hash()]));
+  return hashOf(hashes.sort());
+}
+
+/** The name by which staff know a submission: a folder's own, or a file's without its extension. */
+export function submissionName(path: string): string {
+  return fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? parse(path).name : basename(resolve(path));
 }
 
 class Lister {
@@ -80,7 +96,12 @@ class Lister {
           : error;
       });
     };
-    this.files.push({ path, read: once(readWithinLimit) });
+    const hash = () =>
+      readWithinLimit().then(
+        (bytes) => sha256(withoutEditorMarks(bytes)),
+        () => `${size} bytes`,
+      );
+    this.files.push({ path, read: once(readWithinLimit), hash });
   }
 
   private async addZip(path: string, read: () => Promise<Buffer>, zipDepth: number): Promise<void> {

@@ -7,7 +7,6 @@ import { RateLimiter } from '../../src/model/rate-limiter.js';
 import { byNumber, course, EXPORT, ITEMS, SETTINGS, scoreOf, work } from '../support/class.js';
 import { CLEAN_ENV, COMMAND, rubricOf, under, write } from '../support/cli.js';
 import { failure } from '../support/endpoint.js';
-import { deploy } from '../support/gradescope.js';
 import { zipOf } from '../support/zip.js';
 
 const totals = (rows) => rows.map(({ total }) => Number(total));
@@ -138,45 +137,4 @@ test.each([[{ requests: 2 }], [{ tokens: 700 }]])('the rate %j holds the third r
   await expect(admit(0.05)).rejects.toThrow();
   clock.mockReturnValue(62_000);
   await expect(admit(60)).resolves.toBeTypeOf('function');
-});
-
-const OVERRIDE = [{ submission: 3, item: 'names', credit: 0.5, note: 'Fair enough.' }];
-
-test('an override outlasts regrades and shows in the audit, until the work changes', async () => {
-  const { folder, regrade, rows, run } = await course(EXPORT, {
-    files: { 'overrides.yaml': [...OVERRIDE, { ...OVERRIDE[0], submission: 'gone' }] },
-  });
-  await regrade();
-  expect((await regrade('--model', 'other')).stdout).toContain('The overrides for gone have lapsed');
-  expect((await rows())[2].total).toBe('2.5');
-  expect((await run('explain', 'run/submission_3/audit.json')).stdout).toContain('Fair enough.');
-  expect(await fs.readFile(join(folder, 'run/submission_3/results.json'), 'utf8')).not.toContain('Fair enough.');
-
-  await write(folder, { 'class/submission_3/main.c': work(9) });
-  await regrade();
-  await regrade();
-  expect((await rows())[2]).toMatchObject({ total: '0', review: expect.stringContaining('has lapsed') });
-});
-
-test('a bad override gets its line and cause', async () => {
-  const { regrade } = await course(1, {
-    files: { 'overrides.yaml': '- { submission: s0, item: nmes, credit: 1, note: x }\n' },
-  });
-  expect((await regrade()).stderr).toMatch(/overrides.yaml:1: no item has the id "nmes". Did you mean "names"\?/);
-});
-
-test('pack --grades replays the reviewed grades without a call, and grades newer work as usual', async () => {
-  const { folder, regrade, server, run } = await course(EXPORT, { files: { 'overrides.yaml': OVERRIDE } });
-  await regrade('--model', 'larger');
-  const { submit } = await deploy(folder, { env: server.env, args: ['--grades', 'run'] });
-  const replayed = await submit({ 'main.c': EXPORT['submission_3/main.c'] }, { metadata: { id: 3 } });
-  expect(replayed.results.tests).toEqual((await fs.readJson(join(folder, 'run/submission_3/results.json'))).tests);
-  expect([replayed.results.score, server.requests.length]).toEqual([2.5, 2]);
-  expect([
-    (await submit({ 'main.c': work(4) }, { metadata: { id: 8 } })).results.score,
-    server.requests.length,
-  ]).toEqual([10, 3]);
-
-  await write(folder, { 'rubric.yaml': rubricOf(ITEMS) });
-  expect((await run('pack', '--grades', 'run')).stderr).toContain('have changed since');
 });

@@ -51,7 +51,7 @@ test('the settings and the key travel in the zip, and the environment still over
   expect(stdout + run.stdout + JSON.stringify(run.results)).not.toContain('packed-key');
 });
 
-test('a resubmission neither rerolls nor costs, and carries nothing readable or hidden', async () => {
+test('a resubmission keeps its verdicts without a call, and a student can read nothing in what carries them', async () => {
   const server = await endpoint((_, count) => verdict(count <= 2 ? 'unmet' : 'met'));
   const { submit } = await deploy(await assignment([NAMES, { ...NAMES, id: 'unseen', visibility: 'hidden' }]), {
     env: server.env,
@@ -68,7 +68,7 @@ test('a resubmission neither rerolls nor costs, and carries nothing readable or 
   const detour = await submit({}, { metadata: after(first) });
   const second = await submit({ 'main.c': `${CODE['main.c']}// one more try\n` }, { metadata: after(detour) });
   expect(second.results.tests[0]).toEqual(first.results.tests[0]);
-  expect([server.requests.length, server.summaries.length]).toEqual([3, 1]);
+  expect([server.requests.length, server.summaries.length]).toEqual([2, 1]);
 
   const third = await submit(CODE, { metadata: after(second), env: { GRADER_MODEL: 'newer' } });
   expect(third.results.tests[0].status).toBe('passed');

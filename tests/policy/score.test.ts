@@ -20,8 +20,7 @@ const rubric = fc
   .map((criteria) =>
     criteria.map((each, c) => ({ ...each, items: each.items.map((item, i) => ({ ...item, id: `${c}.${i}` })) })),
   );
-const scoreWith = (criteria, change = (item) => item.outcome) =>
-  score(criteria, new Map(criteria.flatMap(({ items }) => items).map((item) => [item.id, change(item)])));
+const scoreWith = (criteria, change = (item) => item.outcome) => score(criteria, (item) => ({ finding: change(item) }));
 const cents = (points) => Math.round(points * 100);
 const sum = (values) => values.reduce((all, value) => all + value, 0);
 const forAll = (...args) => fc.assert(fc.property(...args), { seed: 5, numRuns: 400 });

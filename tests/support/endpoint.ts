@@ -31,16 +31,26 @@ export const verdict = (name, quote = 'int main', rest = {}) => ({
   ...rest,
 });
 
+const embeddingOf = (text) => ['name', 'loop', 'array', 'the'].map((word) => text.toLowerCase().split(word).length);
+
 /**
  * A scripted OpenAI-style endpoint on loopback. `script` answers every request but the closing comment's: with a reply
  * for the model to give, a whole response, 'stall' or 'drop'.
  */
-export async function endpoint(script = (_request, _count) => verdict('met'), comment = 'A scripted comment.') {
+export async function endpoint(
+  script = (_request, _count) => verdict('met'),
+  comment = 'A scripted comment.',
+  port = 0,
+) {
   const requests = [];
   const summaries = [];
   const server = createServer(async (incoming, response) => {
     if (incoming.method !== 'POST') return void response.writeHead(404).end();
     const body = await json(incoming);
+    if (incoming.url.endsWith('/embeddings')) {
+      const data = [body.input].flat().map((text, index) => ({ index, embedding: embeddingOf(text) }));
+      return void response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
+    }
     const request = {
       url: incoming.url,
       headers: incoming.headers,
@@ -58,10 +68,10 @@ export async function endpoint(script = (_request, _count) => verdict('met'), co
       .writeHead(status, { 'content-type': 'application/json', ...headers })
       .end(typeof reply === 'string' ? reply : JSON.stringify(reply));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  onTestFinished(async () => {
     server.closeAllConnections();
-    server.close();
+    await once(server.close(), 'close');
   });
   const url = `http://127.0.0.1:${server.address().port}/v1`;
   return { url, requests, summaries, env: { GRADER_BASE_URL: url, GRADER_MODEL: 'scripted' } };

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import fs from 'fs-extra';
+import { WHOLE, whileLocked } from '../../class/lock.js';
 import { writeJsonAtomically } from '../../core/files.js';
+import { refuseToOverwrite } from '../../core/own-files.js';
 import { printable } from '../../report/render.js';
 import { type ClassFlags, overClass, wholeNumber, withClass } from '../class.js';
 import { setUp } from '../options.js';
@@ -27,9 +28,11 @@ async function run(path: string, flags: Flags): Promise<void> {
   const { notesOf, tableText } = await import('../../analysis/present.js');
   const setup = await setUp(flags);
   const humans = await (await import('../../analysis/human.js')).readHumanGrades(flags.human);
-  await fs.ensureDir(flags.out);
-  const results = await overClass(setup, path, flags, (entries, services) =>
-    calibrate({ ...flags, assignment: setup.assignment, entries, humans }, services),
+  await refuseToOverwrite(join(flags.out, 'calibration.json'), 'calibration');
+  const results = await overClass(setup, path, flags, (roster, services) =>
+    whileLocked(flags.out, WHOLE, () =>
+      calibrate({ ...flags, assignment: setup.assignment, roster, humans }, services),
+    ),
   );
   if (!results) return console.log('Stopped before the end. Run it again to go on.');
   await writeJsonAtomically(join(flags.out, 'calibration.json'), { version: 1, modes: results });

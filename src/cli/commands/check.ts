@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { listOf, plural } from '../../core/text.js';
 import { missingSetting } from '../../model/open-chat.js';
 import { maximumOf } from '../../policy/score.js';
-import { remarksText, withServices } from '../attended.js';
+import { remarksText, withTrialServices } from '../authoring.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 
 interface Flags extends CommonFlags {
@@ -22,14 +22,14 @@ async function run(flags: Flags): Promise<void> {
   if (flags.update) {
     const { updateOutputs } = await import('../../authoring/expected-outputs.js');
     const draft = await setUp(flags, { outputsMayBeMissing: true });
-    const changed = await withServices(draft, !flags.sandbox, ({ sandbox }) =>
+    const changed = await withTrialServices(draft, flags.sandbox, ({ sandbox }) =>
       updateOutputs(draft.assignment, sandbox),
     );
     console.log(changed.length > 0 ? `Wrote ${listOf(changed, 20)}.` : 'The expected outputs were up to date.');
   }
   const setup = await setUp(flags);
   const { check } = await import('../../authoring/check.js');
-  const remarks = await withServices(setup, !flags.sandbox, (services) =>
+  const remarks = await withTrialServices(setup, flags.sandbox, (services) =>
     check(setup.assignment, services, missingSetting(setup.settings.model)),
   );
   const faults = remarks.filter(({ level }) => level === 'fault').length;

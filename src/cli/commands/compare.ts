@@ -1,7 +1,8 @@
 import { basename, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import fs from 'fs-extra';
 import type { Run } from '../../analysis/compare.js';
+import { writeAtomically } from '../../core/files.js';
+import { refuseToOverwrite } from '../../core/own-files.js';
 import { printable } from '../../report/render.js';
 import { withRubric } from '../options.js';
 import { TERMINAL } from '../progress.js';
@@ -31,7 +32,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const comparison = compare(runs as [Run, ...Run[]], humans);
 
   const out = flags.out ?? join(paths.at(-1) ?? '', 'compare.html');
-  await fs.outputFile(out, await comparisonPage(comparison));
+  await refuseToOverwrite(out, 'page');
+  await writeAtomically(out, await comparisonPage(comparison));
   const text = [...tablesOf(comparison).map(tableText), printable(notesOf(comparison).join('\n'))]
     .filter(Boolean)
     .join('\n\n');

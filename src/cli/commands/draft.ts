@@ -8,7 +8,7 @@ import { assignmentFrom } from '../../assignment/load.js';
 import { parseYaml } from '../../assignment/rubric-file.js';
 import { UsageError } from '../../core/errors.js';
 import { decodeText } from '../../documents/decode.js';
-import { withServices } from '../attended.js';
+import { withTrialServices } from '../authoring.js';
 import { type CommonFlags, withModel } from '../options.js';
 import { TERMINAL } from '../progress.js';
 
@@ -54,7 +54,9 @@ async function run(flags: Flags): Promise<void> {
   const statement = decodeText(await fs.readFile(resolve(folder, head.statement)));
   const setup = { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
   const { draft } = await import('../../authoring/draft.js');
-  const text = await withServices(setup, !flags.sandbox, (services) => draft(assignment, statement, head, services));
+  const text = await withTrialServices(setup, flags.sandbox, (services) =>
+    draft(assignment, statement, head, services),
+  );
   if (flags.out) await fs.writeFile(flags.out, text, { flag: 'wx' });
   else process.stdout.write(text);
 }

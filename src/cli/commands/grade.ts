@@ -1,13 +1,17 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import fs from 'fs-extra';
+import { gradeOne } from '../../api/grade.js';
+import { writeAtomically } from '../../core/files.js';
+import { refuseToOverwrite } from '../../core/own-files.js';
+import { writeGradeFiles } from '../../gradescope/grade-files.js';
 import { NO_METADATA, readMetadata } from '../../gradescope/metadata.js';
 import { previewPage } from '../../gradescope/preview.js';
-import { writeReport } from '../../gradescope/report.js';
+import { resultsOf } from '../../gradescope/results.js';
 import { hiddenView, studentView } from '../../gradescope/student-view.js';
+import { auditOf } from '../../report/audit.js';
 import { costLine, reviewList } from '../../report/staff.js';
 import { interruption } from '../exit.js';
-import { gradeOne } from '../grade-one.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 
 interface Flags extends CommonFlags {
@@ -33,29 +37,22 @@ export function addGrade(program: Command): void {
 async function run(path: string, flags: Flags): Promise<void> {
   const setup = await setUp(flags);
   const metadata = flags.metadata ? await readMetadata(flags.metadata) : NO_METADATA;
-  if (flags.out) await fs.ensureDir(flags.out);
-  const signal = interruption();
-  const secrets = [flags.out ?? [], flags.metadata ?? []].flat();
-  const report = await gradeOne(setup, {
-    path,
-    metadata,
-    secrets,
-    cache: flags.cache,
-    sandbox: flags.sandbox,
-    attended: true,
-    signal,
-  });
-  if (signal.aborted) {
-    process.exitCode = 130;
-    return;
+  const { assignment } = setup;
+  const page = flags.html === true ? join(flags.out ?? '.', 'preview.html') : flags.html;
+  if (page) await refuseToOverwrite(page, 'page');
+  if (flags.out) {
+    await fs.ensureDir(flags.out);
+    await refuseToOverwrite(join(flags.out, 'results.json'), 'results');
+    await refuseToOverwrite(join(flags.out, 'audit.json'), 'audit');
   }
-  if (flags.out) await writeReport(report, flags.out);
-  if (flags.html) {
-    const page = flags.html === true ? join(flags.out ?? '.', 'preview.html') : flags.html;
-    await fs.outputFile(page, previewPage(setup.assignment.title ?? 'Preview', report.results('html')));
+  const secrets = [flags.out ?? [], flags.metadata ?? []].flat();
+  const grade = await gradeOne(setup, { ...flags, path, metadata, secrets, signal: interruption() });
+  if (flags.out) await writeGradeFiles(flags.out, assignment, grade, metadata.verdicts);
+  if (page) {
+    await writeAtomically(page, previewPage(assignment.title ?? 'Preview', resultsOf(assignment, grade, [], 'html')));
     setup.progress.note(`The preview is in ${page}.`);
   }
-  const [results, audit] = [report.results('text'), report.audit()];
+  const [results, audit] = [resultsOf(assignment, grade, [], 'text'), auditOf(assignment, grade)];
   console.log(
     [reviewList(audit), studentView(results), hiddenView(results), costLine(audit)].filter(Boolean).join('\n\n'),
   );

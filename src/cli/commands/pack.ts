@@ -6,10 +6,11 @@ import { searchesTextbook, textbookFor } from '../../api/textbook.js';
 import { isJudged, itemsOf } from '../../assignment/assignment.js';
 import { UsageError } from '../../core/errors.js';
 import { MEGABYTE } from '../../core/limits.js';
+import { refuseToOverwrite } from '../../core/own-files.js';
 import { PROVIDERS } from '../../core/providers.js';
 import { missingSetting } from '../../model/open-chat.js';
 import { maximumOf } from '../../policy/score.js';
-import { remarksText, withServices } from '../attended.js';
+import { remarksText, withTrialServices } from '../authoring.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 
 interface Flags extends CommonFlags {
@@ -32,6 +33,7 @@ export function addPack(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
+  await refuseToOverwrite(flags.out, 'zip');
   const setup = await setUp(flags);
   const { assignment, settings } = setup;
   const needsModel = itemsOf(assignment).some(isJudged);
@@ -49,8 +51,7 @@ async function run(flags: Flags): Promise<void> {
     );
   }
 
-  const { reviewedGrades } = await import('../../class/reviewed.js');
-  const grades = flags.grades ? await reviewedGrades(assignment, flags.grades, setup.progress) : undefined;
+  const grades = await reviewedIn(flags.grades, setup);
   const textbook = searchesTextbook(assignment) ? textbookFor(setup, new AbortController().signal) : undefined;
   await textbook?.index();
   if (flags.check && !(await passesCheck(setup, flags))) {
@@ -61,7 +62,11 @@ async function run(flags: Flags): Promise<void> {
   const embedderFiles = await (await textbook?.embedder())?.files();
   const { writeZip } = await import('../../authoring/zip.js');
   const variables = variablesOf(settings);
-  await writeZip(assignment, { settings: { ...variables, ...keys }, embedderFiles, grades }, flags.out);
+  await writeZip(
+    assignment,
+    { settings: { ...variables, ...keys }, holdsKey: Boolean(flags.withKey), embedderFiles, grades },
+    flags.out,
+  );
 
   const keyless = needsModel
     ? 'No key is inside. Unless the endpoint needs none, judged items will be pending: pack again with --with-key.'
@@ -80,9 +85,18 @@ async function run(flags: Flags): Promise<void> {
   );
 }
 
+/** Either way, the overrides go into the zip with the work that they were made for, where that is known. */
+async function reviewedIn(run: string | undefined, { assignment, progress }: Setup) {
+  if (!run)
+    return void (await (await import('../../assignment/overrides-file.js')).bindOverrides(assignment, async () => []));
+  const { assignmentForRun } = await import('../../class/rescore.js');
+  const { reviewedFiles } = await import('../../authoring/reviewed.js');
+  return reviewedFiles(await assignmentForRun(assignment, run), run, progress);
+}
+
 async function passesCheck(setup: Setup, { sandbox }: Flags): Promise<boolean> {
   const { check } = await import('../../authoring/check.js');
-  const remarks = await withServices(setup, !sandbox, (services) =>
+  const remarks = await withTrialServices(setup, sandbox, (services) =>
     check(setup.assignment, services, '`rubricate check` tries it.'),
   );
   console.log(`${remarksText(remarks)}\n`);

@@ -1,19 +1,21 @@
-import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
-import fs from 'fs-extra';
-import { isSameSubmission } from '../../assignment/overrides.js';
 import type { Estimate } from '../../class/estimate.js';
+import { type Shard, WHOLE, whileLocked } from '../../class/lock.js';
+import type { ClassServices, Plan } from '../../class/regrade.js';
+import type { Entry, Roster } from '../../class/roster.js';
 import { UsageError } from '../../core/errors.js';
-import { duration, listOf, plural } from '../../core/text.js';
-import { printable } from '../../report/render.js';
+import { duration, listOf, plural, shorten } from '../../core/text.js';
 import { type ClassFlags, overClass, withClass } from '../class.js';
 import { setUp } from '../options.js';
+import { printLines, runSummary } from '../run-summary.js';
 
 interface Flags extends ClassFlags {
-  shard: { index: number; count: number };
+  shard?: Shard;
   dryRun?: boolean;
   cache: boolean;
 }
+
+const MOST_CAUSES = 3;
 
 export function addRegrade(program: Command): void {
   withClass(program.command('regrade'))
@@ -25,7 +27,7 @@ export function addRegrade(program: Command): void {
     .action(run);
 }
 
-function parseShard(text: string): Flags['shard'] {
+function parseShard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (count < 1 || index > count) throw new InvalidArgumentError('It takes a form such as 2/8.');
   // Kubernetes counts from 0 and people from 1. Either way, N shards cover the class.
@@ -33,7 +35,7 @@ function parseShard(text: string): Flags['shard'] {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  const { shard = { index: 0, count: 1 }, out } = flags;
+  const { shard = WHOLE, out } = flags;
   if (!out && !flags.dryRun) throw new UsageError('regrade needs --out FOLDER.');
   const setup = await setUp(flags);
   const { assignment } = setup;
@@ -44,37 +46,45 @@ async function run(path: string, flags: Flags): Promise<void> {
     tokens: share(assignment.model.rate.tokens),
   };
   const plan = { assignment, out: out || 'run', reuse: flags.cache ? ('all' as const) : ('none' as const) };
-  if (!flags.dryRun) await fs.ensureDir(out);
 
-  await overClass(setup, path, { ...flags, out: plan.out }, async (all, services) => {
-    const entries = all.filter((_, index) => index % shard.count === shard.index);
-    if (flags.dryRun)
-      return console.log(
-        describe(entries.length, await (await import('../../class/estimate.js')).estimate(plan, entries, services)),
-      );
-    const started = performance.now();
-    const done = await (await import('../../class/regrade.js')).regrade(plan, entries, services);
-    const rows = await (await import('../../class/outputs.js')).writeOutputs(
-      out,
-      all.map(({ name }) => name),
-      assignment.title ?? 'Regrade',
-    );
-    const strays = assignment.overrides
-      .map(({ submission }) => submission)
-      .filter((name) => !all.some((entry) => isSameSubmission(entry.name, name)));
-    const count = (test: (row: (typeof rows)[number]) => unknown) => rows.filter(test).length;
-    const lines = [
-      `Graded ${done} of ${plural(entries.length, 'submission')} in ${duration((performance.now() - started) / 1000)}${assignment.model.price ? `, for $${services.chat.spent().toFixed(4)}` : ''}.`,
-      services.chat.isExhausted() && 'It stopped at --max-cost. Run it again to go on.',
-      services.signal.aborted && 'It was interrupted. Run it again to go on.',
-      `The run holds ${rows.length} of ${all.length}: ${count((row) => row.change)} changed, ${count((row) => row.isPending)} provisional, ${count((row) => row.review.length)} to review.`,
-      strays.length > 0 &&
-        `The overrides for ${listOf([...new Set(strays)], 50)} have lapsed: the class has no such submission.`,
-      rows.some(({ model }) => model.includes('preview')) && 'These grades are a preview, from a small local model.',
-      `See ${join(out, 'report.html')} and ${join(out, 'grades.csv')}.`,
-    ];
-    console.log(printable(lines.filter(Boolean).join('\n')));
+  await overClass(setup, path, { ...flags, out: plan.out }, async (roster, services) => {
+    const entries = roster.entries.filter((_, index) => index % shard.count === shard.index);
+    if (!flags.dryRun) return whileLocked(out, shard, () => gradeClass(plan, roster, entries, services));
+    const { estimate } = await import('../../class/estimate.js');
+    console.log(describe(entries.length, await estimate(plan, entries, services)));
   });
+}
+
+async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services: ClassServices): Promise<void> {
+  const { startRun } = await import('../../class/start-run.js');
+  const { regrade } = await import('../../class/regrade.js');
+  const { writeSheet } = await import('../../class/sheet.js');
+  const started = performance.now();
+  const assignment = await startRun(plan.out, plan.assignment, roster);
+  const { graded, unchanged, failures } = await regrade({ ...plan, assignment }, entries, services);
+  if (services.signal.aborted)
+    return console.log(`Graded ${graded} of ${plural(entries.length, 'submission')}. Run it again to go on.`);
+
+  const rows = await writeSheet(plan.out, assignment.title);
+  const cost = assignment.model.price ? `, for $${services.chat.spent().toFixed(4)}` : '';
+  const causes = [...failures].sort((a, b) => b[1] - a[1]).slice(0, MOST_CAUSES);
+  const compilers = (some: readonly { compiler?: string }[]) =>
+    listOf([...new Set(some.flatMap(({ compiler }) => compiler ?? []))]);
+  const [there, here] = [compilers(entries), compilers(rows)];
+  printLines([
+    `Graded ${graded} of ${plural(entries.length, 'submission')} in ${duration((performance.now() - started) / 1000)}${cost}.`,
+    ...causes.map(
+      ([cause, count]) => `Items of ${plural(count, 'submission')} could not be graded: ${shorten(cause, 400)}`,
+    ),
+    unchanged.length > 0 && `So the earlier, complete grades of ${listOf(unchanged)} stay as they were.`,
+    services.chat.isExhausted() && 'It stopped at --max-cost. Run it again to go on.',
+    there &&
+      here &&
+      there !== here &&
+      `The tests ran with ${here} here, and with ${there} on Gradescope, so their results may differ.`,
+    ...(await runSummary(assignment, plan.out, rows)),
+  ]);
+  if (unchanged.length > 0 && !services.chat.isExhausted()) process.exitCode = 1;
 }
 
 function describe(submissions: number, { requests, tokens, cost, seconds }: Estimate): string {

@@ -1,13 +1,15 @@
 /** report.html: a whole run on one page that needs nothing else. */
+
 import { gzipSync } from 'node:zlib';
 import { mean, median } from 'simple-statistics';
 import { duration, plural } from '../../core/text.js';
-import { creditIn, isOpen } from '../../pipeline/audit.js';
+import { toCents } from '../../policy/score.js';
+import { creditIn, isOpen } from '../audit.js';
 import { asset, type Content, Html, html, page, table } from '../html.js';
 import { printable, render } from '../render.js';
 import { histogram } from './charts.js';
 import type { Detail } from './detail.js';
-import { type Row, type Student, toCents } from './student.js';
+import type { Row, Student } from './student.js';
 
 const LARGEST_CHANGES = 15;
 
@@ -133,7 +135,7 @@ function missedItems(rows: readonly Row[]): Content[][] {
 function detailOf(student: Student): Detail {
   const { audit, sources, name } = student;
   const items = audit.findings.map((entry): Detail['items'][number] => {
-    const judgment = entry.state === 'graded' ? entry.judgment : undefined;
+    const judgment = entry.state === 'graded' && !entry.override ? entry.judgment : undefined;
     const exchanges = audit.exchanges.filter((exchange) => exchange.items.includes(entry.id));
     const remarks = [
       ...audit.review.filter(({ id }) => id === entry.id).map(({ reason }) => `Review: ${reason}`),
@@ -151,7 +153,7 @@ function detailOf(student: Student): Detail {
       heading: `${entry.number} ${entry.title}: ${isOpen(entry) ? 'pending' : entry.score} / ${entry.max_score}`,
       standing: isOpen(entry) ? 'pending' : creditIn(entry) === 1 ? 'full' : 'short',
       remarks: remarks.map(printable),
-      feedback: render(entry.feedback, 'text'),
+      feedback: entry.override ? (entry.override.feedback ?? '') : render(entry.feedback, 'text'),
       evidence: judgment?.evidence ?? [],
       passages: exchanges[0]?.passages.map(({ citation }) => citation) ?? [],
       prompt: exchanges[0] ? [exchanges[0].system, ...exchanges[0].parts] : [],

@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
+import { toCents } from '../../policy/score.js';
 import { printable } from '../render.js';
-import { type Row, type RowItem, toCents } from './student.js';
+import type { Row, RowItem } from './student.js';
 
 /** One row for each student. The BOM tells Excel that it is UTF-8. */
 export function gradesCsv(rows: readonly Row[]): string {

@@ -1,5 +1,6 @@
-import { type Audit, creditIn, isOpen } from '../../pipeline/audit.js';
+import { toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
+import { type Audit, creditIn, isOpen } from '../audit.js';
 
 /** One submission of a run. */
 export interface Student {
@@ -17,10 +18,13 @@ export interface Row extends Omit<Student, 'audit' | 'sources'> {
   score: number;
   max: number;
   isPending: boolean;
+  /** Enough is known to tell whether it was late. */
+  hasDates: boolean;
   change?: number;
   review: Audit['review'];
   items: RowItem[];
   model: string;
+  compiler?: string;
   seconds: number;
   cost: number | null;
   tokens: number;
@@ -37,17 +41,14 @@ export interface RowItem {
   verdict?: string;
   hasAdvice: boolean;
   hasEvidence: boolean;
-  /** The passages that the model cited, or else the best that it was shown. */
+  /** The passages that the model cited. */
   reading: string[];
 }
-
-export const toCents = (points: number): number => Math.round(points * 100) / 100;
 
 export function rowOf({ audit, name, people, earlier, first }: Student): Row {
   const isPending = audit.findings.some(isOpen);
   const items = audit.findings.map((entry): RowItem => {
-    const judgment = entry.state === 'graded' ? entry.judgment : undefined;
-    const shown = audit.exchanges.find((exchange) => exchange.items.includes(entry.id))?.passages.slice(0, 1) ?? [];
+    const judgment = entry.state === 'graded' && !entry.override ? entry.judgment : undefined;
     return {
       id: entry.id,
       title: entry.title,
@@ -58,7 +59,7 @@ export function rowOf({ audit, name, people, earlier, first }: Student): Row {
       verdict: judgment?.verdict,
       hasAdvice: Boolean(judgment?.advice || judgment?.answer?.criteria.some(({ message }) => message)),
       hasEvidence: Boolean(judgment?.evidence.length || judgment?.answer?.criteria.some(({ quote }) => quote)),
-      reading: (judgment?.passages.length ? judgment.passages : shown).map(({ citation }) => citation),
+      reading: (judgment?.passages ?? []).map(({ citation }) => citation),
     };
   });
   return {
@@ -68,10 +69,12 @@ export function rowOf({ audit, name, people, earlier, first }: Student): Row {
     first,
     items,
     isPending,
+    hasDates: (audit.history?.due ?? audit.lateness) !== undefined,
     score: audit.score,
     max: audit.max_score,
     review: audit.review,
     cost: audit.cost,
+    compiler: audit.toolchain?.compiler,
     // A provisional score is no change.
     change: earlier === undefined || isPending ? undefined : toCents(audit.score - earlier),
     model:

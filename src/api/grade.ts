@@ -1,0 +1,84 @@
+/** Grades one submission from start to end, for the `grade` command, `run_autograder` and the library alike. */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { isSameSubmission } from '../assignment/overrides.js';
+import { deadlineIn } from '../core/deadline.js';
+import { messageOf } from '../core/errors.js';
+import { type SubmissionRecord, workOf } from '../core/record.js';
+import { carriedMemory } from '../gradescope/carry.js';
+import type { Metadata } from '../gradescope/metadata.js';
+import { findReviewed, REVIEWED_FOLDER } from '../gradescope/reviewed.js';
+import { ANSWERS_FOLDER, memoryIn } from '../pipeline/answers.js';
+import { assess } from '../pipeline/assess.js';
+import { emptyRecord } from '../pipeline/assessment.js';
+import { identify } from '../pipeline/intake.js';
+import { finalize, type Grade } from '../policy/finalize.js';
+import { submissionName } from '../submission/upload.js';
+import { chatFor } from './chat.js';
+import { withServices } from './services.js';
+import type { Setup } from './setup.js';
+
+export interface Request {
+  path: string;
+  metadata: Metadata;
+  /** Further paths that student code must not reach. */
+  secrets: readonly string[];
+  cache: boolean;
+  sandbox: boolean;
+  /** Nobody is at hand to fix the set-up, so a mistake in it leaves items pending, and the clock is already running. */
+  isOnGradescope?: boolean;
+  /** Makes the promise reject. */
+  signal?: AbortSignal;
+  onProgress?(soFar: Grade): void;
+}
+
+export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
+  const { path, metadata, isOnGradescope, signal } = request;
+  let { assignment } = setup;
+  let history = { ...metadata.history, name: metadata.history.name ?? submissionName(path) };
+  const chat = chatFor(setup, assignment.model);
+  const onProgress =
+    request.onProgress && ((soFar: SubmissionRecord) => request.onProgress?.(finalize(assignment, soFar, history)));
+  onProgress?.(emptyRecord(assignment, chat));
+
+  const records: SubmissionRecord[] = [];
+  if (assignment.packed && fs.existsSync(join(assignment.folder, REVIEWED_FOLDER))) {
+    const work = workOf(await identify(assignment, path)) ?? '';
+    const reviewed = await findReviewed(assignment, work, metadata.people, history);
+    if (reviewed) records.push(reviewed.record);
+    history = { ...history, ...reviewed?.history };
+  } else if (!assignment.packed && assignment.overrides.length > 0) {
+    const { bindOverrides } = await import('../assignment/overrides-file.js');
+    const worksOf = async (name: string) =>
+      isSameSubmission(name, history.name) ? [await identify(assignment, path)] : [];
+    assignment = await bindOverrides(assignment, worksOf).catch((error) => {
+      if (!/^(EACCES|EROFS|EPERM)$/.test(error.code)) throw error;
+      setup.progress.note(`The overrides could not be tied to this work: ${messageOf(error)}`);
+      return assignment;
+    });
+  }
+
+  // Gradescope's containers keep nothing, so a zip has no cache.
+  const cache = assignment.packed ? [] : [memoryIn(join(assignment.folder, ANSWERS_FOLDER))];
+  const answers = request.cache ? [...cache, carriedMemory(metadata.verdicts)] : [];
+  const options = {
+    secrets: [path, ...request.secrets],
+    sandbox: request.sandbox,
+    checkFirst: !isOnGradescope,
+    signal,
+  };
+  const record = await withServices(setup, options, async (services) => {
+    const deadline = deadlineIn(
+      setup.settings.deadlineSeconds - (isOnGradescope ? process.uptime() : 0),
+      services.signal,
+    );
+    const submission = { path, people: metadata.people, history };
+    return assess(
+      assignment,
+      submission,
+      { ...services, chat, deadline, onProgress },
+      { records, answers, isReviewed: true },
+    );
+  });
+  return finalize(assignment, record, history);
+}

@@ -1,0 +1,88 @@
+/** Changes overrides.yaml, keeping its comments, and losing nothing that another process or a person wrote meanwhile. */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { lock } from 'proper-lockfile';
+import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
+import * as z from 'zod';
+import { writeAtomically } from '../core/files.js';
+import { hashOf } from '../core/hash.js';
+import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
+import { decodeText } from '../documents/decode.js';
+import type { Assignment } from './assignment.js';
+import { OVERRIDES_FILE, type Override, parseOverrides } from './overrides.js';
+
+/** A lock outlives a process that is killed, and is taken over after two seconds. */
+const LOCKING = {
+  realpath: false,
+  stale: 2000,
+  retries: { retries: 100, factor: 1, minTimeout: 100 },
+  onCompromised() {},
+};
+
+/** `entries` holds one node for each of `overrides`. Resolves to the overrides as they then stand. */
+export async function editOverrides(
+  { folder, criteria }: Pick<Assignment, 'folder' | 'criteria'>,
+  edit: (entries: YAMLSeq, overrides: Override[], document: Document) => void | Promise<void>,
+): Promise<Override[]> {
+  const path = join(folder, OVERRIDES_FILE);
+  const read = async () => ((await fs.pathExists(path)) ? fs.readFile(path) : Buffer.alloc(0));
+  const release = await lock(path, LOCKING);
+  try {
+    for (;;) {
+      const bytes = await read();
+      // With every value as text, what a person typed is written back as it was.
+      const document: Document = parseDocument(decodeText(bytes), { schema: 'failsafe' });
+      if (!isSeq(document.contents)) document.contents = document.createNode([]);
+      await edit(document.contents as YAMLSeq, parseOverrides(path, bytes, criteria), document);
+      const text = document.toString({ lineWidth: 0 });
+      const overrides = parseOverrides(path, Buffer.from(text), criteria);
+      // An editor takes no lock.
+      if (!bytes.equals(await read())) continue;
+      await writeAtomically(path, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+      return overrides;
+    }
+  } finally {
+    await release().catch(() => undefined);
+  }
+}
+
+type Work = Pick<SubmissionRecord, 'hashes' | 'formerHashes'>;
+
+/** A waiver is about the time of a submission, and not about its work. */
+const lacksWork = ({ work, item, adjust }: Override) => work === undefined && (item ?? adjust) !== undefined;
+
+/**
+ * Writes `work` into the overrides that lack it. `worksOf` gives what is known of a submission: first the work that
+ * staff were looking at, and last the work as it is now.
+ */
+export async function bindOverrides(
+  assignment: Assignment,
+  worksOf: (submission: string) => Promise<Work[]>,
+): Promise<Assignment> {
+  const bindings = new Map<string, string>();
+  for (const override of assignment.packed ? [] : assignment.overrides.filter(lacksWork)) {
+    const works = await worksOf(override.submission);
+    const seen = (await formerBinding(assignment, override)) ?? (works[0] && workOf(works[0]));
+    const same = works.findLast((work) => seen && isSameWork(seen, work));
+    if (seen) bindings.set(hashOf(override), (same && workOf(same)) ?? seen);
+  }
+  if (bindings.size === 0) return assignment;
+  const overrides = await editOverrides(assignment, (entries, overrides) => {
+    for (const [index, override] of overrides.entries()) {
+      const [entry, work] = [entries.items[index], bindings.get(hashOf(override))];
+      if (!work || !isMap(entry)) continue;
+      entry.set('work', work);
+      // A number would come to mean another item once the rubric gains one.
+      if (override.item && entry.has('item')) entry.set('item', override.item);
+    }
+  });
+  return { ...assignment, overrides };
+}
+
+const Binding = z.object({ version: z.literal(1), work: z.string() });
+
+/** The first release kept each override's work in a file of its own. */
+async function formerBinding({ folder }: Assignment, { submission, note, item, credit }: Override) {
+  const path = join(folder, '.rubricate/overrides', `${hashOf({ submission, note, item, credit })}.json`);
+  return Binding.safeParse(await fs.readJson(path).catch(() => undefined)).data?.work;
+}

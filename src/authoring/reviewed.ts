@@ -1,0 +1,57 @@
+/** Takes a run's reviewed grades back to Gradescope. */
+import type { Assignment } from '../assignment/assignment.js';
+import { WHOLE, whileLocked } from '../class/lock.js';
+import { gradeOf, rescore } from '../class/rescore.js';
+import { studentsIn } from '../class/run.js';
+import { refuseForeignSheet, writeSheet } from '../class/sheet.js';
+import { UsageError } from '../core/errors.js';
+import type { Files } from '../core/files.js';
+import type { Progress } from '../core/progress.js';
+import { workOf } from '../core/record.js';
+import { listOf, plural } from '../core/text.js';
+import { ownersOf, type ReviewedWork, reviewedPaths } from '../gradescope/reviewed.js';
+import { OUT_OF_DATE } from '../policy/findings.js';
+import { scoredItems, stateOf } from '../policy/score.js';
+
+export async function reviewedFiles(assignment: Assignment, run: string, progress: Progress): Promise<Files<Buffer>> {
+  const byPath = new Map<string, ReviewedWork>();
+  const compilers = new Set<string>();
+  const unfinished: string[] = [];
+  let [count, isSheetOld] = [0, false];
+  for await (const student of studentsIn(run)) {
+    const { name, audit, people } = student;
+    const grade = gradeOf(assignment, student);
+    const open = scoredItems(grade).filter((scored) => stateOf(scored) === 'pending');
+    // A record of the first release cannot tell which items have changed.
+    const mayBeOld =
+      [...grade.record.findings.values()].some(({ definition }) => !definition) &&
+      audit.hashes.rubric !== assignment.hash;
+    if (mayBeOld || open.some(({ finding }) => finding.review === OUT_OF_DATE)) {
+      throw new UsageError(
+        `The rubric's items or their files have changed since ${name} was graded in ${run}. Run that regrade again: it redoes only what changed.`,
+      );
+    }
+    if (open.length > 0) unfinished.push(name);
+    if (audit.toolchain) compilers.add(audit.toolchain.compiler);
+    isSheetOld ||= grade.score !== audit.score || grade.max !== audit.max_score;
+    const work = workOf(audit);
+    count += Number(work !== undefined);
+    const packed = { name, owners: ownersOf(people), audit: { ...audit, exchanges: [], blocks: {} } };
+    for (const path of work ? reviewedPaths(work) : []) byPath.set(path, [...(byPath.get(path) ?? []), packed]);
+  }
+  if (isSheetOld) {
+    await refuseForeignSheet(run);
+    await whileLocked(run, WHOLE, () => rescore(assignment, run).then(() => writeSheet(run, assignment.title)));
+    progress.note(
+      `Points, policy or overrides had changed, so ${run} was rescored. Its sheet now agrees with the zip.`,
+    );
+  }
+  progress.note(`The zip will give the reviewed grades of ${plural(count, 'submission')}.`);
+  if (compilers.size > 0)
+    progress.note(
+      `Their tests ran with ${listOf([...compilers])}. If Gradescope has another compiler, it runs the tests again, and lists any difference for staff.`,
+    );
+  if (unfinished.length > 0)
+    progress.note(`Items are still pending for ${listOf(unfinished)}. Gradescope will grade those that it can.`);
+  return new Map([...byPath].map(([path, submissions]) => [path, Buffer.from(JSON.stringify(submissions))]));
+}

@@ -1,0 +1,36 @@
+/** What staff are told about a run once it is written. */
+import { join } from 'node:path';
+import type { Assignment } from '../assignment/assignment.js';
+import { isSameSubmission } from '../assignment/overrides.js';
+import { namesIn } from '../class/run.js';
+import { listOf, plural } from '../core/text.js';
+import { NOT_ASSESSED, OUT_OF_DATE } from '../policy/findings.js';
+import type { Row } from '../report/class/student.js';
+import { printable } from '../report/render.js';
+
+type Line = string | false | undefined;
+
+export const printLines = (lines: readonly Line[]): void => console.log(printable(lines.filter(Boolean).join('\n')));
+
+export async function runSummary(assignment: Assignment, run: string, rows: readonly Row[]): Promise<Line[]> {
+  const names = await namesIn(run);
+  const count = (test: (row: Row) => unknown) => rows.filter(test).length;
+  const strays = [...new Set(assignment.overrides.map(({ submission }) => submission))].filter(
+    (submission) => !names.some((name) => isSameSubmission(name, submission)),
+  );
+  const flags = rows.flatMap(({ review }) => review);
+  const unassessed = [
+    ...new Set(flags.filter(({ reason }) => [NOT_ASSESSED, OUT_OF_DATE].includes(reason)).map(({ id }) => `"${id}"`)),
+  ];
+  const undated = assignment.policy.late ? count(({ hasDates }) => !hasDates) : 0;
+  return [
+    `The run holds ${rows.length} of ${names.length}: ${count((row) => row.change)} changed, ${count((row) => row.isPending)} provisional, ${count((row) => row.review.length)} to review.`,
+    unassessed.length > 0 &&
+      `The records have no result that fits today's ${listOf(unassessed)}, so that is pending. Run regrade: it redoes only what changed.`,
+    undated > 0 &&
+      `The due date of ${plural(undated, 'submission')} is not known here, so no lateness was counted. Gradescope will count it.`,
+    strays.length > 0 && `The overrides for ${listOf(strays, 50)} have lapsed: the class has no such submission.`,
+    rows.some(({ model }) => model.includes('preview')) && 'These grades are a preview, from a small local model.',
+    `See ${join(run, 'report.html')} and ${join(run, 'grades.csv')}.`,
+  ];
+}

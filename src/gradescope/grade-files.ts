@@ -1,0 +1,18 @@
+/** The two files that grading a submission leaves. */
+import { join } from 'node:path';
+import type { Assignment } from '../assignment/assignment.js';
+import { writeJsonAtomically } from '../core/files.js';
+import type { Grade } from '../policy/finalize.js';
+import { auditOf } from '../report/audit.js';
+import type { SealedVerdict } from './carry.js';
+import { resultsOf } from './results.js';
+
+export async function writeGradeFiles(
+  folder: string,
+  assignment: Assignment,
+  grade: Grade,
+  carried?: readonly SealedVerdict[],
+): Promise<void> {
+  await writeJsonAtomically(join(folder, 'results.json'), resultsOf(assignment, grade, carried));
+  await writeJsonAtomically(join(folder, 'audit.json'), auditOf(assignment, grade));
+}

@@ -1,0 +1,71 @@
+/** The limit on how often a student may submit, and what a submission past it keeps. */
+import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
+import { type Finding, prose } from '../core/finding.js';
+import { type History, isSameWork, type KeptItem, type SubmissionRecord } from '../core/record.js';
+import { plural, timeSpan } from '../core/text.js';
+import { isUpToDate } from './findings.js';
+import { requiredBy } from './requires.js';
+import { score, scoredItems } from './score.js';
+
+const HOUR_MS = 3_600_000;
+
+export interface Cap {
+  scope: 'all' | 'model';
+  /** For the student. */
+  notice: string;
+  kept: NonNullable<History['kept']>;
+  /** The finding that the item keeps, if any. It is out of date where the item has changed since. */
+  keptFor(item: Item): { finding: Finding; entry: KeptItem; isOutOfDate: boolean } | undefined;
+}
+
+export const submittedAt = ({ submitted }: History, { assessedAt }: SubmissionRecord): number =>
+  submitted ?? Date.parse(assessedAt);
+
+/** A rerun has the time of the submission that it repeats, and does not count against itself. */
+export function attemptsBefore({ policy }: Assignment, { attempts }: History, time: number): number[] {
+  const since = time - (policy.submissions?.per_hours ?? Number.POSITIVE_INFINITY) * HOUR_MS;
+  return attempts.filter((attempt) => attempt < time && attempt > since);
+}
+
+/** Nothing, for a submission within the cap. Without a complete grade to keep, nobody is turned away. */
+export function capOn(assignment: Assignment, record: SubmissionRecord, history: History): Cap | undefined {
+  const [{ submissions }, { kept }] = [assignment.policy, history];
+  const time = submittedAt(history, record);
+  const attempts = attemptsBefore(assignment, history, time);
+  if (!submissions || !kept || attempts.length < submissions.max) return undefined;
+
+  const { max, per_hours: hours, applies_to: scope } = submissions;
+  const items = itemsOf(assignment);
+  const entryFor = ({ id }: Item) => kept.items.find((entry) => entry.id === id);
+  const hasChanged = (item: Item) => !isUpToDate(assignment, entryFor(item) ?? { id: item.id });
+  // After a correction, the very work that earned the kept grade can simply be graded again.
+  const isGradedAgain = scope === 'all' && kept.work && isSameWork(kept.work, record) && items.some(hasChanged);
+  const wait = hours && timeSpan(((attempts.at(-max) ?? 0) + hours * HOUR_MS - time) / 60_000);
+  const notice = [
+    `You have used your ${plural(max, scope === 'all' ? 'graded submission' : 'model-graded submission')}${hours ? ` in ${plural(hours, 'hour')}` : ''}.`,
+    scope === 'all'
+      ? 'This one does not count, and you keep your last complete grade.'
+      : 'The tests ran, and the other items keep their last complete grade.',
+    ...(wait ? [`You can submit again in ${wait}.`] : []),
+  ].join(' ');
+
+  function keptFor(item: Item) {
+    const entry = entryFor(item);
+    if (!entry || entry.state === 'pending' || isGradedAgain || (scope === 'model' && !isJudged(item)))
+      return undefined;
+    const feedback = [prose('This item keeps its grade from your last submission that counted.')];
+    const fraction = (scope === 'model' ? entry.judged : undefined) ?? entry.credit ?? creditIn(assignment, entry);
+    const identity = { id: item.id, key: '', feedback };
+    const isSkipped = scope === 'all' && entry.state === 'skipped';
+    const finding: Finding = isSkipped ? { ...identity, state: 'skipped' } : { ...identity, state: 'graded', fraction };
+    return { finding, entry, isOutOfDate: [item, ...(isSkipped ? requiredBy(items, item) : [])].some(hasChanged) };
+  }
+  return { scope, notice, kept, keptFor };
+}
+
+/** The first release stored only the points, which for a bonus or a penalty come with no maximum. */
+function creditIn({ criteria }: Assignment, { id, points }: KeptItem): number {
+  const worth = scoredItems(score(criteria)).find(({ item }) => item.id === id)?.worth || 1;
+  const isPenalty = criteria.some(({ type, items }) => type === 'penalty' && items.some((item) => item.id === id));
+  return Math.max(0, Math.min(1, Number(isPenalty) + points / worth));
+}

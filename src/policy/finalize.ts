@@ -1,0 +1,133 @@
+/** The one step from a record to a grade. It is pure, and every command calls it, so that they cannot disagree. */
+import { type Assignment, type Item, isJudged, isVisible, itemsOf } from '../assignment/assignment.js';
+import type { Override } from '../assignment/overrides.js';
+import type { Finding } from '../core/finding.js';
+import { onceEach } from '../core/once.js';
+import { type Flag, type History, isSameWork, type Origin, type SubmissionRecord, workOf } from '../core/record.js';
+import { attemptsBefore, type Cap, capOn, submittedAt } from './cap.js';
+import { findingsOf, isUpToDate } from './findings.js';
+import { type Lateness, latenessOf } from './lateness.js';
+import { overridesFor } from './overrides.js';
+import { requiredBy, unmetRequirement } from './requires.js';
+import { creditOf, type Decided, isFailure, type Scores, score, scoredItems, toCents } from './score.js';
+
+export interface Grade extends Scores {
+  record: SubmissionRecord;
+  history: History;
+  lateness?: Lateness;
+  adjustments: Override[];
+  /** Where the submission is past the cap. */
+  cap?: Cap;
+  /** The closing comment, where it still agrees with the items. */
+  summary?: Finding;
+  /** Every reason for staff to look. */
+  review: Flag[];
+  /** For the student's next submission: the attempts that count, and whose grade this is, if it can be kept. */
+  attempts: number[];
+  origin?: Origin;
+}
+
+export function finalize(assignment: Assignment, record: SubmissionRecord, history: History): Grade {
+  const cap = capOn(assignment, record, history);
+  const { holding, lapsed } = overridesFor(assignment, history, record);
+  const hashes = { rubric: '', submission: cap?.kept.work, work: cap?.kept.work };
+  // Staff's word on the submission whose grade is kept comes with that grade.
+  const inherited = cap ? overridesFor(assignment, cap.kept, { hashes, formerHashes: [] }).holding : [];
+  const decide = decisions(assignment, record, cap);
+  const scores = score(assignment.criteria, (item) => {
+    const decided = decide(item);
+    const overrides = [...holding, ...(decided.kept ? inherited : [])];
+    return { ...decided, override: overrides.find((override) => override.item === item.id) };
+  });
+  const items = scoredItems(scores);
+
+  const onTotal = [...new Set([...holding, ...(cap?.scope === 'all' ? inherited : [])])];
+  const earned: Origin = cap?.scope === 'all' ? cap.kept : history;
+  const waiver = onTotal.find(({ waive_late }) => waive_late)?.note;
+  const lateness = latenessOf(assignment.policy, { ...earned, due: history.due }, waiver);
+  const adjustments = onTotal.filter(({ adjust }) => adjust !== undefined);
+  const afterLateness = toCents(scores.score * (1 - (lateness?.share ?? 0)));
+
+  const isComplete = !items.some(isFailure);
+  const wasAsked = record.exchanges.some(({ reused }) => !reused);
+  const counts = !cap && isComplete && (assignment.policy.submissions?.applies_to === 'all' || wasAsked);
+  const submitted = submittedAt(history, record);
+  const { items: _, ...origin } = cap?.kept ?? { items: [], name: history.name, work: workOf(record), submitted };
+
+  const agreesWithSummary = items
+    .filter(({ item }) => isVisible(item) && item.kind !== 'staff')
+    .every(({ item, finding, override, kept }) => {
+      const found = record.findings.get(item.id);
+      return !override && !kept && finding.state === (found?.state ?? 'skipped');
+    });
+  const settled = new Set(items.flatMap(({ item, override }) => (override ? item.id : [])));
+  return {
+    ...scores,
+    score: Math.max(0, toCents(adjustments.reduce((sum, { adjust = 0 }) => sum + adjust, afterLateness))),
+    record,
+    history,
+    lateness,
+    adjustments,
+    cap,
+    summary: agreesWithSummary ? record.summary : undefined,
+    review: [
+      ...items.flatMap(({ finding: { id, review } }) => (review ? { id, reason: review } : [])),
+      ...record.flags,
+      ...lapsed,
+    ].filter(({ id }) => !settled.has(id)),
+    attempts: [...attemptsBefore(assignment, history, submitted), ...(counts ? [submitted] : [])],
+    origin: cap || isComplete ? origin : undefined,
+  };
+}
+
+const CHANGED_SINCE =
+  'The submission is past the cap, and this item has changed since the kept grade was given. That work is not at hand, ' +
+  "so the item has the better of the kept credit and this submission's.";
+
+function decisions(assignment: Assignment, record: SubmissionRecord, cap?: Cap): (item: Item) => Decided {
+  const ownFinding = findingsOf(assignment, record);
+  const decide = onceEach((item: Item): Decided => {
+    const own = { finding: ownFinding(item) };
+    const earlier = cap?.keptFor(item);
+    if (!cap || !earlier || (cap.scope === 'model' && needsNoVerdict(own.finding))) return own;
+
+    const unmet = unmetRequirement(itemsOf(assignment), item, (required) => decide(required).finding);
+    if (unmet && earlier.finding.state === 'graded') return { finding: { ...unmet, id: item.id, key: '' } };
+    const kept = { finding: earlier.finding, kept: earlier.entry };
+    if (!earlier.isOutOfDate) return kept;
+    if (own.finding.state === 'pending' || (cap.kept.work && isSameWork(cap.kept.work, record))) return own;
+    const better = creditOf(own) >= creditOf(kept) ? own : kept;
+    return { ...better, finding: { ...better.finding, review: CHANGED_SINCE } };
+  });
+  return decide;
+}
+
+/** There was nothing to ask about: a missing file, a blank answer, or an unmet `requires`. */
+const needsNoVerdict = (finding: Finding) =>
+  finding.state === 'graded' ? !finding.judgment : finding.feedback.length > 0;
+
+/** The items whose findings `finalize` would not use, and which therefore need not be run or asked about. */
+export function settledItems(assignment: Assignment, record: SubmissionRecord, history: History): Set<string> {
+  const items = itemsOf(assignment);
+  const cap = capOn(assignment, record, history);
+  const { holding } = overridesFor(assignment, history, record);
+  // `requires` reads a test's own result, so an overridden test still runs.
+  const isSettled = (item: Item) =>
+    cap?.keptFor(item)?.isOutOfDate === false || (isJudged(item) && holding.some((each) => each.item === item.id));
+  const open = items.filter((item) => !isSettled(item) && item.kind !== 'staff');
+  // The model is told of the tests' results.
+  const needed: Item[] = open.some(isJudged) ? items.filter((item) => !isJudged(item)) : [];
+  needed.push(...open.flatMap((item) => requiredBy(items, item)));
+  return new Set(items.filter((item) => isSettled(item) && !needed.includes(item)).map(({ id }) => id));
+}
+
+/** The credit that the item's last verdict gave, where this submission got no verdict of its own. */
+export function lastVerdict(
+  assignment: Assignment,
+  { history }: Grade,
+  { item, finding, kept }: Decided & { item: Item },
+) {
+  const entry = history.kept?.items.find(({ id }) => id === item.id);
+  const isHandedOn = isJudged(item) && !kept && needsNoVerdict(finding) && entry && isUpToDate(assignment, entry);
+  return isHandedOn ? (entry.judged ?? entry.credit) : undefined;
+}

@@ -1,0 +1,32 @@
+/** Which of staff's overrides hold for a submission. */
+import type { Assignment } from '../assignment/assignment.js';
+import { isSameSubmission, type Override } from '../assignment/overrides.js';
+import { type Flag, type History, isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
+
+/** The id under which a flag concerns the whole submission. */
+export const TOTAL = '(total)';
+
+type Work = Pick<SubmissionRecord, 'hashes' | 'formerHashes'>;
+
+/** Those that hold come latest first. One that names other work has lapsed, and becomes a flag. */
+export function overridesFor(
+  { overrides }: Pick<Assignment, 'overrides'>,
+  { name, alias }: Pick<History, 'name' | 'alias'>,
+  record: Work,
+): { holding: Override[]; lapsed: Flag[] } {
+  const own = overrides
+    .filter(({ submission }) => [name, alias].some((each) => each && isSameSubmission(submission, each)))
+    .reverse()
+    .sort((a, b) => timeOf(b) - timeOf(a));
+  const holding = own.filter(({ work }) => work === undefined || isSameWork(work, record));
+  const renewal = workOf(record) ? ` To renew it, set its "work" to ${workOf(record)}.` : '';
+  const lapsed = own
+    .filter((override) => !holding.some((other) => other === override || (other.item && other.item === override.item)))
+    .map(({ item = TOTAL, note }) => ({
+      id: item,
+      reason: `The override "${note}" has lapsed, because the work has changed.${renewal}`,
+    }));
+  return { holding, lapsed };
+}
+
+const timeOf = ({ at }: Override) => (at ? Date.parse(at) : 0);
