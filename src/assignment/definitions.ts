@@ -10,8 +10,8 @@ const Written = z.looseObject({
   criteria: z.array(z.looseObject({ items: z.array(z.looseObject({ id: z.string(), kind: z.string() })) })),
 });
 
-/** What an item is worth, and how it is shown, can change without grading anything again. */
-const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read'];
+/** An item's worth and presentation can change, and it can gain examples, while its findings still hold. */
+const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read', 'examples'];
 const WORTH = ['weight', 'credit'];
 
 const INHERITED_BY_TESTS = ['files', 'build', 'limits', 'allow'];
@@ -23,14 +23,14 @@ const INHERITED: Record<string, string[]> = {
 
 export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source>): Map<string, string> {
   /** With keys in order, and with the contents beside each path. */
-  function canonical(value: unknown, worth = WORTH): unknown {
+  function canonical(value: unknown): unknown {
     if (typeof value === 'string') return [value, sources.get(value.trim().replaceAll('\\', '/'))?.contents];
-    if (Array.isArray(value)) return value.map((entry) => canonical(entry, worth));
+    if (Array.isArray(value)) return value.map(canonical);
     if (typeof value !== 'object' || value === null) return value;
     return Object.entries(value)
-      .filter(([key, inner]) => !(worth.includes(key) && typeof inner === 'number'))
+      .filter(([key, inner]) => !(WORTH.includes(key) && typeof inner === 'number'))
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, inner]) => [key, canonical(inner, key === 'examples' ? [] : worth)]);
+      .map(([key, inner]) => [key, canonical(inner)]);
   }
 
   const rubric = Written.parse(data);

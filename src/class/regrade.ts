@@ -112,7 +112,12 @@ export async function assessEntry(
   const history = { name: entry.name, attempts: [] };
   const deadline = deadlineIn(services.deadlineSeconds, services.signal);
   try {
-    const record = await method(assignment, { ...entry, history }, { ...services, deadline }, prior);
+    const record = await method(
+      assignment,
+      { ...entry, history },
+      { ...services, deadline, keepsDocuments: true },
+      prior,
+    );
     // A pass that only reuses an earlier one's work would make that work look instant.
     for (const phase of earlier?.model.name === record.model.name ? (['measuring', 'asking'] as const) : [])
       record.seconds[phase] = Math.max(record.seconds[phase], earlier?.seconds[phase] ?? 0);

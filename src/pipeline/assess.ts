@@ -29,9 +29,19 @@ export async function assess(
     const { askAll } = await import('./asking.js');
     record.seconds.asking = await secondsFor(() => askAll(assessment));
   }
+  if (services.keepsDocuments) await addDocuments(assessment);
   // The local provider knows which of its models it has only once it has been asked.
   if (!reviewed) record.model.name = services.chat.identity.name;
   return record;
+}
+
+async function addDocuments({ intake, record }: Assessment): Promise<void> {
+  for (const [path, bytes] of intake.selections.flatMap(({ files }) => [...files])) {
+    if (!/\.(pdf|docx)$/i.test(path) || record.sources.has(path)) continue;
+    const { answerText } = await import('../submission/answer-text.js');
+    const text = await answerText(path, bytes).catch(() => undefined);
+    if (text !== undefined) record.sources.set(path, text);
+  }
 }
 
 /** Tests are run again under another compiler, and may then disagree with the sheet. */

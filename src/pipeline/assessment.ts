@@ -30,6 +30,8 @@ export interface Services {
   /** Called only where the assignment has a textbook. */
   retriever(): Promise<Retriever>;
   deadline: Deadline;
+  /** Staff will read the work, so a PDF's or a Word file's text goes into the record's sources too. */
+  keepsDocuments?: boolean;
   /** Hears of each new finding. */
   onProgress?(soFar: SubmissionRecord): void;
 }

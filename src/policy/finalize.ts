@@ -9,7 +9,7 @@ import { findingsOf, isUpToDate } from './findings.js';
 import { type Lateness, latenessOf } from './lateness.js';
 import { overridesFor } from './overrides.js';
 import { requiredBy, unmetRequirement } from './requires.js';
-import { creditOf, type Decided, isFailure, type Scores, score, scoredItems, toCents } from './score.js';
+import { creditOf, type Decided, isConfirmed, isFailure, type Scores, score, scoredItems, toCents } from './score.js';
 
 export interface Grade extends Scores {
   record: SubmissionRecord;
@@ -58,7 +58,8 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
     .filter(({ item }) => isVisible(item) && item.kind !== 'staff')
     .every(({ item, finding, override, kept }) => {
       const found = record.findings.get(item.id);
-      return !override && !kept && finding.state === (found?.state ?? 'skipped');
+      const stands = !override || (isConfirmed({ finding, override }) && !override.feedback);
+      return stands && !kept && finding.state === (found?.state ?? 'skipped');
     });
   const settled = new Set(items.flatMap(({ item, override }) => (override ? item.id : [])));
   return {

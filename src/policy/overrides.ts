@@ -1,6 +1,8 @@
 /** Which of staff's overrides hold for a submission. */
+
 import type { Assignment } from '../assignment/assignment.js';
-import { isSameSubmission, type Override } from '../assignment/overrides.js';
+import { bareName, type Override } from '../assignment/overrides.js';
+import { groupBy } from '../core/group.js';
 import { type Flag, type History, isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
 
 /** The id under which a flag concerns the whole submission. */
@@ -14,8 +16,9 @@ export function overridesFor(
   { name, alias }: Pick<History, 'name' | 'alias'>,
   record: Work,
 ): { holding: Override[]; lapsed: Flag[] } {
-  const own = overrides
-    .filter(({ submission }) => [name, alias].some((each) => each && isSameSubmission(submission, each)))
+  const names = new Set([name, alias].flatMap((each) => (each ? bareName(each) : [])));
+  const own = [...names]
+    .flatMap((each) => bySubmission(overrides).get(each) ?? [])
     .reverse()
     .sort((a, b) => timeOf(b) - timeOf(a));
   const holding = own.filter(({ work }) => work === undefined || isSameWork(work, record));
@@ -27,6 +30,15 @@ export function overridesFor(
       reason: `The override "${note}" has lapsed, because the work has changed.${renewal}`,
     }));
   return { holding, lapsed };
+}
+
+const indexes = new WeakMap<readonly Override[], Map<string, Override[]>>();
+
+/** A reviewed class has thousands. */
+function bySubmission(overrides: readonly Override[]): Map<string, Override[]> {
+  const index = indexes.get(overrides) ?? groupBy(overrides, ({ submission }) => bareName(submission));
+  indexes.set(overrides, index);
+  return index;
 }
 
 const timeOf = ({ at }: Override) => (at ? Date.parse(at) : 0);

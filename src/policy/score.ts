@@ -101,3 +101,7 @@ export const creditOf = ({ finding, override }: Credited): number =>
 /** An item that waits for the due date, for staff or for the student has feedback to say so. Any other is our fault. */
 export const isFailure = (decided: Credited): boolean =>
   stateOf(decided) === 'pending' && decided.finding.feedback.length === 0;
+
+/** Staff gave the credit that was found, so what was said about it still holds. */
+export const isConfirmed = ({ finding, override }: Credited): boolean =>
+  finding.state === 'graded' && Math.abs(finding.fraction - (override?.credit ?? -1)) < 0.005;

@@ -6,7 +6,7 @@ import { type Block, listing, prose } from '../core/finding.js';
 import { percent, plural, timeSpan } from '../core/text.js';
 import type { Grade } from '../policy/finalize.js';
 import type { Lateness } from '../policy/lateness.js';
-import { type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../policy/score.js';
+import { isConfirmed, type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../policy/score.js';
 
 type Model = { provider: string };
 
@@ -20,9 +20,9 @@ export function itemFeedback(
 ): Block[] {
   if (override) {
     const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
-    // What staff confirmed is still true. What they overruled would only confuse.
-    const isConfirmed = finding.state === 'graded' && Math.abs(finding.fraction - (override.credit ?? 0)) < 0.005;
-    return [prose(decision), ...(override.feedback ? [prose(override.feedback)] : isConfirmed ? finding.feedback : [])];
+    const found = isConfirmed({ finding, override }) ? finding.feedback : [];
+    const hint = item.hint && override.credit !== 1 ? [prose(`Hint: ${item.hint}`)] : [];
+    return [prose(decision), ...(override.feedback ? [prose(override.feedback)] : found), ...hint];
   }
   if (finding.state === 'pending') {
     return finding.feedback.length > 0 ? [...finding.feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];
