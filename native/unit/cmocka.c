@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -30,10 +31,12 @@ int __wrap__cmocka_run_group_tests(const char *name, const struct CMUnitTest *te
                                    CMFixtureFunction setup, CMFixtureFunction teardown) {
     for (const struct CMUnitTest *each = tests; each < tests + count; each++) {
         if (!each->name || !rubricate_selected(each->name) || namesakes_to_pass-- > 0) continue;
-        struct CMUnitTest test = *each;
-        body = test.test_func;
-        test.test_func = watched;
-        int failures = __real__cmocka_run_group_tests(name, &test, 1, setup, teardown);
+        const struct CMUnitTest *first = getenv("RUBRICATE_IN_ORDER") ? tests : each;
+        struct CMUnitTest chosen[each - first + 1];
+        memcpy(chosen, first, sizeof chosen);
+        body = each->test_func;
+        chosen[each - first].test_func = watched;
+        int failures = __real__cmocka_run_group_tests(name, chosen, each - first + 1, setup, teardown);
         finish(failures != 0 || !reached_end);
     }
     return 0;

@@ -4,7 +4,7 @@ import { hashOf } from '../core/hash.js';
 import { onceEach } from '../core/once.js';
 import { type SubmissionRecord, WORK_HALF } from '../core/record.js';
 import type { Sandbox } from '../sandbox/run.js';
-import { type Selection, selectAnswerFile, selectFiles } from '../submission/select.js';
+import { type Selection, selectAnswerFile, selectProgram } from '../submission/select.js';
 import { hashUpload, readUpload, UploadRefused } from '../submission/upload.js';
 import { Project } from '../toolchain/project.js';
 
@@ -40,7 +40,7 @@ async function select(assignment: Assignment, path: string) {
     const selection = upload.then(async (listed) => {
       const selected = await (typeof wanted === 'string'
         ? selectAnswerFile(listed, wanted)
-        : selectFiles(listed, wanted.files, [...wanted.provided.keys()]));
+        : selectProgram(listed, wanted));
       return { ...selected, notes: [...listed.notes, ...selected.notes] };
     });
     selections.set(wanted, await selection.catch(refusal));

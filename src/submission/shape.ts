@@ -17,7 +17,7 @@ export interface Shape {
 
 const MOST_FOLDERS = 100;
 
-export async function findShape(upload: Upload & { folders?: string[] }, provided: Files<Buffer>): Promise<Shape> {
+export async function findShape(upload: Upload, provided: Files<Buffer>): Promise<Shape> {
   const depthOf = (path: string) => path.split('/').length;
   const uploaded = upload.files
     .filter(({ path }) => isMakefile(path))
@@ -39,7 +39,7 @@ export async function findShape(upload: Upload & { folders?: string[] }, provide
     isInnerMakefile: (path, name) =>
       !name.includes('/') && !endsWithPath(root + name, path) && isNamed(posix.basename(posix.dirname(path))),
     placeholders: (start, kept) =>
-      (upload.folders ?? [])
+      upload.folders
         .flatMap((path) => (path.startsWith(start) ? `${path.slice(start.length)}/` : []))
         .filter((path) => makefile.includes(path.split('/')[0] ?? ''))
         .filter((path) => !kept.some((other) => `${other}/`.startsWith(path) || path.startsWith(`${other}/`)))

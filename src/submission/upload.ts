@@ -22,6 +22,8 @@ export interface UploadedFile {
 
 export interface Upload {
   files: UploadedFile[];
+  /** Also those that are empty, or hold only hidden files such as .gitkeep. */
+  folders: string[];
   /** What could not be opened, worded for the student. */
   notes: string[];
   /** Staff named one file, and not a folder, so its name is no guide to what it is. */
@@ -45,6 +47,7 @@ export async function readUpload(path: string): Promise<Upload> {
   else await lister.addFile(basename(path), info.size, () => fs.readFile(path), 0);
   return {
     files: lister.files.sort((a, b) => naturalOrder(a.path, b.path)),
+    folders: [...lister.folders].sort(naturalOrder),
     notes: lister.notes,
     isLoneFile: lister.files[0]?.path === basename(path) && !info.isDirectory(),
   };
@@ -64,6 +67,7 @@ export function submissionName(path: string): string {
 
 class Lister {
   readonly files: UploadedFile[] = [];
+  readonly folders = new Set<string>();
   readonly notes: string[] = [];
   private entries = 0;
   private bytes = 0;
@@ -77,6 +81,7 @@ class Lister {
       const info = await fs.lstat(path).catch(() => undefined);
       if (info?.isFile()) await this.addFile(name, info.size, () => fs.readFile(path), 0);
       else this.count(0);
+      if (info?.isDirectory()) this.folders.add(name);
       if (info?.isDirectory()) await this.addFolder(path, `${name}/`);
       if (info?.isSymbolicLink()) this.notes.push(`${name} is a link, so it was left out. Hand in the file itself.`);
     }
@@ -110,6 +115,10 @@ class Lister {
       for await (const entry of zip.eachEntry()) {
         const name = entry.fileName.replace(/^(\.\/)+/, '');
         const isLink = ((entry.externalFileAttributes >>> 16) & FILE_TYPE.mask) === FILE_TYPE.link;
+        const folder = name.slice(0, name.lastIndexOf('/') + 1).slice(0, -1);
+        const hasRoom = this.folders.size < UPLOAD_LIMITS.files;
+        if (hasRoom && staysInside(folder) && !LITTER.test(folder) && !folder.includes('\0'))
+          this.folders.add(`${path}/${folder}`);
         if (name.endsWith('/') || isLink || LITTER.test(name) || !staysInside(name) || name.includes('\0')) continue;
         const readEntry = async () => buffer(await zip.openReadStreamPromise(entry));
         await this.addFile(`${path}/${name}`, entry.uncompressedSize, readEntry, zipDepth);

@@ -73,3 +73,16 @@ test('a Makefile builds the program, for the memory check too', async () => {
   expect([items.runs.score, items.memory.score]).toEqual([5, 0]);
   expect(items.memory.output).toMatch(/main\.c:5 .*never freed/);
 });
+
+test('a source that another includes is named as the cause', async () => {
+  const { items } = await grade([builds], {
+    'main.c': `#include "util.c"\n${program('')}`,
+    'util.c': 'int twice(int n) { return 2 * n; }',
+  });
+  expect(items.builds.output).toContain('main.c has #include "util.c", so util.c is compiled twice');
+});
+
+test('the faults that warnings show are named, for the textbook', async () => {
+  const { audit } = await grade([builds], program('int n; printf("%s", n); undeclared();'));
+  expect(JSON.stringify(audit)).toMatch(/"faults":\["format","undeclared","uninitialised"\]/);
+});

@@ -113,6 +113,20 @@ suite_add_tcase(suite, group); srunner_run_all(srunner_create(suite), CK_ENV); }
   expect(items.suite.output).toMatch(/^1 of 2 tests passed\.\s+Failed: seven \(2\)\. b\.c:3/);
 });
 
+test('a CMocka test may build on those before it', async () => {
+  const suite = `${SUITES['cmocka.c'].split('static')[0]}static int kept;
+static void stores(void **state) { kept = right(); }
+static void reads(void **state) { assert_true(kept == 7); }
+int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(stores), cmocka_unit_test(reads) };
+return cmocka_run_group_tests(all, NULL, NULL); }`;
+  const { items } = await grade(
+    [{ id: 'suite', kind: 'unit', tests: 'suite.c' }],
+    { 'lib.c': CODE, 'lib.h': HEADER },
+    { files: { 'suite.c': suite } },
+  );
+  expect(items.suite.output).toBe('2 of 2 tests passed.');
+});
+
 test('a suite without a framework cannot pass wrong code, however it reports a failure', async () => {
   const counted =
     'static int failures;\n#define CHECK(x) if (!(x)) failures++\nvoid test_a(void) { CHECK(wrong() == 7); }\n';

@@ -68,3 +68,40 @@ test('a link in the upload is not followed', async () => {
   expect(results.score).toBe(0);
   expect(results.output).toContain('main.c is a link');
 });
+
+const PARTS = {
+  'main.c': `int one(void), two(void);\n${program('if (one() + two() == 3) puts("hi");')}`,
+  'part 1.c': 'int one(void) { return 1; }\n',
+  'part 2.c': 'int two(void) { return 2; }\n',
+};
+const { 'part 1.c': first, ...rest } = PARTS;
+
+test.each([
+  ['parts', PARTS, undefined],
+  ['parts that the rubric names', PARTS, Object.keys(PARTS)],
+  ['a part beside its plain name', { ...rest, 'part.c': first }, undefined],
+  ['parts and an older copy', { ...PARTS, 'main 2.c': program('') }, undefined],
+])('numbered files are told from copies: %s', async (_, upload, files) => {
+  expect((await grade(ITEMS, upload, { rubric: { files } })).results.score).toBe(10);
+});
+
+test('one numbered file does not stand in for another', async () => {
+  const { items } = await grade(ITEMS, rest, { rubric: { files: Object.keys(PARTS) } });
+  expect(items.builds.output).toContain('part 1.c is missing');
+});
+
+test('a Latin-1 source keeps its bytes, and still meets tests in either encoding', async () => {
+  const tests =
+    '#include <assert.h>\n#include <string.h>\nextern char word[];\nvoid test_a(void) { assert(!strcmp(word, "año")); }';
+  const { items } = await grade(
+    [
+      { id: 'bytes', kind: 'io', compare: 'exact', cases: [{ stdout: { file: 'expected' } }] },
+      { id: 'unit', kind: 'unit', tests: ['latin.c', 'utf8.c'] },
+      { id: 'rule', kind: 'rule', forbid: 'strlen' },
+    ],
+    { 'main.c': Buffer.from(`char word[] = "año";\r\n${program('printf("%s %zu", word, strlen("año"));')}`, 'latin1') },
+    { files: { expected: Buffer.from('año 3', 'latin1'), 'latin.c': Buffer.from(tests, 'latin1'), 'utf8.c': tests } },
+  );
+  expect([items.bytes.status, items.unit.status]).toEqual(['passed', 'passed']);
+  expect(items.rule.output).toContain('strlen("año")');
+});

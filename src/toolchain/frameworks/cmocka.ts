@@ -5,6 +5,7 @@ export const cmocka: Framework = {
   macros: /_?assert_\w+|_?cmocka_\w+|CMOCKA_\w+|_?fail(_msg)?|_?skip|_?(expect|check_expected|will_return|mock)\w*/,
   reserved: /\b_(assert_\w+|fail|check_expected|function_called)\b/g,
   sharesMain: true,
+  runsInOrder: true,
   packages: () => ['libcmocka-dev'],
   findTests(file) {
     const skipped = [...file.code.matchAll(/\b(\w+)\s*\([^(){};]*\)\s*\{(?:\s*\(void\)[^;]*;)*\s*skip\s*\(/g)];
@@ -20,7 +21,8 @@ export const cmocka: Framework = {
     return {
       message: errors
         .slice(start)
-        .replace(/^\[ +\w+ +\] (--- )?|: error: Failure!/gm, '')
+        .replace(/^(.*)\n\[ +LINE +\] --- (\S+:\d+).*/, '$2: This check failed: $1')
+        .replace(/\[ +\w+ +\] (--- )?|: error: Failure!/gm, '')
         .replace(/\n+/g, '\n'),
       printed: String(stdout)
         .replace(/\[(=+| RUN +| +[A-Z]+ +)\].*\n|^ \d+ (FAILED|SKIPPED).*\n/gm, '')

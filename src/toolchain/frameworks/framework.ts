@@ -53,6 +53,8 @@ export interface Framework {
   reserved?: RegExp;
   /** Several files of tests may share one main. */
   sharesMain?: boolean;
+  /** Its tests share a process, so one may build on those before it. One that fails alone is tried after them. */
+  runsInOrder?: boolean;
   /** Directives that would bring a main of the framework's own. */
   ownMain?: RegExp;
   packages(suite: SuiteFiles): string[];

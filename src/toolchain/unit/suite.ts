@@ -2,11 +2,12 @@ import type { Suite } from '../../assignment/assignment.js';
 import { isCFile } from '../../core/files.js';
 import type { Limits } from '../../core/limits.js';
 import { isMakefile } from '../../core/makefile-text.js';
-import { onceEach } from '../../core/once.js';
-import { exitedWith, type Run } from '../../sandbox/run.js';
+import { once, onceEach } from '../../core/once.js';
+import { exitedWith, type Job, type Run } from '../../sandbox/run.js';
 import type { Case } from '../case.js';
 import type { Diagnostic } from '../diagnostics.js';
 import type { Failure, Test } from '../frameworks/framework.js';
+import { layOutProvided } from '../make/layout.js';
 import { EXECUTABLE, Project } from '../project.js';
 import type { Variant } from '../toolchain.js';
 import { type SuiteBuild, SuiteBuilder } from './build.js';
@@ -52,25 +53,33 @@ async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
       ? new SuiteBuilder(project, plan, files, variant).build()
       : { diagnostics: [], reasons: [] };
   });
-  const data = [...project.program.provided, ...suite.support].filter(([path]) => !isCFile(path));
+  const data = [...layOutProvided(project.program, project.own), ...suite.support].filter(([path]) => !isCFile(path));
 
   function caseOf(test: Test, index: number, limits: Limits): Case {
     const namesakes = tests.slice(0, index).filter(({ name }) => name === test.name).length;
+    const env = { ...suite.env, RUBRICATE_CASE: test.selector ?? test.name, RUBRICATE_NAMESAKES: String(namesakes) };
+    const reachedEnd = (run: Run) => exitedWith(run, 0) && verdictOf(run) === `passed ${plan.nonce}\n`;
+    async function job(variant: Variant, isInOrder: boolean): Promise<Job | undefined> {
+      const { output } = await build(variant);
+      if (!output) return undefined;
+      return {
+        command: [`./${EXECUTABLE}`],
+        files: new Map([...data, [EXECUTABLE, output]]),
+        env: isInOrder ? { ...env, RUBRICATE_IN_ORDER: '1' } : env,
+        collect: [HARNESS.verdict],
+        limits,
+      };
+    }
+    const needsOrder = once(async () => {
+      const alone = plan.framework.runsInOrder && index > 0 && (await job('plain', false));
+      if (!alone || reachedEnd(await project.sandbox.run(alone))) return false;
+      return reachedEnd(await project.sandbox.run((await job('plain', true)) as Job));
+    });
     return {
       name: namesakes > 0 ? `${test.name} (${namesakes + 1})` : test.name,
       weight: 1,
-      async job(variant) {
-        const { output } = await build(variant);
-        if (!output) return undefined;
-        return {
-          command: [`./${EXECUTABLE}`],
-          files: new Map([...data, [EXECUTABLE, output]]),
-          env: { ...suite.env, RUBRICATE_CASE: test.selector ?? test.name, RUBRICATE_NAMESAKES: String(namesakes) },
-          collect: [HARNESS.verdict],
-          limits,
-        };
-      },
-      reachedEnd: (run) => exitedWith(run, 0) && verdictOf(run) === `passed ${plan.nonce}\n`,
+      job: async (variant) => job(variant, await needsOrder()),
+      reachedEnd,
     };
   }
   return {
