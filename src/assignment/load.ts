@@ -93,8 +93,9 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     programs.set(identity, program);
     const statementPath = criterion.statement ?? rubric.statement;
     const statement = statementPath && files.prose(statementPath, [...(criterion.statement ? place : []), 'statement']);
-    const limits = { ...DEFAULT_LIMITS, ...rubric.limits };
     criterion.items.forEach((spec, position) => {
+      const allow = ('allow' in spec && spec.allow) || rubric.allow;
+      const limits = { ...DEFAULT_LIMITS, ...rubric.limits, ...(allow && { allow }) };
       entries.set(spec.id, [spec, { place: [...place, 'items', position], files, program, statement, limits, find }]);
     });
   });

@@ -1,7 +1,7 @@
 /** The keys of an item that runs the student's code. */
 import * as z from 'zod';
-import type { Limits } from '../core/limits.js';
-import { itemBase } from './fields.js';
+import { type Limits, PERMISSIONS } from '../core/limits.js';
+import { itemBase, list } from './fields.js';
 
 export const DEFAULT_LIMITS: Limits = { time: 2, memory: 256, output: 1 };
 
@@ -14,4 +14,11 @@ export const limits = z
   })
   .partial();
 
-export const runBase = { ...itemBase, limits: limits.optional() };
+export const allow = list(z.enum(PERMISSIONS));
+
+export const env = z.record(
+  z.string().regex(/^[A-Za-z_]\w*$/, 'may hold only letters, digits and "_"'),
+  z.string().regex(/^[^\0]*$/, 'cannot hold a NUL'),
+);
+
+export const runBase = { ...itemBase, limits: limits.optional(), allow: allow.optional() };

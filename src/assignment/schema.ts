@@ -5,7 +5,7 @@ import { KINDS } from './kinds/index.js';
 import { model } from './model-settings.js';
 import { policy } from './policy-settings.js';
 import { build } from './program.js';
-import { limits } from './run-settings.js';
+import { allow, limits } from './run-settings.js';
 import { textbook } from './textbook-settings.js';
 
 type ItemSchema = (typeof KINDS)[keyof typeof KINDS]['schema'];
@@ -35,6 +35,7 @@ export const RubricSchema = z.strictObject({
   packages: list(z.string().regex(/^[a-z0-9][a-z0-9+.-]*[a-z0-9+]$/, "must be an Ubuntu package's name")).default([]),
   build: build.optional(),
   limits: limits.optional(),
+  allow: allow.optional(),
   policy,
   textbook: textbook.optional(),
   model,

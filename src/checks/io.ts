@@ -4,15 +4,16 @@ import { type Block, type Graded, listing, prose } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
 import { excerpt, shorten } from '../core/text.js';
 import type { Job, Run } from '../sandbox/run.js';
-import { programCase } from '../toolchain/case.js';
+import { type Case, programCase } from '../toolchain/case.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { runAsBuilt, stoppedBySanitizer } from '../toolchain/faults/course-sanitizers.js';
+import { errorsOf, runAsBuilt, stoppedBySanitizer } from '../toolchain/faults/course-sanitizers.js';
 import { diagnoseEnding, printed } from '../toolchain/faults/explain.js';
 import { describeFault } from '../toolchain/faults/fault.js';
 import { readSanitizerReport } from '../toolchain/faults/sanitizers.js';
 import type { Project } from '../toolchain/project.js';
 import { prepareChecker, type RunChecker } from './checker.js';
 import { notBuilt } from './compile.js';
+import { checkSteps, transcript, typedLines } from './dialogue.js';
 import { checkOutput } from './output/expectation.js';
 import { type Failure, tally } from './tally.js';
 
@@ -23,10 +24,15 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
 
   async function findFailure(ioCase: IoCase): Promise<Failure | undefined> {
     const runnable = programCase(project, ioCase, item.limits);
-    const { job, run } = await runAsBuilt(project.sandbox, (await runnable.job('plain')) as Job);
+    const { job, run } = await runAsBuilt(project.sandbox, asOnATerminal((await runnable.job('plain')) as Job, ioCase));
+    const failure = await judge(ioCase, runnable, job, run);
+    return failure && withInput(ioCase, failure, run);
+  }
+
+  async function judge(ioCase: IoCase, runnable: Case, job: Job, run: Run): Promise<Failure | undefined> {
     const explain = () => diagnoseEnding(project, runnable, job, run);
-    if (stoppedBySanitizer(run)) {
-      const fault = readSanitizerReport(run.stderr.toString(), project.own);
+    if (stoppedBySanitizer(job, run)) {
+      const fault = readSanitizerReport(errorsOf(job, run), project.own);
       const summary = 'The program was stopped by the sanitizer, which checks it for faults while it runs.';
       // The second run, which finds a crash's line, does not look for leaks.
       return fault?.kind === 'leak'
@@ -34,7 +40,9 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
         : { summary, explain };
     }
     const { what } = describeEnding(run.ending, item.limits);
-    if (run.ending.kind !== 'exit') {
+    const wrongStep = ioCase.steps && checkSteps(ioCase.steps, run, project.files);
+    if (wrongStep) return wrongStep;
+    if (run.ending.kind !== 'exit' && !runnable.reachedEnd(run)) {
       return { summary: `The program ${what}.`, explain };
     }
     const wrongOutput = await checkOutputs(
@@ -57,11 +65,17 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
     };
   }
 
-  const results = item.cases.map(async (ioCase) => {
-    const failure = await findFailure(ioCase);
-    return { name: ioCase.name, weight: ioCase.weight, failure: failure && withInput(ioCase, failure) };
-  });
+  const results = item.cases.map(async (ioCase) => ({
+    name: ioCase.name,
+    weight: ioCase.weight,
+    failure: await findFailure(ioCase),
+  }));
   return tally(await Promise.all(results), 'case');
+}
+
+/** A person sees both streams, and a prompt must count even where the program never flushes it. */
+function asOnATerminal(job: Job, { stderr }: IoCase): Job {
+  return job.dialogue ? { ...job, dialogue: { ...job.dialogue, oneStream: !stderr }, unbuffered: true } : job;
 }
 
 async function checkOutputs(
@@ -85,21 +99,37 @@ async function checkOutputs(
   ].find(Boolean);
 }
 
-export function showInput({ args, stdin, inputs }: IoCase): Block[] {
+export function showInput(
+  { args, env = {}, stdin, steps, inputs }: IoCase,
+  typed = printed('Typed', typedLines(steps ?? [])),
+): Block[] {
   const quoted = args.map((arg) => (/^[\w./=+,:-]+$/.test(arg) ? arg : JSON.stringify(arg)));
   const blocks = [
     ...(args.length > 0 ? [listing('Arguments', excerpt(quoted.join(' ')))] : []),
+    ...printed(
+      'Environment',
+      Object.entries(env)
+        .map((variable) => variable.join('='))
+        .join('\n'),
+    ),
     ...printed('Input', stdin),
     ...[...inputs].slice(0, 3).map(([name, content]) => listing(`The file ${name}`, excerpt(content.toString()))),
+    ...typed,
   ];
   return blocks.length > 0 ? blocks : [prose('The input is empty.')];
 }
 
-function withInput(ioCase: IoCase, failure: Failure): Failure {
-  const input = JSON.stringify(shorten([...ioCase.args, ioCase.stdin.toString('utf8', 0, 400)].join(' '), 100));
+function withInput(ioCase: IoCase, failure: Failure & { turn?: number }, run: Run): Failure {
+  const { steps } = ioCase;
+  const input = JSON.stringify(
+    shorten([...ioCase.args, steps ? typedLines(steps) : ioCase.stdin.toString('utf8', 0, 400)].join(' '), 100),
+  );
   return {
     ...failure,
     fact: `Input: ${input}. ${failure.fact ?? ''}`.trim(),
-    details: async () => [...showInput(ioCase), ...((await failure.details?.()) ?? [])],
+    details: async () => [
+      ...showInput(ioCase, steps && [transcript(steps, run, failure.turn)]),
+      ...((await failure.details?.()) ?? []),
+    ],
   };
 }

@@ -1,16 +1,18 @@
 import type { Item, Workload } from '../assignment/assignment.js';
-import { GraderFault } from '../core/errors.js';
 import type { Block, Graded } from '../core/finding.js';
-import { excerpt } from '../core/text.js';
-import { exitedWith, type Job, type Run } from '../sandbox/run.js';
+import { exitedWith } from '../sandbox/run.js';
 import { findLibraryUse, firstMention } from '../toolchain/analysis/calls.js';
 import { type Translation, translate } from '../toolchain/analysis/translation.js';
 import { type Case, programCase } from '../toolchain/case.js';
-import { quoteSource } from '../toolchain/diagnostics.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { describeFault, FAULT_STATUS, type Fault } from '../toolchain/faults/fault.js';
-import { readSanitizerReport, sanitizerFailed, withSanitizers } from '../toolchain/faults/sanitizers.js';
-import { readValgrindReport, valgrindFailed, withValgrind } from '../toolchain/faults/valgrind.js';
+import { describeFault, FAULT_STATUS, quoteFault } from '../toolchain/faults/fault.js';
+import {
+  type Observation,
+  underSanitizers,
+  underThreadSanitizer,
+  underValgrind,
+  withStackEnough,
+} from '../toolchain/faults/observe.js';
 import type { Project } from '../toolchain/project.js';
 import { VARIANT_FLAGS } from '../toolchain/toolchain.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';
@@ -20,30 +22,30 @@ import { type Failure, tally, verdict } from './tally.js';
 
 const SWITCH =
   /\b(__)?(no_sanitize(_address|_undefined)?|no_address_safety_analysis)(__)?\b|\b__(asan|lsan|ubsan|sanitizer)_/;
+const THREAD_SWITCH =
+  /\b(__)?(no_sanitize(_thread)?|disable_sanitizer_instrumentation)(__)?\b|\b__(tsan|sanitizer)_|\bAnnotate(Ignore|Happens|Benign)/;
 /** A program that ends, or shields itself, by one of these is never searched by LeakSanitizer. */
 const BYPASSES_LEAK_CHECK = ['_exit', '_Exit', 'quick_exit', 'syscall', 'prctl'];
 
-interface Observation {
-  job: Job;
-  run: Run;
-  fault?: Fault;
-}
-
 export async function checkMemory(item: Item<'memory'>, project: Project): Promise<Graded> {
-  const translations = await translate(project, VARIANT_FLAGS.sanitized);
-  const switchedOff = findSwitch(translations);
+  const isThreads = item.tool === 'threads';
+  const topic = isThreads ? 'thread' : 'memory';
+  const unchecked = `its use of ${isThreads ? 'threads' : 'memory'} could not be checked`;
+  const translations = await translate(project, VARIANT_FLAGS[isThreads ? 'threads' : 'sanitized']);
+  const switchedOff = findSwitch(translations, isThreads ? THREAD_SWITCH : SWITCH);
   if (switchedOff) {
-    const headline = `Your code switches the memory checker off (${switchedOff}), so this item earns nothing. Remove that, and submit again.`;
+    const headline = `Your code switches the ${topic} checker off (${switchedOff}), so this item earns nothing. Remove that, and submit again.`;
     return { ...verdict(false, headline), review: `The source switches a sanitizer off: ${switchedOff}.` };
   }
   const cases = (await Promise.all(item.workloads.map((workload) => casesOf(workload, project)))).flat();
   const jobs = await Promise.all(cases.map(({ runnable }) => runnable.job('plain')));
   if (!jobs.some(Boolean)) {
-    return notBuilt((await project.executable('plain')).diagnostics, project, 'its use of memory could not be checked');
+    return notBuilt((await project.executable('plain')).diagnostics, project, unchecked);
   }
 
   let leakSanitizerWorks = !BYPASSES_LEAK_CHECK.some((name) => findLibraryUse(translations, name));
   async function observe(runnable: Case): Promise<Observation> {
+    if (isThreads) return underThreadSanitizer(runnable, project);
     if (item.tool === 'valgrind') return underValgrind(runnable, project);
     if (leakSanitizerWorks) {
       const whole = await underSanitizers(runnable, project, true);
@@ -55,22 +57,25 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
   }
 
   const results = [];
+  let doubt: string | undefined;
   for (const [index, { runnable, name, input }] of cases.entries()) {
-    const failure = jobs[index]
-      ? judge(runnable, await observe(runnable), input, project)
+    const observed = jobs[index] && (await withStackEnough(runnable, project, observe));
+    const failure = observed
+      ? judge(runnable, observed, input, project, unchecked)
       : { summary: 'It does not compile.' };
+    doubt ??= observed?.fault?.doubt;
     results.push({ name, weight: runnable.weight, failure });
   }
-  return tally(results, 'memory check');
+  return { ...(await tally(results, `${topic} check`)), ...(doubt && { review: doubt }) };
 }
 
-function findSwitch(translations: readonly Translation[]): string | undefined {
+function findSwitch(translations: readonly Translation[], pattern: RegExp): string | undefined {
   const header = translations
     .flatMap(({ includes }) => includes)
     .find(({ header }) => /^(sanitizer|valgrind)\//.test(header));
-  const at = header?.at ?? firstMention(translations, SWITCH);
+  const at = header?.at ?? firstMention(translations, pattern);
   if (at) return `${at.file}:${at.line}`;
-  return translations.flatMap(({ symbols }) => symbols).find(({ name }) => SWITCH.test(name))?.name;
+  return translations.flatMap(({ symbols }) => symbols).find(({ name }) => pattern.test(name))?.name;
 }
 
 async function casesOf(workload: Workload, project: Project) {
@@ -82,43 +87,24 @@ async function casesOf(workload: Workload, project: Project) {
   return suites.flatMap((suite) => suite.cases(limits)).map((test) => named(test, []));
 }
 
-/** Resolves to nothing where the sanitizers cannot work on this machine. */
-async function underSanitizers(runnable: Case, project: Project, findLeaks: boolean): Promise<Observation | undefined> {
-  const built = await runnable.job('sanitized');
-  if (!built) return undefined;
-  const job = withSanitizers(built, findLeaks);
-  const run = await project.sandbox.run(job);
-  const stderr = run.stderr.toString();
-  return sanitizerFailed(stderr) ? undefined : { job, run, fault: readSanitizerReport(stderr, project.own) };
-}
-
-async function underValgrind(runnable: Case, project: Project): Promise<Observation> {
-  const built = await runnable.job('debug');
-  if (!built) throw new GraderFault('The code compiles, but not with debugging data.');
-  const job = withValgrind(built);
-  const run = await project.sandbox.run(job);
-  const stderr = run.stderr.toString();
-  if (valgrindFailed(stderr)) throw new GraderFault(`valgrind could not run: ${excerpt(stderr, 3)}`);
-  return { job, run, fault: readValgrindReport(stderr, project.own) };
-}
-
 /** Wrong output is another item's business, but a run that stops short proves nothing about the rest of the code. */
 function judge(
   runnable: Case,
   { job, run, fault }: Observation,
   input: Block[],
   project: Project,
+  unchecked: string,
 ): Failure | undefined {
   if (fault)
     return {
       summary: describeFault(fault),
       fault: fault.kind,
-      details: () => [...quoteSource(fault.at, project.own), ...input],
+      details: () => [...quoteFault(fault, project.own), ...input],
     };
   if (runnable.reachedEnd(run)) return undefined;
   if (exitedWith(run, FAULT_STATUS))
-    return { summary: 'The memory checker found a fault, but its report was lost.', details: () => input };
+    return { summary: 'The checker found a fault, but its report was lost.', details: () => input };
   const what =
     run.ending.kind === 'exit' ? 'did not reach its proper end' : describeEnding(run.ending, job.limits).what;
-  return { summary: `The run ${what}, so its use of memory could not be checked.`, details: () => input };
+  return { summary: `The run ${what}, so ${unchecked}.`, details: () => input };
 }

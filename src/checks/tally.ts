@@ -38,7 +38,7 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
   const reports = await Promise.all(
     failed.slice(0, FAILURES_IN_BRIEF).map(async ({ name, summary, details, explain, fault }, index) => {
       const [shown = [], explained] = index < FAILURES_IN_FULL ? [await details?.(), await explain?.()] : [];
-      const blocks = [prose(`Failed: ${name}. ${summary}`), ...shown, ...(explained?.blocks ?? [])];
+      const blocks = [prose(`Failed: ${name}. ${summary}`.trim()), ...shown, ...(explained?.blocks ?? [])];
       return { blocks, fault: fault ?? explained?.fault };
     }),
   );

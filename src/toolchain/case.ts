@@ -1,7 +1,7 @@
 import type { IoCase } from '../assignment/assignment.js';
 import { isCFile } from '../core/files.js';
 import type { Limits } from '../core/limits.js';
-import { exitedWith, type Job, type Run } from '../sandbox/run.js';
+import { END_OF_INPUT, exitedWith, type Job, type Run } from '../sandbox/run.js';
 import type { Project } from './project.js';
 import type { Variant } from './toolchain.js';
 
@@ -18,6 +18,10 @@ export interface Case {
 }
 
 export function programCase(project: Project, ioCase: IoCase, limits: Limits): Case {
+  const { steps } = ioCase;
+  const typed = steps?.flatMap((step) =>
+    step.kind === 'send' ? `${step.line}\n` : step.kind === 'eof' ? END_OF_INPUT : [],
+  );
   return {
     name: ioCase.name,
     weight: ioCase.weight,
@@ -29,10 +33,13 @@ export function programCase(project: Project, ioCase: IoCase, limits: Limits): C
         command: [`./${EXECUTABLE}`, ...ioCase.args],
         files: new Map([...data, ...ioCase.inputs, [EXECUTABLE, output]]),
         stdin: ioCase.stdin,
+        dialogue: typed && { typed },
+        env: ioCase.env,
         collect: [...ioCase.outputs.keys()],
         limits,
       };
     },
-    reachedEnd: (run) => exitedWith(run, ioCase.exit),
+    reachedEnd: (run) =>
+      steps?.at(-1)?.kind === 'waits' ? run.ending.kind === 'waiting' : exitedWith(run, ioCase.exit),
   };
 }

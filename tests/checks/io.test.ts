@@ -60,6 +60,15 @@ test('arguments, files, standard error, exit status and weights', async () => {
   expect(items.files.output).toContain('exit status 3, where 0 was expected');
 });
 
+test('a case adds to the environment of its item', async () => {
+  const cases = [{ stdout: 'a 1' }, { env: { B: 2 }, stdout: 'a 2' }];
+  const { results } = await grade(
+    [io('env', cases, { env: { A: 'a', B: 1 } })],
+    program('printf("%s %s", getenv("A"), getenv("B"));'),
+  );
+  expect(results.score).toBe(10);
+});
+
 test('a crash is not the expected exit status 1, and says where it happened', async () => {
   const { items } = await grade([io('run', [{ exit: 1 }])], program('int *p = NULL; printf("so far");\n*p = 1;'));
   expect(items.run.score).toBe(0);

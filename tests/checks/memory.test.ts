@@ -40,6 +40,12 @@ describe.each(['sanitizers', 'valgrind'])('with %s', (tool) => {
   });
 });
 
+test("the sanitizer's larger frames do not fail deep recursion, and endless recursion still fails", async () => {
+  const down = 'int down(int n) { char a[4] = {1}, b[4] = {1}; return n ? down(n - 1) + a[n % 4] - b[n % 4] : 0; }\n';
+  expect((await memory(down + program('return down(150000);'))).score).toBe(10);
+  expect((await memory(down + program('return down(900000);'))).output).toContain('ran out of stack space');
+});
+
 test('an overrun names the array and its length', async () => {
   const result = await memory(program('int a[10];\na[argc + 9] = 1; printf("%d", a[0] * 0);'));
   expect(result.output).toContain('At main.c:6 your code wrote 1 element past `a`, which has 10');

@@ -24,7 +24,9 @@ export async function runOn(
 ) {
   const home = await workspace();
   for (const name of ['dist', 'native', 'package.json']) await fs.copy(join(REPOSITORY, name), join(home, name));
-  await fs.copy(process.execPath, join(home, 'node'), { dereference: true });
+  // Root reaches Node wherever it is.
+  if (root) await fs.symlink(process.execPath, join(home, 'node'));
+  else await fs.copy(process.execPath, join(home, 'node'), { dereference: true });
   if (firstLandlock) {
     const path = join(home, 'native/launcher/landlock.c');
     await fs.writeFile(path, (await fs.readFile(path, 'utf8')).replace(/\? 0 : version;/, '? 0 : 1;'));

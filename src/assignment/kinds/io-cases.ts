@@ -7,6 +7,7 @@ import type { TextOrFile } from '../fields.js';
 import { type Place, RubricProblem } from '../problems.js';
 import type { SpecOf } from '../schema.js';
 import type { CaseSpec, Checker, IoCase } from './io.js';
+import type { Step } from './io-steps.js';
 
 /** A Buffer is a file from a folder of cases. */
 type Content = TextOrFile | Buffer;
@@ -30,6 +31,7 @@ export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles
       ...spec,
       ...draft,
       stdout: files.outputsMayBeMissing && stdoutFile ? undefined : draft.stdout,
+      env: (spec.env || draft.env) && { ...spec.env, ...draft.env },
       inputs: { ...spec.inputs, ...draft.inputs },
       outputs: { ...spec.outputs, ...draft.outputs },
     };
@@ -62,15 +64,15 @@ function completeCase(draft: Draft, name: string, place: Place, files: CourseFil
     throw new RubricProblem(place, `"tolerance" needs "compare: lines" or "compare: tokens".`);
   }
 
-  function read(content: Content, key: string): Buffer {
+  function read(content: Content, key: string, how = mode): Buffer {
     if (typeof content === 'string') return Buffer.from(content);
     const bytes = Buffer.isBuffer(content) ? content : files.bytes(content.file, [...place, key]);
-    return mode === 'exact' ? bytes : withoutEditorMarks(bytes);
+    return how === 'exact' ? bytes : withoutEditorMarks(bytes);
   }
 
-  function readExpected(content: Content, key: string): Buffer {
-    const bytes = read(content, key);
-    if (mode !== 'regex') return bytes;
+  function readExpected(content: Content, key: string, how = mode): Buffer {
+    const bytes = read(content, key, how);
+    if (how !== 'regex') return bytes;
     // The newline that ends a file is the editor's, not the pattern's.
     const pattern = typeof content === 'string' ? content : decodeText(bytes).replace(/\n$/, '');
     try {
@@ -84,17 +86,28 @@ function completeCase(draft: Draft, name: string, place: Place, files: CourseFil
   const readAll = (key: 'inputs' | 'outputs', reader: typeof read) =>
     new Map(Object.entries(draft[key] ?? {}).map(([path, content]) => [path, reader(content, key)]));
 
+  const comparison = { mode, tolerance: draft.tolerance, ignoreCase: draft.ignore_case ?? false };
+  const steps = draft.steps?.map(({ expect, send, eof, show = draft.show, compare = mode }): Step => {
+    if (send !== undefined) return { kind: 'send', line: send.replace(/\n$/, '') };
+    if (expect === undefined) return { kind: eof ? 'eof' : 'waits' };
+    const text = readExpected(expect, 'steps', compare);
+    const tolerance = compare === 'exact' ? undefined : draft.tolerance;
+    return { kind: 'expect', text, comparison: { ...comparison, mode: compare, tolerance }, show };
+  });
+
   return {
     name,
     weight: draft.weight,
     args: draft.args ?? [],
+    env: draft.env,
+    steps,
     stdin: read(draft.stdin ?? '', 'stdin'),
     inputs: readAll('inputs', read),
     exit: draft.exit ?? 0,
     stdout: draft.stdout === undefined ? undefined : readExpected(draft.stdout, 'stdout'),
     stderr: draft.stderr === undefined ? undefined : readExpected(draft.stderr, 'stderr'),
     outputs: readAll('outputs', readExpected),
-    comparison: { mode, tolerance: draft.tolerance, ignoreCase: draft.ignore_case ?? false },
+    comparison,
     show: draft.show,
   };
 }

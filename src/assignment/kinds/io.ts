@@ -4,15 +4,17 @@ import type { Limits } from '../../core/limits.js';
 import { file, innerPath, list, path, text, textOrFile, weight } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
-import { runBase } from '../run-settings.js';
+import { env, runBase } from '../run-settings.js';
 import { loadIoCases } from './io-cases.js';
+import { compare, type Step, steps } from './io-steps.js';
 
 /** Set on an io item for all its cases, or on one case. */
 const expectations = z
   .strictObject({
     args: list(z.string()),
     exit: z.int().min(0).max(255),
-    compare: z.enum(['exact', 'lines', 'tokens', 'regex']),
+    env,
+    compare,
     tolerance: z.strictObject({ abs: z.number().min(0).default(0), rel: z.number().min(0).default(0) }),
     ignore_case: z.boolean(),
     stderr: textOrFile,
@@ -27,6 +29,7 @@ const ioCase = expectations.extend({
   name: text.optional(),
   stdin: textOrFile.optional(),
   stdout: textOrFile.optional(),
+  steps: steps.optional(),
   weight,
 });
 
@@ -49,7 +52,10 @@ export interface IoCase {
   name: string;
   weight: number;
   args: string[];
+  env?: Record<string, string>;
   stdin: Buffer;
+  /** In place of `stdin` and `stdout`. */
+  steps?: Step[];
   inputs: Files<Buffer>;
   exit: number;
   stdout?: Buffer;
@@ -71,7 +77,14 @@ export function load(spec: Spec, { place, files, limits }: ItemContext): { cases
   return { cases: loadIoCases(spec, place, files), limits: { ...limits, ...spec.limits } };
 }
 
-export function* problems({ cases }: Spec): Generator<Problem> {
+export function* problems({ cases, checker }: Spec): Generator<Problem> {
+  for (const [index, each] of Array.isArray(cases) ? cases.entries() : []) {
+    const clash = Object.entries({ stdin: each.stdin, stdout: each.stdout, checker: each.checker ?? checker }).find(
+      ([, value]) => value !== undefined,
+    );
+    if (each.steps && clash)
+      yield { place: ['cases', index], cause: `a case with "steps" cannot have "${clash[0]}" too.` };
+  }
   if (Array.isArray(cases) && cases.every(({ weight }) => weight === 0)) {
     yield { place: ['cases'], cause: 'every case has weight 0.' };
   }

@@ -12,7 +12,7 @@ export const schema = z.strictObject({
   ...runBase,
   kind: z.literal('memory'),
   of: filledList(text),
-  tool: z.enum(['sanitizers', 'valgrind']).default('sanitizers'),
+  tool: z.enum(['sanitizers', 'valgrind', 'threads']).default('sanitizers'),
 });
 type Spec = z.output<typeof schema>;
 
@@ -31,7 +31,7 @@ export function load(
   }
   const workloads = targets.map((target) => ({
     label: target.title,
-    limits: { ...target.limits, ...spec.limits },
+    limits: { ...target.limits, ...spec.limits, ...(spec.allow && { allow: spec.allow }) },
     ...(target.kind === 'io' ? { cases: target.cases } : { suites: target.suites }),
   }));
   return { workloads, tool: spec.tool, program };

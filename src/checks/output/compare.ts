@@ -30,11 +30,11 @@ export function outputAsText(bytes: Buffer): string {
   return bytes.toString('latin1').replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
 }
 
-export function matchesPattern(pattern: string, output: string, ignoreCase: boolean): boolean {
+export function findPattern(pattern: string, output: string, ignoreCase: boolean): RegExpExecArray | null {
   const context = { expression: new RegExp(pattern, ignoreCase ? 'i' : ''), output };
   try {
     // Some patterns take for ever on some texts, and this is the one way to interrupt them.
-    return runInNewContext('expression.test(output)', context, { timeout: REGEX_SECONDS * 1000 });
+    return runInNewContext('expression.exec(output)', context, { timeout: REGEX_SECONDS * 1000 });
   } catch {
     throw new GraderFault(
       `The pattern /${pattern}/ could not search this output within ${REGEX_SECONDS} s. Simplify it.`,

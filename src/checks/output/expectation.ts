@@ -3,7 +3,7 @@ import type { Files } from '../../core/files.js';
 import { listing } from '../../core/finding.js';
 import { excerpt, shorten } from '../../core/text.js';
 import type { Failure } from '../tally.js';
-import { firstDifference, matchesPattern, outputAsText, type Side } from './compare.js';
+import { findPattern, firstDifference, outputAsText, type Side } from './compare.js';
 import { describeSpacing, nearMiss, showDifference } from './diff.js';
 import { withSourceLettersInUtf8 } from './legacy-text.js';
 
@@ -12,7 +12,7 @@ export function checkOutput(
   subject: string,
   expected: Buffer,
   actual: Buffer,
-  { comparison, show }: IoCase,
+  { comparison, show }: Pick<IoCase, 'comparison' | 'show'>,
   sources: Files<Buffer>,
 ): Failure | undefined {
   const asText = (bytes: Buffer) => outputAsText(withSourceLettersInUtf8(bytes, sources));
@@ -23,12 +23,12 @@ export function checkOutput(
     details: () => [listing(show ? 'Expected' : label, excerpt(show ?? wanted)), yours],
   });
   if (comparison.mode === 'regex') {
-    if (matchesPattern(wanted, got, comparison.ignoreCase)) return undefined;
+    if (findPattern(wanted, got, comparison.ignoreCase)) return undefined;
     const trimmed = got
       .split('\n')
       .map((line) => line.trimEnd())
       .join('\n');
-    const isSpacing = trimmed !== got && matchesPattern(wanted, trimmed, comparison.ignoreCase);
+    const isSpacing = trimmed !== got && findPattern(wanted, trimmed, comparison.ignoreCase);
     const slip = isSpacing ? ' Only a space at the end of a line is wrong.' : '';
     return plainly(`${subject} does not have the expected form.${slip}`, 'Expected to match this pattern');
   }

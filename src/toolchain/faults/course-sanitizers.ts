@@ -22,12 +22,14 @@ function withOptions(job: Job, options: string): Job {
 export async function runAsBuilt(sandbox: Sandbox, plain: Job): Promise<{ job: Job; run: Run }> {
   const job = hasSanitizer(plain) ? withOptions(plain, `exitcode=${FAULT_STATUS}`) : plain;
   const run = await sandbox.run(job);
-  if (job === plain || !sanitizerFailed(run.stderr.toString())) return { job, run };
+  if (job === plain || !sanitizerFailed(errorsOf(job, run))) return { job, run };
   // That LeakSanitizer cannot work on this machine is not the program's fault.
   const withoutLeaks = withOptions(job, 'detect_leaks=0');
   return { job: withoutLeaks, run: await sandbox.run(withoutLeaks) };
 }
 
-export function stoppedBySanitizer(run: Run): boolean {
-  return exitedWith(run, FAULT_STATUS) && REPORT.test(run.stderr.toString());
+export const errorsOf = (job: Job, run: Run): string => String(job.dialogue?.oneStream ? run.stdout : run.stderr);
+
+export function stoppedBySanitizer(job: Job, run: Run): boolean {
+  return exitedWith(run, FAULT_STATUS) && REPORT.test(errorsOf(job, run));
 }

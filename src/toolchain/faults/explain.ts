@@ -22,13 +22,12 @@ const SECOND_LOOK = { time: 0.5, wall: 1 };
 export async function diagnoseEnding(project: Project, failed: Case, job: Job, run: Run): Promise<Explanation> {
   const { causes } = describeEnding(run.ending, job.limits);
   const usualCauses = causes ? [prose(causes)] : [];
+  // A dialogue's output is in its transcript.
+  const output = async () => (job.dialogue ? '' : outputSoFar(project.sandbox, job, run));
   if (run.ending.kind !== 'signal' && run.ending.kind !== 'exit') {
-    return { blocks: [...usualCauses, ...printed('It printed', await outputSoFar(project.sandbox, job, run))] };
+    return { blocks: [...usualCauses, ...printed('It printed', await output())] };
   }
-  const [fault, stdout] = await Promise.all([
-    optional(locateCrash(project, failed)),
-    outputSoFar(project.sandbox, job, run),
-  ]);
+  const [fault, stdout] = await Promise.all([optional(locateCrash(project, failed)), output()]);
   const blocks = [
     ...(fault ? [prose(describeFault(fault)), ...quoteSource(fault.at, project.own)] : usualCauses),
     ...printed('Before the crash it printed', stdout),

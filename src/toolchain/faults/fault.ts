@@ -1,6 +1,6 @@
 import type { Files } from '../../core/files.js';
-import type { FaultKind } from '../../core/finding.js';
-import { type Location, ownPath } from '../diagnostics.js';
+import type { Block, FaultKind } from '../../core/finding.js';
+import { type Location, ownPath, quoteSource } from '../diagnostics.js';
 
 /** A memory error or undefined behaviour, in plain words. */
 export interface Fault {
@@ -8,7 +8,11 @@ export interface Fault {
   what: string;
   /** In the student's own files. */
   at?: Location;
+  /** Other lines that take part. */
+  also?: Location[];
   kind?: FaultKind;
+  /** For staff: why the code may be right after all. */
+  doubt?: string;
 }
 
 /** Tells of a fault even where the program has closed its standard error. */
@@ -17,8 +21,16 @@ export const FAULT_STATUS = 86;
 /** In megabytes: room for what fits the usual 8, once an instrument has enlarged every frame. */
 export const ROOMY_STACK = 128;
 
+export const placeOf = ({ file, line }: Location): string => `${file}:${line}`;
+
+/** The student's lines that take part, each once. */
+export function quoteFault({ at, also = [] }: Fault, own: Files<Buffer>): Block[] {
+  const places = new Map([at ?? [], also].flat().map((place) => [placeOf(place), place]));
+  return [...places.values()].slice(0, 4).flatMap((place) => quoteSource(place, own));
+}
+
 export function describeFault({ what, at }: Fault): string {
-  return at ? `At ${at.file}:${at.line} your code ${what}.` : `Your code ${what}.`;
+  return at ? `At ${placeOf(at)} your code ${what}.` : `Your code ${what}.`;
 }
 
 /** The first place in a stack trace that the student wrote. valgrind gives names without their folders. */
@@ -30,7 +42,7 @@ export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | 
   return undefined;
 }
 
-const where = (at: Location | undefined) => (at ? ` at ${at.file}:${at.line}` : '');
+const where = (at: Location | undefined) => (at ? ` at ${placeOf(at)}` : '');
 
 /** Both tools' findings are worded alike. */
 export const FAULTS = {
