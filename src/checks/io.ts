@@ -5,6 +5,7 @@ import { onceEach } from '../core/once.js';
 import { excerpt, shorten } from '../core/text.js';
 import type { Job, Run } from '../sandbox/run.js';
 import { type Case, programCase } from '../toolchain/case.js';
+import { voidMain } from '../toolchain/causes.js';
 import { describeEnding } from '../toolchain/endings.js';
 import { errorsOf, runAsBuilt, stoppedBySanitizer } from '../toolchain/faults/course-sanitizers.js';
 import { diagnoseEnding, printed } from '../toolchain/faults/explain.js';
@@ -56,12 +57,15 @@ export async function checkIo(item: Item<'io'>, project: Project): Promise<Grade
       ...wrongOutput,
       credit: 0,
       summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
-      details: async () => [
-        ...((await wrongOutput?.details?.()) ?? [
-          prose('The exit status is what main returns, or what exit is given.'),
-        ]),
-        ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
-      ],
+      async details() {
+        const cause =
+          voidMain(project) ?? (wrongOutput ? [] : 'The exit status is what main returns, or what exit is given.');
+        return [
+          ...[cause].flat().map(prose),
+          ...((await wrongOutput?.details?.()) ?? []),
+          ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
+        ];
+      },
     };
   }
 

@@ -1,9 +1,10 @@
 import type { Item, Workload } from '../assignment/assignment.js';
-import type { Block, Graded } from '../core/finding.js';
+import { type Block, type Graded, prose } from '../core/finding.js';
 import { exitedWith } from '../sandbox/run.js';
 import { findLibraryUse, firstMention } from '../toolchain/analysis/calls.js';
 import { type Translation, translate } from '../toolchain/analysis/translation.js';
 import { type Case, programCase } from '../toolchain/case.js';
+import { voidMain } from '../toolchain/causes.js';
 import { describeEnding } from '../toolchain/endings.js';
 import { describeFault, FAULT_STATUS, quoteFault } from '../toolchain/faults/fault.js';
 import {
@@ -106,5 +107,6 @@ function judge(
     return { summary: 'The checker found a fault, but its report was lost.', details: () => input };
   const what =
     run.ending.kind === 'exit' ? 'did not reach its proper end' : describeEnding(run.ending, job.limits).what;
-  return { summary: `The run ${what}, so ${unchecked}.`, details: () => input };
+  const cause = run.ending.kind === 'exit' && voidMain(project);
+  return { summary: `The run ${what}, so ${unchecked}.`, details: () => [...(cause ? [prose(cause)] : []), ...input] };
 }

@@ -3,11 +3,10 @@ import { GraderFault } from '../core/errors.js';
 import { type Block, type Graded, listing, prose } from '../core/finding.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Job, type Run } from '../sandbox/run.js';
-import { EXECUTABLE } from '../toolchain/case.js';
 import { describeEnding } from '../toolchain/endings.js';
 import { runAsBuilt } from '../toolchain/faults/course-sanitizers.js';
 import { outputSoFar } from '../toolchain/faults/explain.js';
-import type { Project } from '../toolchain/project.js';
+import { EXECUTABLE, type Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
 import { readReportedScore } from './reported-score.js';
 import type { Report } from './reports/report.js';
@@ -26,8 +25,7 @@ type Script = Item<'script'>;
 
 export async function checkScript(item: Script, project: Project): Promise<Graded> {
   const { output, diagnostics } = await project.executable('plain');
-  const built = output ? [[project.program.make?.program ?? EXECUTABLE, output] as const] : [];
-  const files = new Map([...project.files, ...built, ...item.support]);
+  const files = new Map([...project.files, ...(await project.built('plain')), ...item.support]);
   // A file of the student's must not stand in for a report that the script never wrote.
   if (item.report?.file) files.delete(item.report.file);
   const { job, run } = await runAsBuilt(project.sandbox, {

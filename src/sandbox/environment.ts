@@ -8,7 +8,7 @@ const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 /** The parts of native/preload that a job needs. Loading it slows every start, so most runs do without. */
 export function preloadParts(job: Job, { landlock, namespaces }: Greeting): string[] {
   if (process.platform !== 'linux') return [];
-  const calls = (name: string) => [...job.files.values()].some((content) => mentions(content, name));
+  const calls = (name: string) => mentions(job.files, name);
   const needs = {
     unbuffered: job.unbuffered,
     stacks: job.stuckAfter,

@@ -1,7 +1,15 @@
+import type { Files } from '../core/files.js';
+
 const searched = new WeakMap<Buffer, Map<string, boolean>>();
 
-/** Whether a file holds a word, such as a function that a program imports. One program serves many runs, so the answer is kept. */
-export function mentions(content: string | Buffer, word: string): boolean {
+/** Whether any of the files holds a word, such as the name of a function that a program imports. */
+export function mentions(files: Files, word: string): boolean {
+  for (const content of files.values()) if (holds(content, word)) return true;
+  return false;
+}
+
+/** One program serves many runs, so the answer is kept. */
+function holds(content: string | Buffer, word: string): boolean {
   if (typeof content === 'string') return content.includes(word);
   const answers = searched.get(content) ?? new Map<string, boolean>();
   const answer = answers.get(word) ?? content.includes(word);

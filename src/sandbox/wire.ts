@@ -1,6 +1,7 @@
 /** What passes between the grader and a launcher. native/launcher/wire.c has the other end. */
 import { constants } from 'node:os';
 import { MEGABYTE, wallSeconds } from '../core/limits.js';
+import { mentions } from './mentions.js';
 import type { Ending, Job, Run } from './run.js';
 
 /** A letter, and its content. On the wire a length of four bytes lies between them. */
@@ -22,8 +23,15 @@ const TAG = {
   fault: '!',
 };
 const OPTIONS = ['sockets', 'ipc', 'terminal', 'dialogue', 'oneStream', 'collectAll'] as const;
-const PROCESSES = { program: 128, tool: 512 };
+const PROCESSES = { program: 128, tool: 512, threaded: 1200 };
 const USUAL_STACK = 8;
+
+/** The kernel counts threads as processes, and a test of a lock may start a thousand. The memory limit still holds. */
+function processesFor(job: Job): number {
+  if (['pthread_create', 'thrd_create', '_M_start_thread'].some((name) => mentions(job.files, name)))
+    return PROCESSES.threaded;
+  return job.tool ? PROCESSES.tool : PROCESSES.program;
+}
 
 export function encodeJob(job: Job, variables: Record<string, string>, preload?: Buffer): Buffer {
   const { limits, dialogue } = job;
@@ -38,7 +46,7 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload?:
     wallSeconds(limits) * 1000,
     limits.memory * 1024,
     limits.output * MEGABYTE,
-    job.tool ? PROCESSES.tool : PROCESSES.program,
+    processesFor(job),
     (job.stack ?? USUAL_STACK) * MEGABYTE,
     (job.stuckAfter ?? 0) * 1000,
     OPTIONS.reduce((sum, option, bit) => sum + (chosen.includes(option) ? 1 << bit : 0), 0),

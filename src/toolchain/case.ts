@@ -2,10 +2,10 @@ import type { IoCase } from '../assignment/assignment.js';
 import { isCFile } from '../core/files.js';
 import type { Limits } from '../core/limits.js';
 import { END_OF_INPUT, exitedWith, type Job, type Run } from '../sandbox/run.js';
-import type { Project } from './project.js';
+import { EXECUTABLE, type Project } from './project.js';
 import type { Variant } from './toolchain.js';
 
-export const EXECUTABLE = 'program';
+export { EXECUTABLE };
 
 /** One run of student code, which can be repeated in any variant of the build. */
 export interface Case {
@@ -29,9 +29,13 @@ export function programCase(project: Project, ioCase: IoCase, limits: Limits): C
       const { output } = await project.executable(variant);
       if (!output) return undefined;
       const data = [...project.program.provided].filter(([path]) => !isCFile(path));
+      // What make built beside the program, such as the commands that a shell's cases run.
+      const helpers = [...(await project.built(variant))].filter(
+        ([path]) => !(isCFile(path) || /\.[oad]$|^program\//.test(path) || ioCase.outputs.has(path)),
+      );
       return {
         command: [`./${EXECUTABLE}`, ...ioCase.args],
-        files: new Map([...data, ...ioCase.inputs, [EXECUTABLE, output]]),
+        files: new Map([...helpers, ...data, ...ioCase.inputs, [EXECUTABLE, output]]),
         stdin: ioCase.stdin,
         dialogue: typed && { typed },
         env: ioCase.env,

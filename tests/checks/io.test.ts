@@ -157,3 +157,16 @@ test('a source and an expected output in Latin-1 agree, and other bytes still co
   );
   expect(passed(items)).toEqual(['lines', 'exact', 'typed']);
 });
+
+test('void main is named as the cause of a wrong exit status', async () => {
+  const { items } = await grade([io('run', [{ stdout: 'hi' }])], '#include <stdio.h>\nvoid main(void) { puts("hi"); }');
+  expect(items.run.output).toContain('main.c:2 says "void main"');
+});
+
+test('an exception that nothing catches is named, at its line', async () => {
+  const code = '#include <stdexcept>\nint main() {\n  throw std::runtime_error("empty");\n}';
+  const { items } = await grade([io('run', [{}])], { 'main.cpp': code }, { rubric: { build: { language: 'c++' } } });
+  expect(items.run.output).toContain(
+    'At main.cpp:3 your code threw an exception that nothing caught (std::runtime_error: empty)',
+  );
+});

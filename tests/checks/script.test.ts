@@ -87,3 +87,19 @@ test("a script's leaderboard is kept, and its standard error goes to staff alone
   expect(audit.review).toMatchObject([{ id: 'broken', reason: expect.stringContaining('no such table') }]);
   expect(items.broken.output).not.toContain('no such table');
 });
+
+test('scripts and cases find the program and the helpers that make built', async () => {
+  const { results } = await grade(
+    [
+      script('both-names', './program | grep helped && ./shell | grep helped && ./tools/helper'),
+      { id: 'case', kind: 'io', cases: [{ stdout: 'helped' }] },
+    ],
+    {
+      Makefile: 'all: shell tools/helper\n',
+      'shell.c': program('return system("tools/helper") != 0;'),
+      'tools/helper.c': program('puts("helped");'),
+    },
+    { rubric: { build: { make: { target: 'all', program: 'shell' } } } },
+  );
+  expect(results.score, JSON.stringify(results.tests)).toBe(10);
+});

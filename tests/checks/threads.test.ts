@@ -58,3 +58,9 @@ test('switching ThreadSanitizer off earns nothing', async () => {
   );
   expect(items.race.output).toContain('switches the thread checker off');
 });
+
+test('a program may have a thousand threads', async () => {
+  const code = `#include <pthread.h>\n#include <unistd.h>\nstatic void *idle(void *none) { pause(); return none; }
+    int main(void) { pthread_t id; for (int i = 0; i < 1000; i++) if (pthread_create(&id, NULL, idle, NULL)) return 1; }`;
+  expect((await grade([{ id: 'runs', kind: 'io', cases: [{}] }], code)).results.score).toBe(10);
+});

@@ -1,6 +1,6 @@
 import type { IoCase } from '../../assignment/assignment.js';
 import type { Files } from '../../core/files.js';
-import { listing } from '../../core/finding.js';
+import { listing, prose } from '../../core/finding.js';
 import { excerpt, shorten } from '../../core/text.js';
 import type { Failure } from '../tally.js';
 import { findPattern, firstDifference, outputAsText, type Side } from './compare.js';
@@ -18,9 +18,9 @@ export function checkOutput(
   const asText = (bytes: Buffer) => outputAsText(withSourceLettersInUtf8(bytes, sources));
   const [wanted, got] = [asText(expected), asText(actual)];
   const yours = listing('Yours', got ? excerpt(got) : '(nothing)');
-  const plainly = (summary: string, label: string): Failure => ({
+  const plainly = (summary: string, label: string, hint?: string): Failure => ({
     summary,
-    details: () => [listing(show ? 'Expected' : label, excerpt(show ?? wanted)), yours],
+    details: () => [...(hint ? [prose(hint)] : []), listing(show ? 'Expected' : label, excerpt(show ?? wanted)), yours],
   });
   if (comparison.mode === 'regex') {
     if (findPattern(wanted, got, comparison.ignoreCase)) return undefined;
@@ -29,20 +29,16 @@ export function checkOutput(
       .map((line) => line.trimEnd())
       .join('\n');
     const isSpacing = trimmed !== got && findPattern(wanted, trimmed, comparison.ignoreCase);
-    const slip = isSpacing ? ' Only a space at the end of a line is wrong.' : '';
-    return plainly(`${subject} does not have the expected form.${slip}`, 'Expected to match this pattern');
+    const slip = isSpacing ? 'Only a space at the end of a line is wrong.' : undefined;
+    return plainly(`${subject} does not have the expected form.`, 'Expected to match this pattern', slip);
   }
 
   const difference = firstDifference(wanted, got, comparison);
   if (!difference) return undefined;
   const slip = nearMiss(wanted, got);
   if (show) {
-    const sentences = [
-      `${subject} is not as expected.`,
-      slip,
-      slip?.includes('spacing') && describeSpacing(difference),
-    ];
-    return plainly(sentences.filter(Boolean).join(' '), 'Expected');
+    const spacing = slip?.includes('spacing') && describeSpacing(difference);
+    return plainly(`${subject} is not as expected.`, 'Expected', spacing ? `${slip} ${spacing}` : slip);
   }
   if (got === '') return plainly(`${subject} is empty.`, 'Expected');
   const lineOf = ({ lines, at }: Side) =>

@@ -8,9 +8,7 @@ import { sanitizerFailed } from './sanitizers.js';
 const OPTIONS = ['ASAN_OPTIONS', 'LSAN_OPTIONS', 'UBSAN_OPTIONS', 'TSAN_OPTIONS'];
 const REPORT = /(ERROR|WARNING): \w+Sanitizer|: runtime error: /;
 
-const hasSanitizer = (job: Job) =>
-  job.tool ||
-  [...job.files.values()].some((content) => mentions(content, 'san_init') || mentions(content, '__ubsan_handle'));
+const hasSanitizer = (job: Job) => job.tool || mentions(job.files, 'san_init') || mentions(job.files, '__ubsan_handle');
 
 /** Options that come later overrule those before them. */
 function withOptions(job: Job, options: string): Job {

@@ -8,7 +8,7 @@ import { quoteSource } from '../diagnostics.js';
 import { describeEnding } from '../endings.js';
 import type { Project } from '../project.js';
 import { describeFault, type Fault } from './fault.js';
-import { readSanitizerReport, withSanitizers } from './sanitizers.js';
+import { readSanitizerReport, terminationIn, withSanitizers } from './sanitizers.js';
 
 export interface Explanation {
   blocks: Block[];
@@ -27,7 +27,8 @@ export async function diagnoseEnding(project: Project, failed: Case, job: Job, r
   if (run.ending.kind !== 'signal' && run.ending.kind !== 'exit') {
     return { blocks: [...usualCauses, ...printed('It printed', await output())] };
   }
-  const [fault, stdout] = await Promise.all([optional(locateCrash(project, failed)), output()]);
+  const [located, stdout] = await Promise.all([optional(locateCrash(project, failed)), output()]);
+  const fault = located ?? terminationIn(run.stderr.toString());
   const blocks = [
     ...(fault ? [prose(describeFault(fault)), ...quoteSource(fault.at, project.own)] : usualCauses),
     ...printed('Before the crash it printed', stdout),

@@ -39,7 +39,9 @@ export function sanitizerFailed(stderr: string): boolean {
 export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault | undefined {
   const start = stderr.search(/==\d+==ERROR: (Address|Leak)Sanitizer/);
   const report = start < 0 ? '' : stderr.slice(start, start + 50_000);
-  const addressFault = report ? readAddressReport(report, own) : undefined;
+  const addressFault = report
+    ? { ...readAddressReport(report, own), ...terminationIn(stderr.slice(0, start)) }
+    : undefined;
 
   const mark = stderr.indexOf(': runtime error: ');
   if (mark < 0) return addressFault;
@@ -59,6 +61,18 @@ export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault |
     kind: 'out-of-bounds',
     at,
   };
+}
+
+/** What C++ says before it aborts. */
+export function terminationIn(stderr: string): Fault | undefined {
+  const thrown = /^terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?/m.exec(stderr);
+  if (thrown) {
+    const reason = thrown[2] ? `: ${shorten(thrown[2], 160)}` : '';
+    return { what: `threw an exception that nothing caught (${shorten(thrown[1] ?? '', 80)}${reason})` };
+  }
+  return /^terminate called without an active exception/m.test(stderr)
+    ? { what: 'was ended by std::terminate. The usual cause is a std::thread that is destroyed before it is joined' }
+    : undefined;
 }
 
 function undefinedBehaviour(message: string): Fault {
