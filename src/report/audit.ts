@@ -9,6 +9,7 @@ import { Exchange, sumTokens, Tokens } from '../core/exchange.js';
 import { Finding } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
 import { Flag, Hashes, History, ModelUsed, type SubmissionRecord } from '../core/record.js';
+import { LineEdit } from '../core/repair.js';
 import { costOf } from '../model/budget.js';
 import type { Grade } from '../policy/finalize.js';
 import { Lateness } from '../policy/lateness.js';
@@ -52,6 +53,8 @@ export const Audit = z.object({
   flags: z.array(Flag).optional(),
   history: History.optional(),
   summary: Finding.optional(),
+  /** The small edit that makes the visible cases pass, where one was found. */
+  repair: z.object({ edits: z.array(LineEdit), slip: z.string() }).optional(),
   /** Each `system` and each of the `parts` is a name in `blocks`. */
   exchanges: z.array(Exchange),
   blocks: z.record(z.string(), z.string()),
