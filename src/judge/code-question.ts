@@ -63,7 +63,7 @@ export function codeQuestion(assignment: Assignment, item: Item<'judge'>, work: 
     material,
     formerly: formerCodeQuestion(assignment.feedback, item, [background, ...material]),
     task: taskPart(item),
-    form: (passages) => replyForm(item, files, passages),
+    form: () => replyForm(item, files),
     read: (reply, passages) => readReply(item, files, passages, reply),
     conclude(judgment) {
       const advice = item.feedback && assignment.feedback.advice ? tidyAdvice(judgment.advice, secrets) : undefined;

@@ -13,13 +13,12 @@ import { findLevel, parseReply, Sure } from './reply.js';
 const MOST_QUOTES = 3;
 const TEXT: JsonSchema = { type: 'string' };
 
-export function replyForm(item: Item<'judge'>, files: readonly ShownFile[], passages: readonly Passage[]): ReplyForm {
+export function replyForm(item: Item<'judge'>, files: readonly ShownFile[]): ReplyForm {
   const verdict = { type: 'string', enum: item.levels.map(({ name }) => name) };
   const claim = objectSchema({ file: TEXT, line: { type: 'integer' }, quote: TEXT });
   const lines = new Set(files.flatMap((file) => file.lines.filter(isOwnWork).map(({ text }) => text.trim())));
   // A small model copies a line better than it counts to it, and the quote shows where it stands.
   const trueClaim = objectSchema({ quote: { enum: [...lines] } });
-  const ids = passages.map(({ id }) => id);
   return {
     schema: objectSchema({
       evidence: { type: 'array', items: claim },
@@ -34,7 +33,6 @@ export function replyForm(item: Item<'judge'>, files: readonly ShownFile[], pass
       reason: ONE_SENTENCE,
       verdict: { enum: verdict.enum },
       feedback: ONE_SENTENCE,
-      ...(ids.length > 0 && { passages: { type: 'array', items: { enum: ids }, minItems: 1, maxItems: 1 } }),
     }),
   };
 }
@@ -47,7 +45,7 @@ const Reply = z.object({
   reason: z.string(),
   verdict: z.string(),
   feedback: z.string().catch(''),
-  passages: z.array(z.coerce.string()).catch([]),
+  passages: z.array(z.coerce.string()).optional().catch([]),
   sure: Sure,
 });
 
@@ -78,8 +76,9 @@ export function readReply(
     advice: reply.feedback,
     sure: reply.sure,
     evidence: [...distinct.values()].slice(0, 2 * MOST_QUOTES),
+    // The local model is not asked, and cites the best one.
     passages: passages
-      .filter(({ id }) => reply.passages.includes(id))
+      .filter(({ id }, index) => reply.passages?.includes(id) ?? index === 0)
       .map((passage) => ({ id: passage.id, citation: citationOf(passage) })),
   };
 }

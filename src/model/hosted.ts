@@ -87,6 +87,9 @@ export async function openHosted(options: ChatOptions): Promise<Chat['complete']
         'cure' in failure ? failure.cure : failure.kind === 'rejected' ? REJECTED : RETRIED[failure.kind].cure;
       const message = hideKey(`${options.name} at ${options.baseUrl} failed (${failure.what}). ${cure}`);
       if (failure.kind === 'account') accountFault = new GraderFault(message);
+      if (failure.kind === 'rejected' && failure.complaint.holdsForAll && dialect === usualDialect) {
+        usualDialect = simplerDialect(dialect, failure.complaint) ?? dialect;
+      }
       throw new FailedTry(message, failure);
     } finally {
       watch.release();
@@ -135,7 +138,6 @@ export async function openHosted(options: ChatOptions): Promise<Chat['complete']
         failures.push(failure.kind);
         if (failure.kind === 'rejected') {
           own = simplerDialect(sent, failure.complaint);
-          if (own && failure.complaint.holdsForAll && sent === usualDialect) usualDialect = own;
           return own !== undefined;
         }
         if ('cure' in failure || failure.kind === 'malformed') return false;

@@ -41,7 +41,7 @@ export function openChat(options: ChatOptions): Chat {
     if (missing) throw new GraderFault(missing);
     if (provider !== 'local') return (await import('./hosted.js')).openHosted(options);
     const { path } = await findLocal();
-    return (await import('./local/chat.js')).openLocal(identity.name, path, options.progress);
+    return (await import('./local/chat.js')).openLocal(identity.name, path, options);
   });
   return {
     identity,

@@ -275,3 +275,17 @@ test('the same work is asked about once, until the model, the item or the code c
   await write(folder, { 'submission/main.c': CODE.replaceAll('total', 'sum') });
   expect(await callsFor({})).toBe(1);
 });
+
+test('"sure" is kept where it is given and in range, and changes no grade', async () => {
+  const given = { a: 0.3, b: undefined, c: 90 };
+  const server = await endpoint(({ prompt }) =>
+    verdict('met', 'int main', { sure: given[/The (\w) are good/.exec(prompt)[1]] }),
+  );
+  const { results, audit } = await grade(
+    Object.keys(given).map((id) => ask(id)),
+    CODE,
+    { env: server.env },
+  );
+  expect([results.score, server.requests.length]).toEqual([10, 3]);
+  expect(audit.findings.map(({ judgment }) => judgment.sure)).toEqual([0.3, undefined, undefined]);
+});

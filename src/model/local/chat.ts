@@ -4,10 +4,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
 import type { ChatHistoryItem, LlamaChat, Token } from 'node-llama-cpp';
 import { GraderFault, messageOf } from '../../core/errors.js';
-import type { Progress } from '../../core/progress.js';
 import type { Chat, ChatReply, ChatRequest, Message } from '../chat.js';
-import { grammarFor } from './grammar.js';
+import type { ChatOptions } from '../open-chat.js';
 import { loadRuntime } from './runtime.js';
+import { writeReply } from './write.js';
 
 const LARGEST_CONTEXT = 16_384;
 const ROOM_FOR_REPLY = 768;
@@ -18,8 +18,12 @@ interface Waiting {
   settle(reply: Promise<ChatReply>): void;
 }
 
-export async function openLocal(name: string, path: string, progress: Progress): Promise<Chat['complete']> {
-  const chat = await load(path).catch((error) => {
+export async function openLocal(
+  name: string,
+  path: string,
+  { progress, params }: ChatOptions,
+): Promise<Chat['complete']> {
+  const chat = await load(path, params.threads).catch((error) => {
     throw new GraderFault(`The local model ${name} could not be loaded (${messageOf(error)}).`);
   });
   const waiting: Waiting[] = [];
@@ -49,19 +53,17 @@ export async function openLocal(name: string, path: string, progress: Progress):
     });
 }
 
-async function load(modelPath: string): Promise<LlamaChat> {
+async function load(modelPath: string, statedThreads: unknown): Promise<LlamaChat> {
   const runtime = await loadRuntime();
   const llama = await runtime.getLlama({ build: 'never', logLevel: runtime.LlamaLogLevel.disabled, maxThreads: 0 });
   const model = await llama.loadModel({ modelPath });
   // Its own default is at least four threads, which crawls on fewer CPUs.
-  const threads = Math.min(availableParallelism(), Math.max(4, llama.cpuMathCores));
+  const threads =
+    typeof statedThreads === 'number'
+      ? statedThreads
+      : Math.min(availableParallelism(), Math.max(4, llama.cpuMathCores));
   const context = await model.createContext({ contextSize: { max: LARGEST_CONTEXT }, threads, flashAttention: true });
-  // Replies repeat much of the prompt, and checking three guessed tokens costs little more than choosing one.
-  const tokenPredictor = new runtime.InputLookupTokenPredictor({
-    patternLength: { min: 2 },
-    predictionLength: { max: 3 },
-  });
-  return new runtime.LlamaChat({ contextSequence: context.getSequence({ tokenPredictor }) });
+  return new runtime.LlamaChat({ contextSequence: context.getSequence() });
 }
 
 async function generate(chat: LlamaChat, { request, prompt }: Waiting): Promise<ChatReply> {
@@ -74,18 +76,8 @@ async function generate(chat: LlamaChat, { request, prompt }: Waiting): Promise<
     );
   }
   const cached = chat.sequence.compareContextTokens(prompt).firstDifferentIndex;
-  const { response, metadata } = await chat.generateResponse(historyOf(request), {
-    grammar: await grammarFor(model.llama, request.grammar),
-    maxTokens: Math.min(room, request.maxTokens),
-    temperature: request.temperature,
-    repeatPenalty: false,
-    signal: request.deadline.signal,
-  });
-  return {
-    text: response,
-    finish: metadata.stopReason === 'maxTokens' ? 'length' : 'stop',
-    tokens: { input: prompt.length, output: model.tokenize(response).length, cached },
-  };
+  const reply = await writeReply(chat.sequence, prompt, { ...request, maxTokens: Math.min(room, request.maxTokens) });
+  return { ...reply, tokens: { input: prompt.length, output: model.tokenize(reply.text).length, cached } };
 }
 
 function historyOf({ messages }: ChatRequest): ChatHistoryItem[] {
