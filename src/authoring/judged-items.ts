@@ -84,13 +84,10 @@ export async function checkVerdicts(
 /** Each is judged without itself among the examples. */
 function tryExamples(assignment: Assignment, item: Item<'judge'>, services: Services) {
   return item.examples.map(async (example, index) => {
-    const program = { ...item.program, files: ['example.c'], make: undefined, needsMain: false };
+    const name = item.program.language === 'c++' ? 'example.cpp' : 'example.c';
+    const program = { ...item.program, files: [name], make: undefined, needsMain: false };
     const alone = { ...item, program, requires: [], examples: item.examples.filter((other) => other !== example) };
-    const { findings } = await gradeFiles(
-      withItems(assignment, [alone]),
-      new Map([['example.c', example.code]]),
-      services,
-    );
+    const { findings } = await gradeFiles(withItems(assignment, [alone]), new Map([[name, example.code]]), services);
     const finding = findings.get(item.id);
     const agrees = finding?.state === 'graded' && finding.judgment?.verdict === example.verdict;
     return { finding, agrees, verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };

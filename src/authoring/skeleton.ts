@@ -32,7 +32,7 @@ function skeletonOf(assignment: Assignment): Map<string, string> {
   if ([...files.keys()].some(isCSource)) return files;
   for (const program of programsOf(assignment)) {
     const named = program.files.filter((name) => !isGlob(name) && isCFile(name));
-    const main = [...named, ...solution.keys()].find(isCSource) ?? 'main.c';
+    const main = [...named, ...solution.keys()].find(isCSource) ?? (program.language === 'c++' ? 'main.cpp' : 'main.c');
     for (const name of named) if (!files.has(name)) files.set(name, OWN_LINE);
     files.set(main, MAIN);
   }

@@ -33,7 +33,8 @@ export function showFiles(
 ): ShownFile[] {
   const visible = (path: string, source: string) => (comments ? source : withoutComments(path, source));
   const taken = new Set<string>();
-  return [...own].map(([path, source]) => {
+  const written = [...own].filter(([path]) => posix.basename(path) !== '.gitkeep');
+  return written.map(([path, source]) => {
     let name = redactor.path(path);
     while (taken.has(name)) name = `_${name}`;
     taken.add(name);
