@@ -1,74 +1,69 @@
-/** How often the right section is among the first three passages. See docs/textbook.md. */
-import { homedir, tmpdir } from 'node:os';
+/** How often the right section is among the first three passages, and how often a stray question finds nothing. */
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { parse, stringify } from 'yaml';
+import { itemsOf } from '../../src/assignment/assignment.js';
 import { loadAssignment } from '../../src/assignment/load.js';
 import { SILENT } from '../../src/core/progress.js';
+import { makeScratch } from '../../src/core/scratch.js';
+import { openReranker } from '../../src/model/embed/reranker.js';
 import { openEmbedder } from '../../src/model/embedder.js';
 import { ensureIndex } from '../../src/textbook/indexing.js';
 import type { Passage } from '../../src/textbook/passage.js';
-import { subjectOf } from '../../src/textbook/queries.js';
-import { openRanker } from '../../src/textbook/ranking.js';
 import { openRetriever } from '../../src/textbook/retriever.js';
-import { type Index, readIndex } from '../../src/textbook/store.js';
-import { BOOKS, type Question, readAnswerKey } from './answer-key.js';
+import { readIndex } from '../../src/textbook/store.js';
+import { BOOKS, type Question, rightSections } from './answer-key.js';
 
 const [pdfs, questionsFile = 'bench/retrieval/questions.yaml'] = process.argv.slice(2);
 if (!pdfs) throw new Error('Usage: bench/run.sh bench/retrieval/run.ts FOLDER_OF_PDFS [QUESTIONS]');
 const questions: Question[] = parse(await fs.readFile(questionsFile, 'utf8'));
-const key = await readAnswerKey(pdfs);
-const embedder = openEmbedder({
-  provider: 'local',
+const hub = {
   modelsFolder: join(homedir(), '.cache/rubricate/models'),
   hubUrl: 'https://huggingface.co',
   signal: new AbortController().signal,
-  progress: SILENT,
-});
-
-// Each question is also a rubric item, asked beside a statement and a program that have nothing to do with it.
-const folder = await fs.mkdtemp(join(tmpdir(), 'retrieval-'));
-const items = questions.map(({ ask }, at) => ({ id: `q${at}`, kind: 'judge', ask }));
-const rubric = {
-  version: 1,
-  statement: resolve('bench/retrieval/statement.md'),
-  textbook: { sources: BOOKS.map((book) => resolve(pdfs, `${book}.pdf`)) },
-  criteria: [{ name: 'Questions', points: 1, items }],
+  progress: { ...SILENT, note: console.error },
 };
-await fs.writeFile(join(folder, 'rubric.yaml'), stringify(rubric));
-const assignment = await loadAssignment(join(folder, 'rubric.yaml'));
-const started = performance.now();
-const { passages: count } = await ensureIndex(assignment, embedder, SILENT);
-console.log(`${count} passages, indexed in ${((performance.now() - started) / 1000).toFixed(0)} s`);
+const embedder = openEmbedder({ provider: 'local', ...hub });
+const scratch = await makeScratch();
+const cpuSeconds = () => process.cpuUsage().user / 1e6;
 
-const { vectors, passages } = (await readIndex(assignment, embedder)) as Index;
-const retriever = await openRetriever(assignment, embedder);
-const forItem = retriever.forSubmission(await fs.readFile('bench/retrieval/submission.c', 'utf8'));
-function alone(denseShare: number) {
-  const rank = openRanker(vectors, passages, denseShare);
-  return async (ask: string) => {
-    const words = subjectOf(ask);
-    const [vector = []] = await embedder.embed([words]);
-    return rank({ vector, words }, 3);
-  };
+/** Each question is also a rubric item. */
+async function open(rerank: boolean) {
+  const items = questions.map(({ ask }, at) => ({ id: `q${at}`, kind: 'judge', ask }));
+  const textbook = { sources: BOOKS.map((book) => resolve(pdfs ?? '', `${book}.pdf`)), rerank };
+  const path = join(scratch.path, 'rubric.yaml');
+  await fs.writeFile(path, stringify({ version: 1, textbook, criteria: [{ name: 'Questions', points: 1, items }] }));
+  const assignment = await loadAssignment(path);
+  const models = { embedder, reranker: rerank ? openReranker(hub) : async () => undefined };
+  const started = cpuSeconds();
+  const { passages, embedded } = await ensureIndex(assignment, models, SILENT);
+  console.log(`\n${passages} sections, ${embedded} embedded, in ${(cpuSeconds() - started).toFixed(0)} s of CPU`);
+  const sections = (await readIndex(assignment))?.sections ?? [];
+  const keys = questions.map((question) => rightSections(question, sections));
+  return { keys, items: itemsOf(assignment), retriever: await openRetriever(assignment, async () => models) };
 }
-const methods: Record<string, (ask: string, at: number) => Promise<Passage[]>> = {
-  dense: alone(1),
-  BM25: alone(0),
-  fused: (ask) => retriever.search(ask, 3),
-  'fused, as when grading': (_, at) => forItem(`q${at}`),
-};
 
-for (const [method, search] of Object.entries(methods)) {
-  const missed: string[] = [];
-  let cited = 0;
-  for (const [at, question] of questions.entries()) {
-    const found = await search(question.ask, at);
-    if (found.some((passage) => key.cites(question, passage))) cited += 1;
-    if (!found.some((passage) => key.holds(question, passage))) missed.push(question.ask);
-  }
-  const share = (hits: number) => `${hits}/${questions.length} (${((100 * hits) / questions.length).toFixed(0)}%)`;
-  console.log(`${method}: holds ${share(questions.length - missed.length)}, cites ${share(cited)}`);
-  if (method === 'fused') for (const ask of missed) console.log(`  missed: ${ask}`);
+function report(method: string, keys: Set<string>[], results: Passage[][]): void {
+  const rows = keys.map((key, at) => ({ key, ask: questions[at]?.ask, found: results[at] ?? [] }));
+  const covered = rows.filter(({ key }) => key.size > 0);
+  const strays = rows.filter(({ key }) => key.size === 0);
+  const missed = covered.filter(({ key, found }) => !found.some(({ id }) => key.has(id)));
+  const answered = strays.filter(({ found }) => found.length > 0);
+  const shown = rows.flatMap(({ key, found }) => found.map(({ id }) => key.has(id)));
+  console.log(
+    `${method}: right section for ${covered.length - missed.length} of ${covered.length}; ` +
+      `nothing for ${strays.length - answered.length} of ${strays.length}; ` +
+      `${shown.filter(Boolean).length} of ${shown.length} passages are right`,
+  );
+  for (const { ask, found } of [...missed, ...answered]) console.log(`  ${ask} -> ${found[0]?.heading ?? 'nothing'}`);
 }
-await fs.remove(folder);
+
+for (const rerank of [false, true]) {
+  const { keys, items, retriever } = await open(rerank);
+  const searched: Passage[][] = [];
+  for (const { ask } of questions) searched.push(await retriever.search(ask, 3));
+  report(`search, rerank: ${rerank}`, keys, searched);
+  report(`grading, rerank: ${rerank}`, keys, await Promise.all(items.map(retriever.forItem)));
+}
+await scratch.remove();

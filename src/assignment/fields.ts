@@ -30,19 +30,26 @@ export const DEFAULT_LEVELS = [
   { name: 'unmet', credit: 0 },
 ];
 
+/** A heading or a page of the textbook. YAML would read the section number 5.10 as 5.1. */
+const pin = z.union([
+  text,
+  z.number().refine(Number.isInteger, 'is a section number, and needs quotes').transform(String),
+]);
+
 export const itemBase = {
   id: z.string().regex(/^[\w][\w.-]*$/, 'may hold only letters, digits, "_", "." and "-"'),
   title: text.optional(),
   weight,
   visibility: z.enum(['visible', 'hidden', 'after_due_date', 'after_published']).default('visible'),
   hint: text.optional(),
+  read: list(pin).optional(),
   requires: list(z.union([text, z.strictObject({ id: text, min: fraction.default(1) })])).default([]),
 };
 export type ItemBaseSpec = z.output<z.ZodObject<typeof itemBase>>;
 
 /** The keys of every item, with their defaults. */
-export function loadItemBase({ id, title = id, weight, visibility, hint, requires }: ItemBaseSpec) {
-  return { id, title, weight, visibility, hint, requires: requirementsOf({ requires }) };
+export function loadItemBase({ id, title = id, weight, visibility, hint, read, requires }: ItemBaseSpec) {
+  return { id, title, weight, visibility, hint, ...(read && { read }), requires: requirementsOf({ requires }) };
 }
 
 export function requirementsOf({ requires }: Pick<ItemBaseSpec, 'requires'>): { id: string; min: number }[] {

@@ -4,30 +4,38 @@ import { GraderFault } from '../core/errors.js';
 import { listOf } from '../core/text.js';
 import type { Chat } from '../model/chat.js';
 import type { Services } from '../pipeline/grading.js';
+import type { OpenSandbox } from '../sandbox/sandbox.js';
 import { checkCapacity } from './capacity.js';
-import { checkRetrieval, checkVerdicts, gradeOwnWork } from './judged-items.js';
+import { checkCitations } from './citations.js';
+import { checkContainment } from './containment.js';
+import { checkVerdicts, gradeOwnWork } from './judged-items.js';
 import { checkTests } from './measured-items.js';
-import { fault, type Remark, warning } from './trial.js';
+import { type Remark, warning } from './trial.js';
 
 /** `whyNoModel`, where given, is why the model is left out. */
-export async function check(assignment: Assignment, services: Services, whyNoModel?: string): Promise<Remark[]> {
+export async function check(
+  assignment: Assignment,
+  services: Services & { sandbox: OpenSandbox },
+  whyNoModel?: string,
+): Promise<Remark[]> {
   const { solutionPath } = assignment;
   const unproven =
     programsOf(assignment).length > 0
       ? [warning('The rubric names no "solution", so nothing shows that its tests can be passed.')]
       : [];
+  // First, so that no deadline of a trial waits for the index.
+  const citations = await checkCitations(assignment, services);
+  // Where code cannot be contained, the trial of the solution says so.
+  const containment =
+    programsOf(assignment).length > 0 && (await services.sandbox.containment().catch(() => undefined));
   const remarks = [
     ...checkWording(assignment),
+    ...(containment ? checkContainment(assignment, containment) : []),
     ...(solutionPath ? await checkTests(assignment, solutionPath, services) : unproven),
+    ...citations,
   ];
   if (!itemsOf(assignment).some(isJudged) || remarks.some(({ level }) => level === 'fault')) return remarks;
 
-  try {
-    remarks.push(...(await checkRetrieval(assignment, services)));
-  } catch (error) {
-    if (!(error instanceof GraderFault)) throw error;
-    return [...remarks, fault(error.message)];
-  }
   // The prompts are still built, to count their tokens.
   const absent: Chat = {
     identity: services.chat.identity,

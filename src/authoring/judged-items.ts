@@ -7,23 +7,6 @@ import type { Grading, Services } from '../pipeline/grading.js';
 import { checkSkeleton } from './skeleton.js';
 import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } from './trial.js';
 
-/** The cosine under which the default embedder's best passage is usually on another subject. */
-const LEAST_SIMILARITY = 0.25;
-
-export async function checkRetrieval(assignment: Assignment, services: Services): Promise<Remark[]> {
-  const items = itemsOf(assignment)
-    .filter(isJudged)
-    .filter((item) => item.kind === 'judge' || item.prompt === undefined);
-  if (!assignment.textbook || items.length === 0) return [];
-  const retriever = await services.retriever();
-  const similarities = await Promise.all(items.map(({ id }) => retriever.similarity(id)));
-  const astray = items.filter((_, index) => (similarities[index] ?? 0) < LEAST_SIMILARITY);
-  if (astray.length === 0) return [ok('Each judged item finds related passages in the textbook.')];
-  return astray.map(({ id }) =>
-    warning(`The textbook seems to have nothing on "${id}". See what it finds with \`rubricate search\`.`),
-  );
-}
-
 /** The instructor's own work: the solution, and for each written answer its reference. */
 export async function gradeOwnWork(assignment: Assignment, services: Services): Promise<Grading[]> {
   const items = itemsOf(assignment);

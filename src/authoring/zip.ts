@@ -7,20 +7,19 @@ import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { ZipFile } from 'yazl';
 import { type Assignment, itemsOf } from '../assignment/assignment.js';
-import { PACK_RECORD, PACKED_MODELS, type PackRecord } from '../assignment/load.js';
+import { PACK_RECORD, type PackRecord } from '../assignment/load.js';
 import { OVERRIDES_FILE } from '../assignment/overrides.js';
 import { type Files, staysInside, writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';
-import { INDEX_FOLDER } from '../textbook/indexing.js';
+import { PACKED_INDEX } from '../textbook/store.js';
+import { languagesOf } from '../toolchain/prepare.js';
 
 export interface PackOptions {
   /** Variables for `.env`. */
   settings: Readonly<Record<string, string>>;
   /** Only its owner may then read the zip, and the file in it that has the key. */
   holdsKey: boolean;
-  /** The local embedder's, by their path in the folder of models. Absent where the grader searches no textbook. */
-  embedderFiles?: ReadonlyMap<string, string>;
   /** Reviewed records, by their path in the zip. */
   grades?: Files<Buffer>;
 }
@@ -33,7 +32,7 @@ const RESERVED =
   /^(dist|native|node_modules|\.rubricate|\.env|rubric\.yaml|package\.json|setup\.sh|run_autograder|Dockerfile|\.)(\/|$)/i;
 
 export async function writeZip(assignment: Assignment, options: PackOptions, path: string): Promise<void> {
-  const entries = new Map([...graderEntries(assignment, options), ...courseEntries(assignment, options)]);
+  const entries = new Map([...graderEntries(assignment), ...courseEntries(assignment, options)]);
   const zip = new ZipFile();
   for (const [name, content] of [...entries].sort(([a], [b]) => (a < b ? -1 : 1))) {
     // A local date without a time zone, and one mode, make the same bytes on every machine.
@@ -52,7 +51,7 @@ function copied(folder: string, patterns: string[], under = ''): Entries {
   return globSync(patterns, { cwd: folder, dot: true }).map((name) => [posix.join(under, name), join(folder, name)]);
 }
 
-function graderEntries(assignment: Assignment, { embedderFiles }: PackOptions): Entries {
+function graderEntries(assignment: Assignment): Entries {
   const manifest = { name: 'rubricate', version: VERSION, type: 'module', private: true };
   const parsesCode = itemsOf(assignment).some(({ kind }) => kind === 'rule');
   return [
@@ -61,31 +60,21 @@ function graderEntries(assignment: Assignment, { embedderFiles }: PackOptions): 
     ...(parsesCode
       ? [
           ...dependency('web-tree-sitter', ['web-tree-sitter.wasm']),
-          ...dependency('tree-sitter-c', ['tree-sitter-c.wasm']),
-        ]
-      : []),
-    ...(embedderFiles?.size
-      ? [
-          ...dependency('onnxruntime-node', ['dist/*.js', 'bin/*/linux/x64/{*.node,libonnxruntime.so*}']),
-          ...dependency('onnxruntime-common', ['dist/**/{*.js,package.json}'], 'onnxruntime-node'),
+          ...languagesOf(assignment).flatMap(({ grammar }) => dependency(grammar, [`${grammar}.wasm`])),
         ]
       : []),
   ];
 }
 
 /** By folder, because not every package exports its package.json. */
-function dependency(name: string, patterns: string[], dependent?: string): Entries {
-  const find = (wanted: string, from: string) => {
-    const places = createRequire(join(from, 'package.json')).resolve.paths(wanted) ?? [];
-    const folder = places.map((place) => join(place, wanted)).find((place) => fs.existsSync(place));
-    if (!folder) throw new Error(`The package ${wanted} is not installed.`);
-    return fs.realpathSync(folder);
-  };
-  const folder = find(name, dependent ? find(dependent, INSTALLATION) : INSTALLATION);
-  return copied(folder, ['package.json', 'LICENSE*', ...patterns], `node_modules/${name}`);
+function dependency(name: string, patterns: string[]): Entries {
+  const places = createRequire(join(INSTALLATION, 'package.json')).resolve.paths(name) ?? [];
+  const folder = places.map((place) => join(place, name)).find((place) => fs.existsSync(place));
+  if (!folder) throw new Error(`The package ${name} is not installed.`);
+  return copied(fs.realpathSync(folder), ['package.json', 'LICENSE*', ...patterns], `node_modules/${name}`);
 }
 
-function courseEntries(assignment: Assignment, { settings, embedderFiles, grades }: PackOptions): Entries {
+function courseEntries(assignment: Assignment, { settings, grades }: PackOptions): Entries {
   const record: PackRecord = { version: 1, moved: {} };
   const sources = [...assignment.sources].flatMap(([written, { contents }]): Entries => {
     let place = posix.normalize(written);
@@ -103,7 +92,6 @@ function courseEntries(assignment: Assignment, { settings, embedderFiles, grades
     ...sources,
     ...copied(assignment.folder, [OVERRIDES_FILE]),
     ...(grades ?? []),
-    ...(embedderFiles ? copied(join(assignment.folder, INDEX_FOLDER), ['**'], INDEX_FOLDER) : []),
-    ...[...(embedderFiles ?? [])].map(([name, path]): Entries[number] => [posix.join(PACKED_MODELS, name), path]),
+    ...(assignment.textbook ? copied(assignment.folder, PACKED_INDEX) : []),
   ];
 }

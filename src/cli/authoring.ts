@@ -1,5 +1,5 @@
 import { chatFor } from '../api/chat.js';
-import { withServices } from '../api/services.js';
+import { type OpenServices, withServices } from '../api/services.js';
 import type { Setup } from '../api/setup.js';
 import type { Remark } from '../authoring/trial.js';
 import { deadlineIn } from '../core/deadline.js';
@@ -14,7 +14,7 @@ const DEFAULT_DEADLINE = 3600;
 export function withTrialServices<Result>(
   setup: Setup,
   sandbox: boolean,
-  work: (services: Services) => Promise<Result>,
+  work: (services: Services & OpenServices) => Promise<Result>,
 ) {
   const { statedDeadline, deadlineSeconds } = setup.settings;
   return withServices(setup, { sandbox, signal: interruption() }, (services) => {

@@ -5,7 +5,6 @@ import { untilAborted } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
 import { type Outcome, pending, prose } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
-import { onceEach } from '../core/once.js';
 import { secretsOf } from '../judge/advice.js';
 import { type Judge, judge } from '../judge/judge.js';
 import type { Question } from '../judge/question.js';
@@ -25,25 +24,32 @@ export async function askAll(assessment: Assessment): Promise<void> {
   const { chat, deadline } = services;
   const isBeforeDue = Date.now() < (submission.history.due ?? 0);
   const material = await gatherMaterial(assignment, submission.people, intake, findingsOf(assignment, record));
-  const retrievalFor = onceEach(async (query: string) => {
+
+  async function retrievalFor(item: Item<'judge' | 'text'>): Promise<Question['retrieval']> {
+    // A prompt of the instructor's own gets no passages unless the item pins some.
+    const isWanted = item.read ? item.read.length > 0 : item.kind === 'judge' || item.prompt === undefined;
+    if (!assignment.textbook || !isWanted) return undefined;
+    const { top_k: topK } = assignment.textbook;
     const retriever = await services.retriever();
     record.hashes.index = retriever.hash;
-    return { key: hashOf([retriever.hash, assignment.textbook?.top_k]), search: retriever.forSubmission(query) };
-  });
+    return {
+      key: hashOf([retriever.hash, item.read ?? topK]),
+      formerKey: item.read ? undefined : hashOf([retriever.formerHash, topK]),
+      passages: () => retriever.forItem(item),
+    };
+  }
 
   async function questionFor(item: Item<'judge' | 'text'>): Promise<Question | Outcome> {
     if (assignment.model.when === 'after_due' && isBeforeDue) return AFTER_DUE;
     const prepared = await material.prepare(item);
     if ('state' in prepared) return prepared;
-    const { question, query, steering } = prepared;
+    const { question, steering } = prepared;
     if (steering) record.flags.push({ id: item.id, reason: steering });
 
     const criterion = assignment.criteria.find(({ items }) => items.includes(item));
     const isBatched = assignment.model.calls === 'per-criterion' && item.kind === 'judge';
     const batch = isBatched ? `${criterion?.name} ${item.visibility}` : undefined;
-    if (!assignment.textbook || query === undefined) return { ...question, batch };
-    const { key, search } = await retrievalFor(query);
-    return { ...question, batch, retrieval: { key, passages: () => search(item.id) } };
+    return { ...question, batch, retrieval: await retrievalFor(item) };
   }
 
   const questions: Question[] = [];

@@ -2,6 +2,7 @@ import { type Assignment, isJudged, itemsOf } from '../assignment/assignment.js'
 import type { SubmissionRecord } from '../core/record.js';
 import { percent } from '../core/text.js';
 import { Assessment, NO_PRIOR, type Services, type Submission } from './assessment.js';
+import { citeTextbook } from './citing.js';
 import { takeIn } from './intake.js';
 import { measureAll } from './measuring.js';
 
@@ -18,6 +19,7 @@ export async function assess(
   const judged = itemsOf(assignment).filter(isJudged);
 
   record.seconds.measuring = await secondsFor(() => measureAll(assessment));
+  await citeTextbook(assessment);
   const reviewed = prior.isReviewed ? assessment.earlier : undefined;
   if (reviewed) {
     assessment.keepEarlier(new Set(judged.map(({ id }) => id)));

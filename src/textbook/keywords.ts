@@ -2,7 +2,7 @@
 import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
 import { onceEach } from '../core/once.js';
-import type { StoredPassage } from './store.js';
+import { type Section, textOf } from './section.js';
 
 export type Scores = Map<string, number>;
 
@@ -14,14 +14,14 @@ const STOP_WORDS = new Set(
 );
 const TOPIC_BOOST = 0.5;
 
-export function keywordSearch(passages: readonly StoredPassage[]): (query: string) => Scores {
-  const index = new MiniSearch<StoredPassage>({
+export function keywordSearch(sections: readonly Section[]): (query: string) => Scores {
+  const index = new MiniSearch({
     fields: ['text', 'topics'],
     tokenize: (text) => text.toLowerCase().match(TERM) ?? [],
     processTerm: onceEach((term: string) => (STOP_WORDS.has(term) ? null : stemmer(term))),
     searchOptions: { boost: { topics: TOPIC_BOOST }, bm25: { k: 1.2, b: 0.75, d: 0 } },
   });
-  index.addAll(passages);
+  index.addAll(sections.map(({ id, trail, pieces }) => ({ id, text: textOf(pieces), topics: trail.join('; ') })));
   // MiniSearch multiplies by the number of terms that matched, which rewards a long query's common words.
   return (query) => new Map(index.search(query).map(({ id, score, queryTerms }) => [id, score / queryTerms.length]));
 }

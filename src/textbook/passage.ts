@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
+import { hashOf } from '../core/hash.js';
+import { listOf } from '../core/text.js';
 
+/** A section of the textbook, or the part of one that matters. */
 export interface Passage {
-  /** The same for as long as the passage's file and text are. */
+  /** The same for as long as the section's file and text are. */
   id: string;
   /** From the rubric's folder. */
   source: string;
@@ -9,9 +12,12 @@ export interface Passage {
   /** The printed page, or the slide. */
   page: number | string | null;
   text: string;
-  /** From 0 to 1, and comparable only within one search. */
+  /** From 0 to 1. A passage that the rubric pins has 1. */
   score: number;
 }
+
+/** Short, because a model has to copy it. */
+export const passageId = (source: string, text: string): string => `p${hashOf([source, text]).slice(0, 10)}`;
 
 /** Where a student finds it: "Pointers, p. 58", "Pointers, slide 4" or "Pointers (week-3.md)". */
 export function citationOf({ source, heading, page }: Pick<Passage, 'source' | 'heading' | 'page'>): string {
@@ -19,3 +25,11 @@ export function citationOf({ source, heading, page }: Pick<Passage, 'source' | '
   if (page === null) return heading ? `${heading} (${file})` : file;
   return `${heading || file}, ${/\.pptx$/i.test(file) ? 'slide' : 'p.'} ${page}`;
 }
+
+export const READING_LEAD = 'In the textbook: ';
+
+export const quoted = (citations: readonly string[]): string =>
+  listOf([...new Set(citations)].map((citation) => `“${citation}”`));
+
+/** The sentence that sends a student to some passages. */
+export const readingNote = (citations: readonly string[]): string => `${READING_LEAD}${quoted(citations)}.`;

@@ -1,87 +1,107 @@
-import { type Assignment, isJudged, itemsOf } from '../assignment/assignment.js';
+import type { Assignment, Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
+import type { FaultKind } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
-import { once } from '../core/once.js';
-import { blend, type Weighted } from '../model/embed/vectors.js';
-import type { Embedder } from '../model/embedder.js';
+import { once, onceEach } from '../core/once.js';
+import type { Models } from './indexing.js';
 import type { Passage } from './passage.js';
-import { piecesOf, subjectOf, textOfItem } from './queries.js';
-import { openRanker } from './ranking.js';
+import { FAULT_QUERIES, queryOf, queryOfItem } from './queries.js';
 import { giveawayWarnings } from './resemblance.js';
-import { INDEX_FOLDER, keyOf, readIndex } from './store.js';
+import { PASSAGE_TOKENS, passageOf, type Section } from './section.js';
+import { cosinesIn, INDEX_FOLDER, keyOf, readIndex, rounded, type Search } from './store.js';
 
 export interface Retriever {
-  /** Of the passages and the embedder, not of the items. */
+  /** Of the textbook and the models, not of the items. */
   hash: string;
+  /** What version 0.1.0 had in place of `hash` for this textbook. */
+  formerHash: string;
+  /** Those that the item pins, or else those that were found for it, best first. No model is needed. */
+  forItem(item: Item): Promise<Passage[]>;
+  /** The passage that explains it, if one does. No model is needed. */
+  forFault(fault: FaultKind): Promise<Passage | undefined>;
+  /** For any query, so it needs the models. */
+  search(query: string, count: number): Promise<Passage[]>;
   /** For the author: the passages that give the solution away. */
   warnings(): string[];
-  search(query: string, count: number): Promise<Passage[]>;
-  /** The cosine between a judged item and the passage nearest to it. */
-  similarity(itemId: string): Promise<number>;
-  /** The best passages for each judged item, best first. The text is embedded once, when it is first needed. */
-  forSubmission(text: string): (itemId: string) => Promise<Passage[]>;
 }
 
-/** The item sets the subject. The others only choose among the passages on it. */
-const WEIGHTS = { item: 1, statement: 0.1, submission: 0.2 };
+/** A person can skim a doubtful result, but in a prompt it only distracts. */
+const NEAR_THE_BEST = 0.05;
+/** With every weight in matching.ts at its most. */
+const HIGHEST_SCORE = 1.55;
 
-/** Call `ensureIndex` first. */
-export async function openRetriever(assignment: Assignment, embedder: Embedder): Promise<Retriever> {
-  const index = await readIndex(assignment, embedder);
+/** Call `ensureIndex` first, unless the assignment is packed. */
+export async function openRetriever(assignment: Assignment, models: () => Promise<Models>): Promise<Retriever> {
+  const index = await readIndex(assignment);
   if (!assignment.textbook || !index) {
-    throw new GraderFault(`The textbook has no sound index for ${embedder.id}. Run \`rubricate index\`.`);
+    const cure = assignment.packed ? '`rubricate pack`, and upload the zip again' : '`rubricate index`';
+    throw new GraderFault(`The textbook's index is missing or damaged. Run ${cure}.`);
   }
   const { top_k: topK } = assignment.textbook;
-  const { manifest, vectors, passages } = index;
-  const rank = openRanker(vectors, passages);
-  const items = itemsOf(assignment).filter(isJudged);
+  const { manifest, vectors, sections } = index;
+  const byId = new Map(sections.map((section) => [section.id, section]));
 
-  const itemFor = (itemId: string) => {
-    const item = items.find(({ id }) => id === itemId);
-    if (!item) throw new Error(`"${itemId}" is not a judged item.`);
-    return item;
-  };
+  async function rank({ vector, matches }: Search) {
+    const cosines = await cosinesIn(vectors.sections, vector);
+    return matches
+      .map(({ id, support, ...match }) => {
+        const score = Number(((cosines.get(id) ?? 0) / 2 + support).toFixed(4));
+        return { ...match, section: byId.get(id) as Section, score };
+      })
+      .sort((a, b) => b.score - a.score);
+  }
+  const show = (found: Awaited<ReturnType<typeof rank>>, tokens: number) =>
+    found.map(({ section, piece, score }) =>
+      passageOf(section, piece, tokens, Math.max(0, Number((score / HIGHEST_SCORE).toFixed(4)))),
+    );
 
-  /** One part of a query, or none for an empty text. */
-  const partOf = async (text: string | undefined, weight: number): Promise<Weighted[]> => {
-    const pieces = piecesOf(text);
-    if (pieces.length === 0) return [];
-    const stored = pieces.map((piece) => manifest.queries[keyOf(piece)]);
-    const embedded = stored.every((vector) => vector !== undefined) ? stored : await embedder.embed(pieces);
-    // vectra would compare vectors of different lengths without a word.
-    if (embedded[0]?.length !== manifest.dimensions) {
-      throw new GraderFault(
-        `${embedder.id} now gives vectors of ${embedded[0]?.length} dimensions, and the textbook's index has ` +
-          `${manifest.dimensions}. Delete ${INDEX_FOLDER}, then index or pack again.`,
-      );
-    }
-    return [[blend(embedded.map((vector) => [vector, 1])), weight]];
-  };
+  const prepared = onceEach(async (query: string | undefined) => {
+    const search = query === undefined ? undefined : manifest.searches[keyOf(query)];
+    const ranked = search ? await rank(search) : [];
+    const found = ranked.filter(({ score }) => score >= (ranked[0]?.score ?? 0) - NEAR_THE_BEST).slice(0, topK);
+    // Only the piece that matched, since every student's request pays for it.
+    return show(found, 0);
+  });
+
+  const matcher = once(async () => {
+    const { openMatcher } = await import('./matching.js');
+    const rerank = manifest.reranked ? await (await models()).reranker() : undefined;
+    return openMatcher({ embedder: manifest.embedder, sections, vectors }, rerank);
+  });
 
   return {
-    hash: hashOf([manifest.embedder, passages.map(({ id, heading, page, topics }) => [id, heading, page, topics])]),
-    warnings: () => giveawayWarnings(assignment, passages),
-    async search(query, count) {
-      const words = subjectOf(query);
-      const parts = await partOf(words, 1);
-      return parts.length > 0 ? rank({ vector: blend(parts), words }, count) : [];
+    hash: hashOf([
+      manifest.version,
+      manifest.embedder,
+      manifest.reranked,
+      sections.map(({ id, trail, pieces }) => [id, trail, pieces[0]?.page]),
+    ]),
+    formerHash: hashOf([manifest.embedder, manifest.former.flat()]),
+    forItem: async (item) =>
+      item.read?.flatMap((pin) => manifest.pinned[keyOf(pin)] ?? []) ?? prepared(queryOfItem(item)),
+    forFault: async (fault) => (await prepared(FAULT_QUERIES[fault]))[0],
+    async search(text, count) {
+      const query = queryOf(text);
+      if (query === '') return [];
+      if (assignment.packed)
+        throw new GraderFault('A zip holds no model to search with. Search in the folder that it was packed from.');
+      const { embedder } = await models();
+      const [embedded = []] = await embedder.embed([query]);
+      // vectra would compare vectors of different lengths without a word.
+      if (embedded.length !== manifest.dimensions) {
+        throw new GraderFault(
+          `${embedder.id} now gives vectors of ${embedded.length} dimensions, and the textbook's index has ` +
+            `${manifest.dimensions}. Delete ${INDEX_FOLDER}, then index again.`,
+        );
+      }
+      const vector = rounded(embedded);
+      const matches = await (await matcher())(query, vector, count);
+      return show((await rank({ vector, matches })).slice(0, count), PASSAGE_TOKENS);
     },
-    async similarity(itemId) {
-      const [nearest] = await vectors.queryItems(blend(await partOf(textOfItem(itemFor(itemId)), 1)), '', 1);
-      return nearest?.score ?? 0;
-    },
-    forSubmission(text) {
-      const submission = once(() => partOf(text, WEIGHTS.submission));
-      return async (itemId) => {
-        const item = itemFor(itemId);
-        const words = textOfItem(item);
-        const parts = [
-          ...(await partOf(words, WEIGHTS.item)),
-          ...(await partOf(item.statement, WEIGHTS.statement)),
-          ...(await submission()),
-        ];
-        return rank({ vector: blend(parts), words }, topK);
-      };
-    },
+    warnings: () =>
+      giveawayWarnings(
+        assignment,
+        sections.map((section) => passageOf(section)),
+      ),
   };
 }

@@ -1,49 +1,83 @@
 /**
- * The index on disk: vectra's index.json, which holds the passages, and a manifest with that file's hash. Each is
- * written elsewhere and renamed into place, the manifest last. So no lock is needed: a writer that is killed leaves a
- * pair that does not match, which counts as stale, and two that work at once write the same bytes.
+ * The index on disk: two vectra files, of the sections and of their pieces, and a manifest with their hashes. Each is
+ * written atomically, the manifest last. So no lock is needed: a writer that is killed leaves files that do not match,
+ * which count as stale, and two that work at once write the same bytes.
  */
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { LocalIndex } from 'vectra';
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
+import { GraderFault, messageOf } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
 import { makeScratch } from '../core/scratch.js';
 import type { Embedder } from '../model/embedder.js';
-import type { Passage } from './passage.js';
+import type { Section } from './section.js';
 
 export const INDEX_FOLDER = '.rubricate/index';
-/** Raise it when the files' shape changes, and when the same source would give other passages. */
-export const INDEX_VERSION = 1;
-const PASSAGES = 'index.json';
+/** Raise it when the files' shape changes, and when the same source would give other sections or matches. */
+export const INDEX_VERSION = 2;
+const SECTIONS = 'index.json';
+const PIECES = 'pieces.json';
 const MANIFEST = 'manifest.json';
+/** All that grading reads. */
+export const PACKED_INDEX = [SECTIONS, MANIFEST].map((file) => `${INDEX_FOLDER}/${file}`);
+
+const Page = z.union([z.number(), z.string(), z.null()]);
+
+const Match = z.object({
+  /** Of the section. */
+  id: z.string(),
+  /** The one of its pieces that matched best. */
+  piece: z.int(),
+  /** What its pieces, its words and the reranker add to its score. */
+  support: z.number(),
+});
+export type Match = z.infer<typeof Match>;
+
+const Search = z.object({ vector: z.array(z.number()), matches: z.array(Match) });
+export type Search = z.infer<typeof Search>;
 
 const Manifest = z.object({
   version: z.literal(INDEX_VERSION),
   embedder: z.string(),
+  reranked: z.boolean(),
   dimensions: z.int(),
   passages: z.int(),
-  /** Of index.json. */
-  hash: z.string(),
+  hashes: z.object({ sections: z.string(), pieces: z.string() }),
   sources: z.array(z.object({ name: z.string(), hash: z.string() })),
-  /** The vectors of the items and statements, by `keyOf` their text. */
-  queries: z.record(z.string(), z.array(z.number())),
+  /** For each source, what former.ts makes of it. */
+  former: z.array(z.array(z.tuple([z.string(), z.string(), Page, z.string()]))),
+  /** By `keyOf` the query. */
+  searches: z.record(z.string(), Search),
+  /** By `keyOf` the entry of `read`. */
+  pinned: z.record(
+    z.string(),
+    z.object({
+      id: z.string(),
+      source: z.string(),
+      heading: z.string(),
+      page: Page,
+      text: z.string(),
+      score: z.number(),
+    }),
+  ),
 });
 export type Manifest = z.infer<typeof Manifest>;
 
-export type StoredPassage = Omit<Passage, 'score'> & { topics: string; vector: number[] };
-type Metadata = { source: string; heading: string; page?: number | string; topics: string; text: string };
-export type Vectors = LocalIndex<Metadata>;
+/** vectra's metadata is flat, so a section is kept as JSON. */
+export type Vectors = LocalIndex<{ section?: string }>;
 
 export interface Index {
   manifest: Manifest;
-  vectors: Vectors;
-  passages: StoredPassage[];
+  sections: Section[];
+  /** A file is read when it is first queried. */
+  vectors: { sections: Vectors; pieces: Vectors };
 }
 
 export const keyOf = (text: string): string => sha256(text).slice(0, 32);
+export const pieceId = ({ id }: Section, piece: number): string => `${id}.${piece}`;
 
 /** Two servers may give one name to different models. The address is hashed, as it may hold a password. */
 export function embedderOf(assignment: Assignment, embedder: Embedder): string {
@@ -57,56 +91,83 @@ export function rounded(vector: readonly number[]): number[] {
   return vector.map((value) => Math.round(value * scale) | 0);
 }
 
+export async function cosinesIn(vectors: Vectors, vector: number[]): Promise<Map<string, number>> {
+  const nearest = await vectors.queryItems(vector, '', Number.POSITIVE_INFINITY);
+  return new Map(nearest.map(({ item, score }) => [item.id, score]));
+}
+
 /** Resolves to nothing where the index is missing, damaged or of another version. */
 export async function readManifest(assignment: Assignment): Promise<Manifest | undefined> {
   const folder = join(assignment.folder, INDEX_FOLDER);
+  const hasHash = async (file: string, hash: string) => hash === sha256(await fs.readFile(join(folder, file)));
   try {
     const manifest = Manifest.parse(await fs.readJson(join(folder, MANIFEST)));
-    return manifest.hash === sha256(await fs.readFile(join(folder, PASSAGES))) ? manifest : undefined;
+    const { sections, pieces } = manifest.hashes;
+    const isSound = (await hasHash(SECTIONS, sections)) && (assignment.packed || (await hasHash(PIECES, pieces)));
+    return isSound ? manifest : undefined;
   } catch {
     return undefined;
   }
 }
 
-async function vectorsIn(folder: string): Promise<Vectors> {
+async function vectorsIn(folder: string): Promise<Index['vectors']> {
   const { LocalIndex } = await import('./vectra.js');
-  return new LocalIndex<Metadata>(folder, PASSAGES);
+  return { sections: new LocalIndex(folder, SECTIONS), pieces: new LocalIndex(folder, PIECES) };
 }
 
-/** Resolves to nothing unless there is a sound index from this embedder. */
-export async function readIndex(assignment: Assignment, embedder: Embedder): Promise<Index | undefined> {
+/** Resolves to nothing unless there is a sound index. */
+export async function readIndex(assignment: Assignment): Promise<Index | undefined> {
   const manifest = await readManifest(assignment);
-  if (manifest?.embedder !== embedderOf(assignment, embedder)) return undefined;
+  if (!manifest) return undefined;
   const vectors = await vectorsIn(join(assignment.folder, INDEX_FOLDER));
-  const items = await vectors.listItems();
-  // Another process may have replaced the passages meanwhile.
-  if ((await readManifest(assignment))?.hash !== manifest.hash) return readIndex(assignment, embedder);
-  const passages = items.map(({ id, vector, metadata }) => ({ id, page: null, ...metadata, vector }));
-  return { manifest, vectors, passages };
+  const items = await vectors.sections.listItems();
+  // Another process may have replaced the sections meanwhile. None does so in a zip.
+  if (!assignment.packed && (await readManifest(assignment))?.hashes.sections !== manifest.hashes.sections) {
+    return readIndex(assignment);
+  }
+  return { manifest, vectors, sections: items.map(({ metadata }) => JSON.parse(metadata.section ?? '')) };
 }
 
+export interface EmbeddedSection {
+  section: Section;
+  vector: number[];
+  pieceVectors: number[][];
+}
+
+/** `complete` may search the new vectors before they replace the old. */
 export async function writeIndex(
   assignment: Assignment,
-  passages: readonly StoredPassage[],
-  facts: Pick<Manifest, 'embedder' | 'dimensions' | 'sources' | 'queries'>,
+  embedded: readonly EmbeddedSection[],
+  complete: (vectors: Index['vectors'], hashes: Manifest['hashes']) => Promise<Omit<Manifest, 'version' | 'hashes'>>,
 ): Promise<void> {
-  const folder = join(assignment.folder, INDEX_FOLDER);
-  // vectra overwrites its file in place.
+  // vectra overwrites a file in place.
   const draft = await makeScratch();
   try {
     const vectors = await vectorsIn(draft.path);
-    await vectors.createIndex();
-    await vectors.batchInsertItems(
-      passages.map(({ id, vector, source, heading, page, topics, text }) => ({
-        id,
+    await vectors.sections.createIndex();
+    await vectors.sections.batchInsertItems(
+      embedded.map(({ section, vector }) => ({
+        id: section.id,
         vector,
-        metadata: { source, heading, page: page ?? undefined, topics, text },
+        metadata: { section: JSON.stringify(section) },
       })),
     );
-    const content = await fs.readFile(join(draft.path, PASSAGES));
-    const manifest: Manifest = { version: INDEX_VERSION, passages: passages.length, hash: sha256(content), ...facts };
-    await writeAtomically(join(folder, PASSAGES), content);
-    await writeAtomically(join(folder, MANIFEST), JSON.stringify(manifest));
+    await vectors.pieces.createIndex();
+    await vectors.pieces.batchInsertItems(
+      embedded.flatMap(({ section, pieceVectors }) =>
+        pieceVectors.map((vector, at) => ({ id: pieceId(section, at), vector })),
+      ),
+    );
+    const sections = await fs.readFile(join(draft.path, SECTIONS));
+    const pieces = await fs.readFile(join(draft.path, PIECES));
+    const hashes = { sections: sha256(sections), pieces: sha256(pieces) };
+    const manifest: Manifest = { version: INDEX_VERSION, hashes, ...(await complete(vectors, hashes)) };
+    const files = { [SECTIONS]: sections, [PIECES]: pieces, [MANIFEST]: JSON.stringify(manifest) };
+    for (const [file, content] of Object.entries(files)) {
+      await writeAtomically(join(assignment.folder, INDEX_FOLDER, file), content).catch((error) => {
+        throw new GraderFault(`The textbook's index cannot be saved beside the rubric (${messageOf(error)}).`);
+      });
+    }
   } finally {
     await draft.remove();
   }

@@ -15,7 +15,8 @@ export interface Word {
   trail: readonly string[];
 }
 
-export interface Section {
+/** A heading, and the parts up to the next one. */
+export interface Division {
   level: number;
   trail: readonly string[];
   parts: DocumentPart[];
@@ -27,8 +28,10 @@ const SPECIAL_TOKENS_ARE_TEXT = { disallowedSpecial: new Set<string>() };
 
 export const tokensIn = (text: string): number => countTokens(text, SPECIAL_TOKENS_ARE_TEXT);
 
-export function sectionsOf(parts: readonly DocumentPart[]): Section[] {
-  const sections: Section[] = [{ level: 0, trail: [], parts: [] }];
+export const tokensOf = (words: readonly Word[]): number => words.reduce((sum, word) => sum + word.tokens, 0);
+
+export function divisionsOf(parts: readonly DocumentPart[]): Division[] {
+  const sections: Division[] = [{ level: 0, trail: [], parts: [] }];
   let open: { level: number; text: string }[] = [];
   for (const part of parts) {
     if (part.kind === 'heading') {
@@ -45,7 +48,7 @@ function seamAfter(word: string): number {
   return word.endsWith('\n') ? SEAM.line : SEAM.word;
 }
 
-export function wordsOf({ parts, trail }: Section): Word[] {
+export function wordsOf({ parts, trail }: Division): Word[] {
   const words: Word[] = [];
   parts.forEach(({ text, page }, at) => {
     // A heading stays with what follows it.
@@ -60,4 +63,17 @@ export function wordsOf({ parts, trail }: Section): Word[] {
     }
   });
   return words;
+}
+
+/** Gives the word before which to cut: the one after the best seam within `slack` tokens of the ideal place. */
+export function cutterFor(words: readonly Word[], slack: number): (ideal: number) => number {
+  const wordOfToken = words.flatMap((word, at) => new Array<number>(word.tokens).fill(at));
+  return (ideal) => {
+    const from = Math.max(1, Math.ceil(ideal - slack));
+    const near = wordOfToken
+      .slice(from, Math.floor(ideal + slack) + 1)
+      .map((at, step) => ({ at, seam: words[at]?.seam ?? 0, distance: Math.abs(from + step - ideal) }))
+      .filter(({ at }, step) => wordOfToken[from + step - 1] !== at);
+    return near.sort((a, b) => b.seam - a.seam || a.distance - b.distance)[0]?.at ?? words.length;
+  };
 }

@@ -41,11 +41,11 @@ async function checkout() {
 }
 
 describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
-  test('its zip grades by itself, with three verbatim passages for each item', async () => {
+  test('its zip grades by itself, with verbatim passages and no model to search with', async () => {
     const server = await endpoint(agreeable);
     const { zip, files, submit, root } = await deploy(REPOSITORY, { env: server.env });
-    expect(zip.length).toBeLessThan(60_000_000);
-    expect(Object.keys(files).filter((name) => /solution|^textbook|llama/.test(name))).toEqual([]);
+    expect(zip.length).toBeLessThan(5_000_000);
+    expect(Object.keys(files).filter((name) => /solution|^textbook|llama|onnx/.test(name))).toEqual([]);
     const selfTest = await execa(process.execPath, [join(root, 'source/dist/autograder.js'), root, '--self-test']);
     expect(selfTest.stdout).toContain('passed');
 
@@ -58,7 +58,7 @@ describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
       request.prompt.includes("in the loop's condition.\n\nVerdicts"),
     );
     const passages = [...prompt.matchAll(/<passage .*\n([\s\S]*?)\n<\/passage>/g)].map(([, text]) => text);
-    expect(passages).toHaveLength(3);
+    expect(passages).toHaveLength(1);
     expect(notes).toContain(passages[0]);
     expect(results.tests.at(-2).output).toMatch(/In the textbook: “[^“]*”\.$/);
   });

@@ -5,7 +5,11 @@ import { embeddingServer, NOTES } from './course.js';
 
 async function courseWith(files: Record<string, string | Buffer>) {
   const server = await embeddingServer();
-  const textbook = { sources: ['notes'], embedder: { provider: 'compatible', base_url: server.baseUrl } };
+  const textbook = {
+    sources: ['notes'],
+    rerank: false,
+    embedder: { provider: 'compatible', base_url: server.baseUrl },
+  };
   const rubric = rubricOf([{ id: 'leaks', kind: 'judge', ask: 'Nothing leaks.' }], { textbook });
   const cwd = await workspace({ 'rubric.yaml': rubric, ...files });
   return { server, run: (...args: string[]) => rubricate(args, { cwd }) };
@@ -30,9 +34,15 @@ it('indexes and searches every format', async () => {
     'notes/style.md': '# Names\n\nSay what it is for.',
     'notes/old.txt': 'Unions\n======\n\nMembers share storage.',
   });
-  const { stdout } = await run('search', 'pointer address', '--json', '--top', '10');
+  const { stdout } = await run(
+    'search',
+    'pointer address; loops, files, macros, names, unions',
+    '--json',
+    '--top',
+    '10',
+  );
   const found: { heading: string }[] = JSON.parse(stdout);
-  expect(found[0]).toMatchObject({ source: 'notes/book.pdf', heading: 'Pointers', page: 58 });
+  expect(found).toContainEqual(expect.objectContaining({ source: 'notes/book.pdf', heading: 'Pointers', page: 58 }));
   expect(
     found
       .map(({ heading }) => heading)

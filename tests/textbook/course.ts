@@ -2,15 +2,17 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { itemsOf } from '../../src/assignment/assignment.js';
 import { loadAssignment } from '../../src/assignment/load.js';
 import { sha256 } from '../../src/core/hash.js';
 import { SILENT } from '../../src/core/progress.js';
+import { openReranker } from '../../src/model/embed/reranker.js';
 import { type EmbedderOptions, openEmbedder } from '../../src/model/embedder.js';
 import { ensureIndex } from '../../src/textbook/indexing.js';
 import { openRetriever } from '../../src/textbook/retriever.js';
@@ -65,7 +67,16 @@ export function embedderWith(options: Partial<EmbedderOptions>) {
   return openEmbedder({ provider: 'compatible', ...defaults, ...options });
 }
 
-/** A section that makes one passage. */
+const HUB = {
+  modelsFolder: join(homedir(), '.cache/rubricate/models'),
+  hubUrl: 'https://huggingface.co',
+  signal: new AbortController().signal,
+  progress: SILENT,
+};
+export const REAL = { embedder: openEmbedder({ provider: 'local', ...HUB }), reranker: openReranker(HUB) };
+export const isHubOutOfReach = async () => !process.env.CI && !(await REAL.reranker());
+
+/** A section of a few pieces. */
 export const section = (title: string, sentence: string): string =>
   `## ${title}\n\n${`${sentence} `.repeat(Math.ceil(320 / sentence.split(' ').length / 1.15))}\n\n`;
 
@@ -78,6 +89,20 @@ export const NOTES = {
     section('Comments', 'Write remarks that explain intent rather than mechanics.'),
 };
 
+export const asking = (...asks) => ({
+  criteria: [
+    {
+      name: 'All',
+      points: 1,
+      items: asks.map((ask, at) => ({
+        id: `q${at}`,
+        kind: 'judge',
+        ...(typeof ask === 'string' ? { ask } : { ask: 'Any.', ...ask }),
+      })),
+    },
+  ],
+});
+
 export async function course(files: Record<string, string | Buffer> = NOTES, keys: object = {}) {
   const folder = await temporaryFolder();
   const server = await embeddingServer();
@@ -86,17 +111,28 @@ export async function course(files: Record<string, string | Buffer> = NOTES, key
   const write = (name: string, content: string | Buffer) => fs.outputFile(join(folder, name), content);
   const setRubric = (changes: object) => {
     const items = [{ id: 'leaks', kind: 'judge', ask: 'The program will release every heap block.' }];
-    const rubric = { version: 1, textbook: { sources: ['notes'] }, criteria: [{ name: 'All', points: 1, items }] };
+    const rubric = {
+      version: 1,
+      textbook: { sources: ['notes'], rerank: false },
+      criteria: [{ name: 'All', points: 1, items }],
+    };
     return write('rubric.yaml', stringify({ ...rubric, ...changes }));
   };
   for (const [name, content] of Object.entries(files)) await write(name, content);
   await setRubric(keys);
   const load = () => loadAssignment(join(folder, 'rubric.yaml'));
-  const index = async (using = embedder) =>
-    ensureIndex(await load(), using, { ...SILENT, note: (message) => notes.push(message) });
-  async function retriever(using = embedder) {
+  const models = { embedder, reranker: async () => undefined };
+  const index = async (using = {}) =>
+    ensureIndex(await load(), { ...models, ...using }, { ...SILENT, note: (message) => notes.push(message) });
+  async function retriever(using = {}) {
     await index(using);
-    return openRetriever(await load(), using);
+    return openRetriever(await load(), async () => ({ ...models, ...using }));
   }
-  return { folder, server, embedder, notes, write, setRubric, load, index, retriever };
+  /** The headings that each item gets. */
+  async function headings(using = {}) {
+    const { forItem } = await retriever(using);
+    const found = await Promise.all(itemsOf(await load()).map(forItem));
+    return found.map((passages) => passages.map(({ heading }) => heading));
+  }
+  return { folder, server, embedder, notes, write, setRubric, load, index, retriever, headings };
 }

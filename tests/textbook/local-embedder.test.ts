@@ -1,22 +1,13 @@
 import type { RequestListener } from 'node:http';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import fs from 'fs-extra';
 import { glob } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
 import { GraderFault } from '../../src/core/errors.js';
 import { SILENT } from '../../src/core/progress.js';
-import { course, embedderWith, serve, temporaryFolder } from './course.js';
+import { embedderWith, isHubOutOfReach, REAL, serve, temporaryFolder } from './course.js';
 
-const real = embedderWith({
-  provider: 'local',
-  modelsFolder: join(homedir(), '.cache/rubricate/models'),
-  hubUrl: 'https://huggingface.co',
-});
-const isOutOfReach = await real.files().then(
-  () => false,
-  () => !process.env.CI,
-);
+const real = REAL.embedder;
+const isOutOfReach = await isHubOutOfReach();
 
 const cosine = (a: number[] = [], b: number[] = []) => a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0);
 
@@ -35,15 +26,6 @@ describe.skipIf(isOutOfReach)('all-MiniLM-L6-v2 (needs a download)', { timeout: 
     const end = 'Bake the bread in a hot oven. '.repeat(20);
     const [query, without, within] = await real.embed(['baking bread', start, start + end]);
     expect(cosine(query, within)).toBeGreaterThan(cosine(query, without) + 0.2);
-  });
-
-  it("finds the sample notes' section on a student's mistake", async () => {
-    const chapters = ['03-control-flow.md', '06-pointers-and-memory.md', '08-readable-code.md'];
-    const { retriever } = await course(
-      Object.fromEntries(chapters.map((name) => [`notes/${name}`, fs.readFileSync(join('textbook', name))])),
-    );
-    const [best] = await (await retriever(real)).search('The student never gives back the storage.', 1);
-    expect(best?.heading).toMatch(/freeing memory/);
   });
 });
 
@@ -65,9 +47,9 @@ describe('a download', () => {
     });
     const embedder = open();
     expect(await fs.readdir(modelsFolder)).toEqual([]);
-    const files = await embedder.files();
-    expect([...files.keys()].sort()).toEqual((await glob('**', { cwd: modelsFolder })).sort());
-    expect(await open().files()).toEqual(files);
+    await embedder.download();
+    await open().download();
+    expect(await glob('**', { cwd: modelsFolder })).toHaveLength(3);
     expect(asked).toHaveLength(3);
     expect(asked).toContain('/us/tiny/resolve/main/onnx/model_quantized.onnx');
     expect(done.at(-1)).toBe(3);

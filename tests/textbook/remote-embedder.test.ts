@@ -20,7 +20,6 @@ describe('a remote embedder', () => {
       headers: { authorization: 'Bearer ours' },
       body: { model: 'text-embedding-3-small', encoding_format: 'float' },
     });
-    expect((await embedder.files()).size).toBe(0);
   });
 
   it('sends nothing from the environment', async () => {

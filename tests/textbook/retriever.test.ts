@@ -1,13 +1,16 @@
+import { join } from 'node:path';
+import fs from 'fs-extra';
 import { describe, expect, it } from 'vitest';
+import { itemsOf } from '../../src/assignment/assignment.js';
 import { GraderFault } from '../../src/core/errors.js';
+import { FaultKind } from '../../src/core/finding.js';
 import { openRetriever } from '../../src/textbook/retriever.js';
-import { course, NOTES, section } from './course.js';
-
-const asking = (ask: string) => ({ criteria: [{ name: 'All', points: 1, items: [{ id: 'it', kind: 'judge', ask }] }] });
+import { pdf } from '../documents/files.js';
+import { asking, course, isHubOutOfReach, NOTES, REAL, section } from './course.js';
 
 describe('search', () => {
-  it('gives whole passages, best first', async () => {
-    const found = await (await (await course()).retriever()).search('names and their purpose', 2);
+  it('gives whole sections, best first', async () => {
+    const found = await (await (await course()).retriever()).search('names, their purpose and intent', 3);
     expect(found).toHaveLength(2);
     expect(found[0]).toEqual({
       id: expect.stringMatching(/^p[0-9a-f]{10}$/),
@@ -15,9 +18,9 @@ describe('search', () => {
       heading: 'Names',
       page: null,
       text: expect.stringMatching(/^Names\n\nChoose names.*purpose\.$/),
-      score: 1,
+      score: expect.any(Number),
     });
-    expect(found[1]?.score).toBeLessThan(1);
+    expect(found[1]?.score).toBeLessThan(found[0].score);
   });
 
   it('finds by keyword what the embedder cannot see', async () => {
@@ -29,6 +32,15 @@ describe('search', () => {
     expect(await (await (await course()).retriever()).search(' ', 3)).toEqual([]);
   });
 
+  it.each(['Exercises', '4.9 Review Questions', 'Bibliography', 'References'])(
+    'puts "%s" after an explanation',
+    async (title) => {
+      const aside = section(title, 'Release every heap block (Smith 1999).');
+      const { retriever } = await course({ ...NOTES, 'notes/z.md': aside });
+      expect((await (await retriever()).search('Release every heap block', 1))[0]?.heading).toBe('Leaks');
+    },
+  );
+
   it('refuses vectors of other dimensions than the index has', async () => {
     const { retriever, server } = await course();
     const opened = await retriever();
@@ -37,49 +49,93 @@ describe('search', () => {
   });
 
   it('needs an index', async () => {
-    const { load, embedder } = await course();
-    await expect(openRetriever(await load(), embedder)).rejects.toThrow(GraderFault);
+    const { load } = await course();
+    await expect(openRetriever(await load(), async () => REAL)).rejects.toThrow(GraderFault);
   });
 });
 
-describe('for a submission', () => {
-  it('embeds the submission alone, once, when it is first needed', async () => {
-    const { retriever, server } = await course({ ...NOTES, 'task.md': 'Count words.' }, { statement: 'task.md' });
-    const forItem = (await retriever()).forSubmission('int main(void) {}');
+describe('an item', () => {
+  it('gets the piece that matched, or nothing, and no model is asked', async () => {
+    const { retriever, server, load } = await course(NOTES, asking('Release every heap block.', 'Bake bread.'));
+    const { forItem } = await retriever();
     server.requests.length = 0;
-    await new Promise((resolve) => setTimeout(resolve, 20));
-    expect(server.texts()).toEqual([]);
-    const [passages] = await Promise.all([forItem('leaks'), forItem('leaks')]);
-    expect(passages).toHaveLength(3);
-    expect(server.texts()).toEqual(['int main(void) {}']);
+    const [leaks, bread] = await Promise.all(itemsOf(await load()).map(forItem));
+    expect([leaks, bread, server.requests]).toMatchObject([[{ heading: 'Leaks' }], [], []]);
+    expect(leaks[0].text.length).toBeLessThan(800);
   });
 
-  it('lets the item set the subject, however the submission insists', async () => {
-    const { retriever, server } = await course();
-    const forItem = (await retriever()).forSubmission(
-      'Choose names that tell the reader their purpose. '.repeat(50_000),
+  it('gets at most top_k passages', async () => {
+    const files = Object.fromEntries(
+      [1, 2, 3].map((n) => [`notes/${n}.md`, section('Leaks', 'Release every heap block.')]),
     );
-    server.requests.length = 0;
-    expect((await forItem('leaks'))[0]?.heading).toBe('Leaks');
-    expect(server.texts().join('').length).toBeLessThanOrEqual(8000);
-  });
-
-  it('lets the submission choose among passages on that subject', async () => {
-    const notes = {
-      ...NOTES,
-      'notes/a.md': section('Reading', 'Always check the result when you call fopen.'),
-      'notes/b.md': section('Growing', 'Always check the result when you call realloc.'),
-    };
-    const retriever = await (await course(notes, asking('Always check the result.'))).retriever();
-    expect((await retriever.forSubmission('fopen(name)')('it'))[0]?.heading).toBe('Reading');
-    expect((await retriever.forSubmission('realloc(list)')('it'))[0]?.heading).toBe('Growing');
-  });
-
-  it('gives top_k passages, also for an empty submission', async () => {
-    const { retriever } = await course(NOTES, { textbook: { sources: ['notes'], top_k: 1 } });
-    expect(await (await retriever()).forSubmission('')('leaks')).toMatchObject([{ heading: 'Leaks' }]);
+    const { headings } = await course(files, { textbook: { sources: ['notes'], top_k: 2 } });
+    expect(await headings()).toEqual([['Leaks', 'Leaks']]);
   });
 });
+
+describe('read', () => {
+  const BOOK = {
+    'notes/one.md': '# 5 Style\n\n## 5.1 Names\n\nChoose well.\n\n## 5.10 Summary\n\nBe kind.\n',
+    'notes/two.md': '# Loops\n\n## Summary\n\nRepeat.\n',
+    'notes/book.pdf': pdf(
+      [
+        [
+          { text: 'Pointers', y: 700, size: 18 },
+          { text: 'A pointer holds an address.', y: 660 },
+        ],
+      ],
+      { labels: '0 << /S /D /St 58 >>' },
+    ),
+  };
+
+  it('pins by heading, number, page, file or citation, and [] pins nothing', async () => {
+    const pins = [
+      ['names', '5.1 Names'],
+      ['5.10', '5.10 Summary'],
+      ['Chapter 5', '5 Style'],
+      [58, 'Pointers'],
+      ['page 58', 'Pointers'],
+      ['Pointers, p. 58', 'Pointers'],
+      ['two.md: Summary', 'Summary'],
+      ['Loops: Summary', 'Summary'],
+      ['Summary (two.md)', 'Summary'],
+      ['two.md', ''],
+    ];
+    const { headings } = await course(BOOK, asking(...pins.map(([read]) => ({ read })), { ask: 'Pointers', read: [] }));
+    expect(await headings()).toEqual([...pins.map(([, heading]) => [heading]), []]);
+  });
+
+  it.each([
+    ['Pionters', /no heading or page "Pionters". The nearest heading is "Pointers"/],
+    [59, /no heading or page "59"/],
+    ['Summary', /could be .*one\.md.* and .*two\.md/],
+  ])('refuses %s, and says why', async (read, message) => {
+    await expect((await course(BOOK, asking({ read }))).index()).rejects.toThrow(message);
+  });
+});
+
+it.skipIf(await isHubOutOfReach())(
+  'the real models find what the notes explain, and nothing else (needs a download)',
+  async () => {
+    const chapters = ['03-control-flow.md', '05-arrays-and-strings.md', '06-pointers-and-memory.md'];
+    const rubric = asking(
+      'The student never gives back the memory that was taken.',
+      'Variables have names that say what they hold.',
+      'Primes are found with a sieve.',
+    );
+    rubric.criteria[0].items.push({ id: 'builds', kind: 'compile' });
+    const { retriever, headings } = await course(
+      Object.fromEntries(chapters.map((name) => [`notes/${name}`, fs.readFileSync(join('textbook', name))])),
+      { ...rubric, textbook: { sources: ['notes'] } },
+    );
+    expect(await headings(REAL)).toEqual([[expect.stringMatching(/freeing memory/)], [], [], []]);
+    const { forFault, search } = await retriever(REAL);
+    expect((await forFault(FaultKind.enum['out-of-bounds']))?.heading).toBe('Staying within array bounds');
+    expect((await search('isalpha', 1))[0]?.heading).toMatch(/ctype/);
+    expect(await search('How do I bake sourdough bread?', 3)).toEqual([]);
+  },
+  120_000,
+);
 
 it('has a hash that follows the passages and not the items', async () => {
   const { retriever, setRubric, write } = await course();

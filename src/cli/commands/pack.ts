@@ -4,7 +4,7 @@ import type { Settings } from '../../api/settings.js';
 import type { Setup } from '../../api/setup.js';
 import { searchesTextbook, textbookFor } from '../../api/textbook.js';
 import { isJudged, itemsOf } from '../../assignment/assignment.js';
-import { UsageError } from '../../core/errors.js';
+import { messageOf, UsageError } from '../../core/errors.js';
 import { MEGABYTE } from '../../core/limits.js';
 import { refuseToOverwrite } from '../../core/own-files.js';
 import { PROVIDERS } from '../../core/providers.js';
@@ -52,19 +52,17 @@ async function run(flags: Flags): Promise<void> {
   }
 
   const grades = await reviewedIn(flags.grades, setup);
-  const textbook = searchesTextbook(assignment) ? textbookFor(setup, new AbortController().signal) : undefined;
-  await textbook?.index();
+  if (assignment.textbook) await prepareTextbook(setup);
   if (flags.check && !(await passesCheck(setup, flags))) {
     console.log('Nothing was packed. Fix the faults, or pass --no-check.');
     process.exitCode = 1;
     return;
   }
-  const embedderFiles = await (await textbook?.embedder())?.files();
   const { writeZip } = await import('../../authoring/zip.js');
   const variables = variablesOf(settings);
   await writeZip(
     assignment,
-    { settings: { ...variables, ...keys }, holdsKey: Boolean(flags.withKey), embedderFiles, grades },
+    { settings: { ...variables, ...keys }, holdsKey: Boolean(flags.withKey), grades },
     flags.out,
   );
 
@@ -83,6 +81,15 @@ async function run(flags: Flags): Promise<void> {
       'Then upload the zip under "Configure Autograder", and try it with "Test Autograder".',
     ].join('\n'),
   );
+}
+
+async function prepareTextbook(setup: Setup): Promise<void> {
+  try {
+    await textbookFor(setup, new AbortController().signal).index();
+  } catch (error) {
+    if (searchesTextbook(setup.assignment)) throw error;
+    setup.progress.note(`Warning: the textbook's index is not up to date. ${messageOf(error)}`);
+  }
 }
 
 /** Either way, the overrides go into the zip with the work that they were made for, where that is known. */
@@ -116,9 +123,6 @@ function variablesOf({ model, statedDeadline }: Settings): Record<string, string
 }
 
 /** Under the provider's own variable, so that it cannot follow a change of provider. */
-function keysOf({ model, embedderKey }: Settings): Record<string, string> {
-  return present({
-    [PROVIDERS[model.provider].keyVariable ?? 'GRADER_API_KEY']: model.apiKey,
-    GRADER_EMBEDDER_API_KEY: embedderKey,
-  });
+function keysOf({ model }: Settings): Record<string, string> {
+  return present({ [PROVIDERS[model.provider].keyVariable ?? 'GRADER_API_KEY']: model.apiKey });
 }

@@ -28,5 +28,6 @@ async function run(words: string[], flags: Flags): Promise<void> {
   const described = passages.map(
     (passage) => `${citationOf(passage)} (${passage.source}, score ${passage.score.toFixed(3)})\n\n${passage.text}`,
   );
-  console.log(flags.json ? JSON.stringify(passages, null, 2) : printable(described.join('\n\n---\n\n')));
+  const text = described.join('\n\n---\n\n') || 'The textbook seems to have nothing on that.';
+  console.log(flags.json ? JSON.stringify(passages, null, 2) : printable(text));
 }

@@ -3,12 +3,21 @@ import fs from 'fs-extra';
 import { GraderFault, messageOf } from '../../core/errors.js';
 import { writeAtomically } from '../../core/files.js';
 import { MEGABYTE } from '../../core/limits.js';
-import type { EmbedderOptions } from '../embedder.js';
+import type { Progress } from '../../core/progress.js';
+
+export interface HubOptions {
+  /** A local model is kept in a folder of its name, under this one. */
+  modelsFolder: string;
+  /** Where a local model is downloaded from, when it is absent. */
+  hubUrl: string;
+  signal: AbortSignal;
+  progress: Progress;
+}
 
 const STALL_SECONDS = 30;
 
 /** Resolves to the file's path. It appears whole or not at all, so one that is there is trusted. */
-export async function ensureModelFile(model: string, file: string, options: EmbedderOptions): Promise<string> {
+export async function ensureModelFile(model: string, file: string, options: HubOptions): Promise<string> {
   const path = join(options.modelsFolder, model, file);
   if (await fs.pathExists(path)) return path;
   const url = `${options.hubUrl.replace(/\/+$/, '')}/${model}/resolve/main/${file}`;
@@ -19,13 +28,12 @@ export async function ensureModelFile(model: string, file: string, options: Embe
     options.signal.throwIfAborted();
     const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
     throw new GraderFault(
-      `The embedding model ${model} could not be downloaded from ${url} (${cause}). Check its name and the ` +
-        `connection, or save that file as ${path}, or choose a remote textbook.embedder in the rubric.`,
+      `The model ${model} could not be downloaded from ${url} (${cause}). Check the connection, or save that file as ${path}.`,
     );
   }
 }
 
-async function download(url: string, label: string, options: EmbedderOptions): Promise<Buffer> {
+async function download(url: string, label: string, options: HubOptions): Promise<Buffer> {
   const stall = new AbortController();
   const timer = setTimeout(() => stall.abort(new Error(`nothing came for ${STALL_SECONDS} s`)), STALL_SECONDS * 1000);
   try {

@@ -1,40 +1,59 @@
+/** Embeddings from a sentence-transformers model that runs in this process. */
 import { join } from 'node:path';
 import { GraderFault, messageOf } from '../../core/errors.js';
 import { staysInside } from '../../core/files.js';
-import { once } from '../../core/once.js';
 import type { Embedder, EmbedderOptions } from '../embedder.js';
-import { ensureModelFile } from './download.js';
-import { loadEncoder, MODEL_FILES } from './encoder.js';
+import { type Network, openNetwork } from './onnx.js';
+import { meanDirection } from './vectors.js';
+
+/** What all-MiniLM-L6-v2 is meant to read at once, less the marks at either end. */
+const WINDOW_TOKENS = 254;
+
+async function encode(network: Network, text: string): Promise<number[]> {
+  const ids = network.tokenize(text);
+  const windows = Math.ceil(ids.length / WINDOW_TOKENS) || 1;
+  const edge = (window: number) => Math.round((window * ids.length) / windows);
+  const sums: number[][] = [];
+  for (let window = 0; window < windows; window++) {
+    const tokens = ids.slice(edge(window), edge(window + 1));
+    const states = await network.run('last_hidden_state', tokens);
+    const width = states.length / (tokens.length + 2);
+    const sum = new Array<number>(width).fill(0);
+    states.forEach((value, at) => {
+      sum[at % width] = (sum[at % width] ?? 0) + value;
+    });
+    sums.push(sum);
+  }
+  return meanDirection(sums);
+}
 
 export function openLocalEmbedder(name: string, options: EmbedderOptions): Embedder {
-  const folder = join(options.modelsFolder, name);
+  const network = openNetwork(name, 'onnx/model_quantized.onnx', options);
 
-  const files = once(async () => {
+  async function download() {
     if (!staysInside(name)) {
       throw new GraderFault(`textbook.embedder.name must look like Xenova/all-MiniLM-L6-v2, and is "${name}".`);
     }
-    const paths = new Map<string, string>();
-    for (const file of Object.values(MODEL_FILES)) {
-      paths.set(`${name}/${file}`, await ensureModelFile(name, file, options));
-    }
-    return paths;
-  });
-  const encoder = once(() => loadEncoder(folder));
+    await network.download().catch((error) => {
+      options.signal.throwIfAborted();
+      throw new GraderFault(`${messageOf(error)} You can also choose a remote textbook.embedder in the rubric.`);
+    });
+  }
 
   return {
     id: `local:${name}`,
-    files,
+    download,
     async embed(texts, onDone) {
       const vectors: number[][] = [];
       for (const text of texts) {
         options.signal.throwIfAborted();
-        await files();
+        await download();
         try {
-          vectors.push(await (await encoder())(text));
+          vectors.push(await encode(await network.load(), text));
         } catch (error) {
           throw new GraderFault(
-            `The embedding model ${name} does not run (${messageOf(error)}). Delete ${folder} to download it ` +
-              'again, or choose another textbook.embedder in the rubric.',
+            `The embedding model ${name} does not run (${messageOf(error)}). Delete ` +
+              `${join(options.modelsFolder, name)} to download it again, or choose another textbook.embedder in the rubric.`,
           );
         }
         onDone?.(vectors.length);

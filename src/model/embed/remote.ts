@@ -84,7 +84,7 @@ export function openRemoteEmbedder(name: string, options: EmbedderOptions): Embe
 
   return {
     id: `${provider}:${name}`,
-    files: async () => new Map(),
+    download: async () => {},
     async embed(texts, onDone) {
       const vectors: number[][] = [];
       while (vectors.length < texts.length) {

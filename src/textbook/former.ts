@@ -1,18 +1,12 @@
 /**
- * Cuts a document into chunks of 300 to 500 tokens. Sections are gathered until there is enough for one chunk. What
- * then exceeds the limit is split evenly into overlapping chunks, each edge moving a little to the best seam nearby.
+ * Verdicts that version 0.1.0 stored have a hash of its passages in their keys. This cuts a document as it did, only so
+ * that the hash can be computed and those verdicts found. Any change to what it returns loses them.
  */
 import type { DocumentPart, Page } from '../documents/document.js';
-import { sectionsOf, tokensIn, type Word, wordsOf } from './words.js';
+import { passageId } from './passage.js';
+import { cutterFor, divisionsOf, tokensIn, tokensOf, type Word, wordsOf } from './words.js';
 
-export interface Chunk {
-  text: string;
-  /** Of the section that most of it comes from. */
-  heading: string;
-  page: Page;
-  /** The headings above and within it. */
-  topics: string[];
-}
+export type FormerPassage = [id: string, heading: string, page: Page, topics: string];
 
 const TOKENS = { least: 300, most: 500, overlap: 60, slack: 24 };
 
@@ -25,13 +19,13 @@ const textOf = (words: readonly Word[]) =>
 
 /** Words' costs add up only nearly, so near the limits the text is counted as a whole. */
 function sizeOf(words: readonly Word[]): number {
-  const sum = words.reduce((total, word) => total + word.tokens, 0);
+  const sum = tokensOf(words);
   return sum > 2 * TOKENS.most ? sum : tokensIn(textOf(words));
 }
 
 /** Runs of whole sections, none too short unless the document is. */
 function* gather(parts: readonly DocumentPart[]): Generator<Word[]> {
-  const sections = sectionsOf(parts);
+  const sections = divisionsOf(parts);
   let full: Word[] = [];
   let open: Word[] = [];
   let openLevel = 0;
@@ -51,16 +45,8 @@ function* gather(parts: readonly DocumentPart[]): Generator<Word[]> {
 
 function split(words: Word[]): Word[][] {
   if (sizeOf(words) <= TOKENS.most) return [words];
-  const wordOfToken = words.flatMap((word, at) => new Array<number>(word.tokens).fill(at));
-  const total = wordOfToken.length;
-  const cutNear = (ideal: number): number => {
-    const from = Math.max(1, Math.ceil(ideal - TOKENS.slack));
-    const near = wordOfToken
-      .slice(from, Math.floor(ideal + TOKENS.slack) + 1)
-      .map((at, step) => ({ at, seam: words[at]?.seam ?? 0, distance: Math.abs(from + step - ideal) }))
-      .filter(({ at }, step) => wordOfToken[from + step - 1] !== at);
-    return near.sort((a, b) => b.seam - a.seam || a.distance - b.distance)[0]?.at ?? words.length;
-  };
+  const total = tokensOf(words);
+  const cutNear = cutterFor(words, TOKENS.slack);
   // Both edges may move, and the limits hold all the same.
   const margin = 2 * TOKENS.slack + 2;
   const count = Math.max(2, Math.ceil((total - TOKENS.overlap) / (TOKENS.most - margin - TOKENS.overlap)));
@@ -71,20 +57,20 @@ function split(words: Word[]): Word[][] {
   });
 }
 
-function toChunk(words: Word[]): Chunk {
+function describe(source: string, words: Word[]): FormerPassage {
   const shares = new Map<Word['trail'], number>();
   for (const { trail, tokens } of words) shares.set(trail, (shares.get(trail) ?? 0) + tokens);
   const main = [...shares].sort((a, b) => b[1] - a[1])[0]?.[0];
-  return {
-    text: textOf(words),
-    heading: main?.at(-1) ?? '',
-    page: words.find((word) => word.trail === main)?.page ?? null,
-    topics: [...new Set([...shares.keys()].flat())],
-  };
+  const page = words.find((word) => word.trail === main)?.page ?? null;
+  const topics = [...new Set([...shares.keys()].flat())].join('; ');
+  return [passageId(source, textOf(words)), main?.at(-1) ?? '', page, topics];
 }
 
-export function chunksOf(parts: readonly DocumentPart[]): Chunk[] {
-  const chunks: Chunk[] = [];
-  for (const run of gather(parts)) chunks.push(...split(run).map(toChunk));
-  return chunks;
+export function formerPassagesOf(source: string, parts: readonly DocumentPart[]): FormerPassage[] {
+  const passages = new Map<string, FormerPassage>();
+  for (const words of [...gather(parts)].flatMap(split)) {
+    const passage = describe(source, words);
+    if (!passages.has(passage[0])) passages.set(passage[0], passage);
+  }
+  return [...passages.values()];
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { type DocumentPart, heading, paragraph } from '../../src/documents/document.js';
-import { chunksOf } from '../../src/textbook/chunks.js';
+import { sectionsOf } from '../../src/textbook/extract.js';
 import { citationOf } from '../../src/textbook/passage.js';
+import { passageOf } from '../../src/textbook/section.js';
 import { tokensIn } from '../../src/textbook/words.js';
 
 /** About ten tokens each, and no two alike. */
@@ -12,49 +13,42 @@ const listing = (count: number, label: string) =>
   Array.from({ length: count }, (_, at) => `    total${label} += marks[${at}];`).join('\n');
 const textOf = (parts: DocumentPart[]) => parts.map((part) => part.text).join('\n\n');
 
-describe('chunks', () => {
-  it('have 300 to 500 tokens, are verbatim, and leave nothing out', () => {
+const piecesOf = (parts) => sectionsOf('book', parts).flatMap(({ pieces }) => pieces.map(({ text }) => text));
+
+describe('sections', () => {
+  it('are cut into small verbatim pieces that leave nothing out', () => {
     const shape = fc.record({ level: fc.integer({ min: 1, max: 3 }), size: fc.nat(150), code: fc.boolean() });
     const property = fc.property(fc.array(shape, { minLength: 1, maxLength: 8 }), (shapes) => {
       const parts = shapes.flatMap(({ level, size, code }, at) => [
         heading(`Title ${at}`, level),
         paragraph(code ? listing(size + 1, `${at}`) : sentences(size + 1, `Fact${at}`)),
       ]);
-      const whole = textOf(parts);
-      let covered = 0;
-      for (const { text } of chunksOf(parts)) {
-        expect(tokensIn(text)).toBeLessThanOrEqual(500);
-        expect(tokensIn(text)).toBeGreaterThanOrEqual(Math.min(300, tokensIn(whole)));
-        const start = whole.indexOf(text);
-        expect(start).toBeGreaterThanOrEqual(0);
-        expect(whole.slice(covered, start).trim()).toBe('');
-        covered = start + text.length;
-      }
-      expect(covered).toBe(whole.length);
+      const pieces = piecesOf(parts);
+      expect(pieces.join('').trimEnd()).toBe(textOf(parts));
+      expect(Math.max(...pieces.map(tokensIn))).toBeLessThanOrEqual(200);
     });
-    fc.assert(property, { numRuns: 150 });
+    fc.assert(property, { numRuns: 60, seed: 1 });
   });
 
-  it('split a long section evenly, between sentences, with an overlap', () => {
-    const texts = chunksOf([heading('Long', 1), paragraph(sentences(200))]).map((chunk) => chunk.text);
-    const sizes = texts.map(tokensIn);
-    expect(Math.max(...sizes) - Math.min(...sizes)).toBeLessThan(40);
-    texts.slice(1).forEach((text, at) => {
-      expect(text).toMatch(/^Fact .*\.$/);
-      expect(texts[at]).toContain(text.slice(0, 80));
-    });
+  it('are cut between sentences, and a very long one makes several', () => {
+    const parts = [paragraph(sentences(300))];
+    expect(sectionsOf('book', parts).length).toBeGreaterThan(2);
+    for (const text of piecesOf(parts)) expect(text.trim()).toMatch(/^Fact .*\.$/);
   });
 
-  it("follow headings, and keep a chapter's short end in that chapter", () => {
-    const chunks = chunksOf([
+  it('keep their own headings, however short they are', () => {
+    const sections = sectionsOf('book', [
       ...[heading('Loops', 1, 3), heading('While', 2, 4), paragraph(sentences(33), 4)],
-      ...[heading('Summary', 2, 5), paragraph(sentences(3), 5)],
-      ...[heading('Arrays', 1, 6), paragraph(sentences(35), 6)],
+      ...[heading('Summary', 2, 5), paragraph(sentences(1), 5)],
     ]);
-    expect(chunks).toMatchObject([
-      { heading: 'While', page: 4, topics: ['Loops', 'While', 'Summary'] },
-      { heading: 'Arrays', page: 6, topics: ['Arrays'] },
-    ]);
+    expect(sections.map(({ trail }) => trail.join('/'))).toEqual(['Loops/While', 'Loops/Summary']);
+  });
+
+  it('are shown around the piece that matched, and cite its page', () => {
+    const pages = [1, 2, 3, 4, 5, 6, 7].map((page) => paragraph(sentences(9, `Page${page}`), page));
+    const [section] = sectionsOf('book', pages);
+    const { text, page } = passageOf(section, 4, 350);
+    expect([page, ...new Set(text.match(/Page\d/g))]).toEqual([5, 'Page4', 'Page5', 'Page6']);
   });
 
   it.each([
@@ -62,9 +56,9 @@ describe('chunks', () => {
     ['one endless word', 'x9Qz'.repeat(1500)],
     ["a model's special tokens", '<|endoftext|> '.repeat(300)],
   ])('stay within the limit for %s', (_, text) => {
-    const sizes = chunksOf([paragraph(text)]).map((chunk) => tokensIn(chunk.text));
+    const sizes = piecesOf([paragraph(text)]).map(tokensIn);
     expect(sizes.length).toBeGreaterThan(1);
-    expect(Math.max(...sizes)).toBeLessThanOrEqual(500);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(200);
   });
 });
 

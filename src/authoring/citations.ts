@@ -1,0 +1,54 @@
+/** Shows the author what each item will cite, before a student is sent there. */
+import { type Assignment, type Item, isMeasured, itemsOf } from '../assignment/assignment.js';
+import { GraderFault, UsageError } from '../core/errors.js';
+import { FaultKind } from '../core/finding.js';
+import type { Services } from '../pipeline/assessment.js';
+import { citationOf, quoted } from '../textbook/passage.js';
+import { needsTextbook, queryOfItem } from '../textbook/queries.js';
+import type { Retriever } from '../textbook/retriever.js';
+import { fault, ok, type Remark, warning } from './trial.js';
+
+export async function checkCitations(assignment: Assignment, services: Services): Promise<Remark[]> {
+  const items = itemsOf(assignment);
+  if (!assignment.textbook) {
+    return items
+      .filter(({ read }) => read?.length)
+      .map(({ id }) => fault(`"${id}" has "read", but the rubric names no textbook.`));
+  }
+  let retriever: Retriever;
+  try {
+    retriever = await services.retriever();
+  } catch (error) {
+    if (!(error instanceof GraderFault || error instanceof UsageError)) throw error;
+    return [needsTextbook(assignment) ? fault(error.message) : warning(error.message)];
+  }
+  const citing = items.filter((item) => item.read?.length || queryOfItem(item));
+  return [
+    ...retriever.warnings().map(warning),
+    ...(await Promise.all(citing.map((item) => describeItem(item, retriever)))),
+    ...(items.some((item) => isMeasured(item) && !item.read) ? [await describeFaults(retriever)] : []),
+  ];
+}
+
+async function describeItem(item: Item, retriever: Retriever): Promise<Remark> {
+  if (item.kind === 'staff') return warning(`"${item.id}" has "read", but only staff write its feedback.`);
+  const citations = (await retriever.forItem(item)).map(citationOf);
+  return ok(
+    citations.length > 0
+      ? `"${item.id}" cites ${quoted(citations)}.`
+      : `"${item.id}" cites nothing, since the textbook seems not to cover it. If it does, name the section with "read".`,
+  );
+}
+
+async function describeFaults(retriever: Retriever): Promise<Remark> {
+  const lines: string[] = [];
+  for (const kind of FaultKind.options) {
+    const passage = await retriever.forFault(kind);
+    if (passage) lines.push(`${kind}: ${citationOf(passage)}`);
+  }
+  return ok(
+    lines.length > 0
+      ? ['A fault that the compiler or a test finds cites:', ...lines].join('\n')
+      : 'Faults that the compiler or a test finds cite nothing, since the textbook seems not to cover them.',
+  );
+}

@@ -1,0 +1,66 @@
+/** The costly half of a search: which sections bear on a query, if any do. It needs the models. */
+import { once } from '../core/once.js';
+import type { Reranker } from '../model/embed/reranker.js';
+import { DEFAULT_EMBEDDER } from '../model/embedder.js';
+import { signsOf } from './glossary.js';
+import { keywordSearch } from './keywords.js';
+import { isAside, type Section, titleOf, withHeadings } from './section.js';
+import { cosinesIn, type Index, type Match, pieceId } from './store.js';
+
+/** Each is added to a cosine. They were chosen on bench/retrieval/tuning.yaml. */
+const WEIGHTS = { words: 0.2, reranker: 0.015, stockHeading: 0.15, aside: -0.15 };
+/** What a relevant section reaches. */
+const LEAST = { together: 0.345, cosineAlone: 0.41, rerankerAlone: -3 };
+const RERANKED_SECTIONS = 16;
+
+export function openMatcher(
+  { embedder, sections, vectors }: Pick<Index, 'sections' | 'vectors'> & { embedder: string },
+  rerank: Reranker | undefined,
+) {
+  const keywords = once(() => keywordSearch(sections));
+
+  /** Every embedder has its own scale of cosines, and only the default's has been measured. */
+  function isRelevant(cosine: number, words: number, reranked: number): boolean {
+    if (embedder !== DEFAULT_EMBEDDER) return rerank ? reranked >= LEAST.rerankerAlone : words > 0;
+    return rerank ? cosine + WEIGHTS.reranker * reranked >= LEAST.together : cosine >= LEAST.cosineAlone;
+  }
+
+  /** Every section that could answer, best first, by its vector, its nearest piece's, and its words. */
+  async function candidatesFor(query: string, vector: number[]) {
+    const ofSection = await cosinesIn(vectors.sections, vector);
+    const ofPiece = await cosinesIn(vectors.pieces, vector);
+    const byWords = keywords()(query);
+    const bestByWords = [...byWords.values()].reduce((a, b) => Math.max(a, b), Number.MIN_VALUE);
+    const signs = signsOf(query);
+    const hasSign = (text: string) => signs.some((sign) => sign.test(text));
+    const candidateFrom = (section: Section) => {
+      const [nearest] = section.pieces
+        .map((piece, at) => ({
+          at,
+          text: withHeadings(section, piece),
+          cosine: ofPiece.get(pieceId(section, at)) ?? 0,
+        }))
+        .filter(({ text }) => signs.length === 0 || hasSign(text))
+        .sort((a, b) => b.cosine - a.cosine);
+      if (!nearest) return [];
+      const whole = ofSection.get(section.id) ?? 0;
+      const byHeading = (hasSign(titleOf(section)) ? WEIGHTS.stockHeading : 0) + (isAside(section) ? WEIGHTS.aside : 0);
+      const cosine = (whole + nearest.cosine) / 2 + byHeading;
+      const words = (byWords.get(section.id) ?? 0) / bestByWords;
+      return { id: section.id, nearest, whole, cosine, words, score: cosine + WEIGHTS.words * words };
+    };
+    return sections.flatMap(candidateFrom).sort((a, b) => b.score - a.score);
+  }
+
+  return async (query: string, vector: number[], count = 0): Promise<Match[]> => {
+    const candidates = (await candidatesFor(query, vector)).slice(0, Math.max(count, RERANKED_SECTIONS));
+    const matches: Match[] = [];
+    for (const { id, nearest, whole, cosine, words, score } of candidates) {
+      const reranked = (await rerank?.(query, nearest.text)) ?? 0;
+      // The section's own cosine is left for whoever queries the index.
+      const support = Number((score + WEIGHTS.reranker * reranked - whole / 2).toFixed(4));
+      if (isRelevant(cosine, words, reranked)) matches.push({ id, piece: nearest.at, support });
+    }
+    return matches;
+  };
+}
