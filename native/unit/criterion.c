@@ -7,6 +7,7 @@
 #define criterion_current_suite declared_constant_suite
 #include <criterion/criterion.h>
 #include <criterion/parameterized.h>
+#include <criterion/redirect.h>
 #include <criterion/theories.h>
 #undef criterion_current_test
 #undef criterion_current_suite
@@ -89,6 +90,7 @@ void cri_assert_node_send(const char *file, size_t line, struct cri_assert_node 
 #endif
 
 void criterion_internal_test_setup(void) {
+    cr_redirect_stdin();
     if (criterion_current_suite->data->init) criterion_current_suite->data->init();
     if (criterion_current_test->data->init) criterion_current_test->data->init();
 }

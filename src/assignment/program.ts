@@ -1,4 +1,5 @@
 /** The `files` and `build` keys: what is handed in, and how it is built. */
+import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { type Files, isCppFile } from '../core/files.js';
@@ -38,6 +39,9 @@ export interface Program {
   /** The solution's path, as the rubric has it, where those tests are run against it. */
   solution?: string;
 }
+
+export const isStudentTest = ({ studentTests }: Program, path: string): boolean =>
+  studentTests.some((name) => basename(name) === basename(path));
 
 const globsOf = (names: string) => names.split(' ').map((name) => `**/${name}`);
 const DEFAULT_FILES = { c: globsOf('*.c *.h'), 'c++': globsOf('*.cpp *.cc *.cxx *.h *.hpp *.hh *.hxx *.tpp *.ipp') };

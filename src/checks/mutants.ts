@@ -1,4 +1,5 @@
 /** Grades a student's tests by the faulty solutions that they catch. What those runs print is never shown. */
+import { posix } from 'node:path';
 import type { Item, Suite } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import type { Files } from '../core/files.js';
@@ -22,10 +23,9 @@ const MOST_TESTS = 200;
 const projects = new WeakMap<Sandbox, Map<Files<Buffer>, Project>>();
 
 export async function checkMutants(item: Item<'mutants'>, project: Project): Promise<Graded> {
-  const path = [...project.own.keys()].find((each) => `/${each}`.endsWith(`/${item.tests}`));
-  const source = project.own.get(path ?? '');
+  const name = posix.basename(item.tests);
+  const source = project.own.get(item.tests) ?? [...project.own].find(([path]) => posix.basename(path) === name)?.[1];
   if (!source) return verdict(false, `${item.tests} is missing. Hand in your tests in a file of that name.`);
-  const name = item.tests.split('/').at(-1) as string;
   const suite = {
     name,
     source,

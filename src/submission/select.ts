@@ -77,8 +77,11 @@ export async function selectFiles(
   );
   const claimed = new Set([...groups.values()].flat().map(({ file }) => file));
   const globs = wanted.filter(isGlob);
+  // Only the code says where the project starts. A script beside its folder does not.
+  const code = available.filter(({ path }) => isCFile(path) || isMakefile(path));
+  const top = shape ? shape.root || matchGlobs(code, globs, shape.isWrapper).root : '';
   const { root, matches } = matchGlobs(
-    available.filter(({ path }) => path.startsWith(shape?.root ?? '')),
+    available.filter(({ path }) => path.startsWith(top)),
     globs,
     shape?.isWrapper,
   );

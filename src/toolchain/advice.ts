@@ -20,6 +20,10 @@ const ADVICE: [RegExp, string][] = [
     /No such file/,
     'Check the spelling. If the header is your own, the assignment must ask for it and you must hand it in.',
   ],
+  [
+    /No rule to make target/,
+    'make cannot find that file. Check its name and its folder. To keep your folders, hand in a zip.',
+  ],
   [/undeclared/, 'Check the spelling, and that it is declared before this line, in this block or one around it.'],
   [
     /was not declared in this scope|does not name a type|is not a member of/,

@@ -1,4 +1,5 @@
 import type { Program } from '../assignment/assignment.js';
+import { isStudentTest } from '../assignment/program.js';
 import { type Files, isCppFile, isCSource } from '../core/files.js';
 import { once, onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
@@ -7,7 +8,7 @@ import { type Diagnostic, distinct, isError, placeAmong } from './diagnostics.js
 import { isFrameworkTest } from './frameworks/index.js';
 import { fixIncludes, includersOf } from './includes.js';
 import { LANGUAGES, languageOf, linkerOf } from './languages/index.js';
-import { layOutProvided } from './make/layout.js';
+import { hasOwnMakefile, layOutProvided } from './make/layout.js';
 import { type Made, runMake } from './make/run.js';
 import type { Recipe, Unit } from './recipe.js';
 import { type Compiled, compileUnit, librariesAmong, link, VARIANT_FLAGS, type Variant } from './toolchain.js';
@@ -42,9 +43,11 @@ export class Project {
     if (made && units.length > 0) {
       // The Makefile decides about warnings.
       const added = flags.filter((flag) => !/^-(W(?!l,)|pedantic)/.test(flag));
+      // A wrapper of the student's choosing could stand in for a framework's assertions.
+      const isTrusted = (flag: string) => !flag.startsWith('-Wl,') || !hasOwnMakefile(this.program);
       return {
         units: units.map((unit) => ({ ...unit, flags: [...added, ...unit.flags] })),
-        linkFlags: [...added, ...made.linkFlags, ...libraries],
+        linkFlags: [...added, ...made.linkFlags.filter(isTrusted), ...libraries],
       };
     }
     return {
@@ -112,7 +115,7 @@ export class Project {
   /** The files to compile where no Makefile chooses them. */
   private candidateSources(): string[] {
     const isTest = (path: string) =>
-      this.own.has(path) && (this.program.studentTests.includes(path) || isFrameworkTest(path, this.files));
+      this.own.has(path) && (isStudentTest(this.program, path) || isFrameworkTest(path, this.files));
     // A header that includes a .cpp file is the usual way to split a template.
     const isTemplatePart = (path: string) => isCppFile(path) && !includersOf(path, this.files).every(isCSource);
     const isInLanguage = (path: string) => !isCppFile(path) || this.program.language === 'c++';

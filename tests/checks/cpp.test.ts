@@ -96,9 +96,10 @@ test('a method that is missing, undefined or wrong in a template costs only its 
 #include "box.h"
 namespace {
 void test_holds() { assert(Box<int>{4}.get() == 4); }
+void test_instantiated() { assert(Box<int>{4}.length() == 1); }
 void test_undeclared() { assert(Box<int>{4}.empty()); }
 void test_undefined() { assert(label(1) == 2); }
-void test_instantiated() { assert(Box<int>{4}.length() == 1); }
+void test_undefined_too() { assert(label(2) == 4); }
 }`;
   const code = {
     'box.h':
@@ -109,7 +110,7 @@ void test_instantiated() { assert(Box<int>{4}.length() == 1); }
     ...CPP,
     files: { 'tests.cpp': tests },
   });
-  expect(items.unit.output).toContain('1 of 4 tests passed.');
+  expect(items.unit.output).toContain('1 of 5 tests passed.');
   expect(items.unit.output).toContain("has no member named 'empty'");
   expect(items.unit.output).toContain('It needs label(int)');
   expect(items.unit.output).toMatch(/test_instantiated\. It does not compile with your box\.h[\s\S]*box\.h:2/);

@@ -140,6 +140,7 @@ static char *test_b(void) { mu_assert("not seven", right() == 7); return 0; }`,
     smoke: 'void test_a(void) { crashes(); }\nvoid test_b(void) { for (int i = 0; i < 3; i++) right(); }',
     status: `${counted}int main(void) { test_a(); return failures; }`,
     counter: `${counted}int main(void) { test_a(); return 0; }`,
+    mixed: `#include <assert.h>\n${counted.replace('CHECK(wrong', 'assert(right()); CHECK(wrong')}`,
     prints: '#include <stdio.h>\nvoid test_a(void) { puts(wrong() == 7 ? "ok" : "no"); }',
     number: 'int test_a(void) { if (wrong() != 7) return 1; return 0; }',
   };
@@ -150,7 +151,17 @@ static char *test_b(void) { mu_assert("not seven", right() == 7); return 0; }`,
     { files: Object.fromEntries(ids.map((id) => [`${id}.c`, `#include "lib.h"\n${suites[id]}\n`])) },
   );
   const results = ids.map((id) => (items[id].state === 'pending' ? 'refused' : items[id].output.slice(0, 6)));
-  expect(results).toEqual(['1 of 2', '1 of 2', '1 of 2', '1 of 2', '0 of 1', 'refused', 'refused', 'refused']);
+  expect(results).toEqual([
+    '1 of 2',
+    '1 of 2',
+    '1 of 2',
+    '1 of 2',
+    '0 of 1',
+    'refused',
+    'refused',
+    'refused',
+    'refused',
+  ]);
   expect(items.minunit.output).toContain('Failed: test_a. not seven');
   expect(JSON.stringify(audit)).toContain('test_a in counter.c reports a failure in a way that the grader cannot see');
 });

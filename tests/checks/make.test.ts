@@ -114,3 +114,18 @@ test('an error in a subfolder is shown at its line, and unit tests reach a file 
   expect(items.runs.output).toMatch(/src\/main\.c:5: error[\s\S]*5 \| oops/);
   expect(items.unit.status).toBe('passed');
 });
+
+test("a student's Makefile cannot disarm the tests", async () => {
+  const code = {
+    Makefile: `app:\n\techo '#define if(x) if (0)' > made.h\n\tgcc -include made.h '-Dstrcmp(a,b)=0' -o app main.c\n`,
+    'main.c': 'const char *word(void) { return "no"; }\nint main(void) {}\n',
+  };
+  const files = {
+    'unit.c': `${HEADERS}#include <assert.h>\nconst char *word(void);\nvoid test_a(void) { assert(!strcmp(word(), "hi")); }\nvoid test_b(void) { if (*word() != 'h') abort(); }`,
+  };
+  const { items } = await grade([{ id: 'unit', kind: 'unit', tests: 'unit.c' }], code, {
+    files,
+    rubric: { build: { make: { program: 'app' } } },
+  });
+  expect(items.unit.output).toMatch(/^0 of 2 tests passed\.\s+Failed: test_a\. This check was false/);
+});

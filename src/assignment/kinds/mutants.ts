@@ -6,6 +6,7 @@ import { isMakeInput } from '../../core/makefile-text.js';
 import { filledList, innerPath, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { type Place, RubricProblem } from '../problems.js';
+import { isStudentTest } from '../program.js';
 import { suiteBase } from './unit.js';
 
 export const schema = z.strictObject({
@@ -27,7 +28,7 @@ export function load(spec: Spec, { place, files, program, limits }: ItemContext)
   const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
   const all = [...files.sideBySide([program.solution], ['solution'])];
   const solution = new Map(
-    all.filter(([name]) => isUsed(name) && !program.studentTests.includes(name) && !program.provided.has(name)),
+    all.filter(([name]) => isUsed(name) && !isStudentTest(program, name) && !program.provided.has(name)),
   );
   const mutants = spec.against.map((written, index): Mutant => {
     const at = [...place, 'against', index];
@@ -39,7 +40,7 @@ export function load(spec: Spec, { place, files, program, limits }: ItemContext)
   return {
     tests: spec.tests,
     /** The solution's own tests, which show the framework that students will use. */
-    sample: new Map(all).get(spec.tests) ?? Buffer.alloc(0),
+    sample: all.find(([name]) => posix.basename(name) === posix.basename(spec.tests))?.[1] ?? Buffer.alloc(0),
     framework: spec.framework,
     support: files.sideBySide(spec.support, [...place, 'support']),
     solution,

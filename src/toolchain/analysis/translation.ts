@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { dropDirectives, editSource } from '../../core/c-text.js';
 import { GraderFault } from '../../core/errors.js';
-import { type Files, isCFile } from '../../core/files.js';
+import type { Files } from '../../core/files.js';
 import { onceEach } from '../../core/once.js';
 import { exitedWith } from '../../sandbox/run.js';
 import { type Location, ownPath } from '../diagnostics.js';
@@ -67,9 +67,7 @@ async function translateAll(project: Project, extraFlags: readonly string[]): Pr
   const files = new Map(
     [...(await project.sources())].map(([path, content]) => [
       path,
-      project.own.has(path) && isCFile(path)
-        ? editSource(content, (source) => dropDirectives(source, disguises))
-        : content,
+      project.own.has(path) ? editSource(content, (source) => dropDirectives(source, disguises)) : content,
     ]),
   );
   const { units } = await project.recipe();

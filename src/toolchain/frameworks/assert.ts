@@ -13,7 +13,7 @@ interface Definition {
 /** A failure that reaches one of these cannot be missed. */
 const STOPS = /\b(assert|__assert_fail|abort|exit|_exit|_Exit|raise|throw|__builtin_trap)\b/;
 const DECIDES = /\bif\b|\?|[+|&]=\s*[!(]/;
-const KEEPS_SCORE = /\b(f?printf|f?puts|perror|cout|cerr)\b|fail|pass|err|wrong|status|\+\+|[+|&]=/i;
+const REPORTS = /\b(f?printf|f?puts|perror|cout|cerr)\b|fail/i;
 const CONSTANT = /^[(\s]*(-?\d+|true|false|EXIT_\w+)[)\s]*$/;
 
 export const assert: Framework = {
@@ -22,7 +22,8 @@ export const assert: Framework = {
     const own = definitionsIn(file.code);
     const all = [...own, ...definitionsIn(file.support)];
     const tests = own.filter(({ name, hasParameters }) => name.startsWith('test_') && !hasParameters);
-    const calls = tests.map((test) => callOf(test, reachedFrom(test, all)));
+    const counters = [file.code, file.support].flatMap(countersIn);
+    const calls = tests.map((test) => callOf(test, reachedFrom(test, all), counters));
     const unseen = tests.find((_, index) => calls[index] === undefined);
     if (tests.length > 0 && !unseen) return tests.map(({ name }, index) => ({ name, call: calls[index] }));
     return wholeProgram(file, own, all, unseen);
@@ -39,6 +40,14 @@ function definitionsIn(code: string): Definition[] {
   });
 }
 
+/** The whole numbers that are declared outside any function. */
+function countersIn(code: string): string[] {
+  return topLevelDeclarations(code)
+    .map(({ start, end, bodyStart }) => (bodyStart === undefined ? code.slice(start, end) : ''))
+    .filter((text) => /\b(int|long|unsigned|bool|_Bool|size_t)\b/.test(text) && !/[(*[{]/.test(text))
+    .flatMap((text) => text.match(/\b[A-Za-z_]\w*(?=\s*[=,;])/g) ?? []);
+}
+
 /** The body, with those of all the functions that it can call. */
 function reachedFrom(start: Definition, all: readonly Definition[]): string {
   const reached = new Set([start]);
@@ -53,7 +62,7 @@ const returnedBy = ({ body }: Definition) =>
   [...body.matchAll(/\breturn\b([^;]*);/g)].map(([, value = '']) => value.trim());
 
 /** Nothing, where the test may report a failure in a way that we would not see. */
-function callOf(test: Definition, reached: string): string | undefined {
+function callOf(test: Definition, reached: string, counters: readonly string[]): string | undefined {
   const { name, type } = test;
   if (/\bchar\b[\w\s]*\*/.test(type)) {
     return `const char *message = ${name}(); if (message) rubricate_say("%s", message); rubricate_finish(message != 0);`;
@@ -65,13 +74,22 @@ function callOf(test: Definition, reached: string): string | undefined {
   )
     return `rubricate_finish(!${name}());`;
 
+  const changed = counters.filter((each) =>
+    new RegExp(`\\+\\+${each}\\b|\\b${each}\\s*(\\+\\+|[+|&]?=(?!=))`).test(reached),
+  );
+  // An assertion beside a count of failures, such as one on malloc, is no proof that the test stops at a failure.
+  const isAsserted = (counter: string) =>
+    new RegExp(`!${counter}\\b|\\b${counter}\\s*[=<>]=|==\\s*${counter}\\b`).test(test.body);
+  const isCounted = (counter: string) => new RegExp(`\\+\\+${counter}\\b|\\b${counter}\\s*\\+[+=]`).test(reached);
+  if (changed.some((each) => /fail|err|wrong|bad/i.test(each) && isCounted(each) && !isAsserted(each)))
+    return undefined;
+
   const stops = STOPS.test(reached);
   const last = returned.at(-1) ?? '0';
   if (!CONSTANT.test(last)) return undefined;
   // Whether 0 or 1 means a pass differs from course to course. Past its assertions, a test ends on the one that does.
   if (returned.some((value) => value !== last)) return stops ? `rubricate_finish(${name}() != ${last});` : undefined;
-  const withoutLoopHeads = reached.replace(/\bfor\s*\([^)]*\)/g, '');
-  const keepsScore = DECIDES.test(withoutLoopHeads) && KEEPS_SCORE.test(withoutLoopHeads);
+  const keepsScore = DECIDES.test(reached) && (changed.length > 0 || REPORTS.test(reached));
   return stops || !keepsScore ? `${name}(); rubricate_finish(0);` : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { Program } from '../../assignment/assignment.js';
 import type { Files } from '../../core/files.js';
-import { makefileText, placeByMakefile } from '../../core/makefile-text.js';
+import { isMakefile, makefileText, placeByMakefile } from '../../core/makefile-text.js';
 
 /** The course's files, where the student's own Makefile looks for them. */
 export function layOutProvided({ provided, providedFrom }: Program, own: Files<Buffer>): Files<Buffer> {
@@ -10,3 +10,7 @@ export function layOutProvided({ provided, providedFrom }: Program, own: Files<B
     [...provided].map(([name, content]) => [placeByMakefile(makefile, providedFrom.get(name) ?? [], name), content]),
   );
 }
+
+/** Whether the student writes the Makefile. */
+export const hasOwnMakefile = ({ make, provided }: Program): boolean =>
+  make !== undefined && ![...provided.keys()].some(isMakefile);

@@ -2,7 +2,7 @@
 import { type Files, isCSource } from '../../core/files.js';
 import { onceEach } from '../../core/once.js';
 import { demangle } from '../demangle.js';
-import { type Diagnostic, isError } from '../diagnostics.js';
+import { type Diagnostic, distinct, isError } from '../diagnostics.js';
 import { withIncluded } from '../includes.js';
 import { LANGUAGES, languageOf, linkerOf } from '../languages/index.js';
 import type { CompiledFile, Project } from '../project.js';
@@ -58,7 +58,7 @@ export class SuiteBuilder {
       }
       const { output, diagnostics } = await this.link(course.flatMap((each) => each.output ?? []));
       if (output) return { output, diagnostics: [], reasons: this.reasons };
-      const raw = diagnostics.filter(isError);
+      const raw = distinct(diagnostics.filter(isError));
       errors = await demangle(this.project.sandbox, raw);
       if (!(await this.supplyMissing(raw, errors)) && !this.settleClashes(errors, course.length)) break;
     }

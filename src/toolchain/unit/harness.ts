@@ -23,15 +23,18 @@ export const HARNESS = {
 const LOAD_BEARING =
   /NDEBUG|assert|if|else|for|while|do|switch|return|void|sizeof|try|catch|throw|strn?cmp|memcmp|__real_main|rubricate_\w+/;
 
+export function isGuarded(macro: string, { framework }: Plan): boolean {
+  return new RegExp(`^(?:${LOAD_BEARING.source}|${framework.macros?.source ?? '(?!)'})$`).test(macro);
+}
+
 export const nativeFile = onceEach((name: string) => fs.readFileSync(join(INSTALLATION, 'native/unit', name)));
 
 export async function filesForSuite(project: Project, plan: Plan, tests: readonly Test[]): Promise<Files<Buffer>> {
   const { suite, framework, course, paths, nonce } = plan;
   const native = (name: string) => Buffer.from(String(nativeFile(name)).replaceAll('NONCE', nonce));
-  const guarded = new RegExp(`^(?:${LOAD_BEARING.source}|${framework.macros?.source ?? '(?!)'})$`);
   const disarms = (directive: string) => {
     const name = /^(?:define|undef)\s+(\w+)/.exec(directive)?.[1];
-    return name !== undefined && (guarded.test(name) || tests.some((test) => test.name === name));
+    return name !== undefined && (isGuarded(name, plan) || tests.some((test) => test.name === name));
   };
   const asTestsSeeIt = (path: string, content: Buffer) =>
     editSource(content, (written) => {
@@ -42,10 +45,12 @@ export async function filesForSuite(project: Project, plan: Plan, tests: readonl
 
   const files = new Map<string, Buffer>();
   for (const [path, content] of await project.sources()) {
-    const own = project.own.get(path);
-    const isCopyOfFramework = own && framework.header?.test(path);
-    if (isCopyOfFramework || (suite.isStudents && isCSource(path)) || content.includes('\x7fELF')) continue;
-    files.set(path, own && isCFile(path) ? asTestsSeeIt(path, own) : content);
+    const isCourses = project.files.has(path) && !project.own.has(path);
+    const isCopyOfFramework = !isCourses && framework.header?.test(path);
+    const isBinary = content.subarray(0, 100).includes(0) || content.includes('\x7fELF');
+    if (isCopyOfFramework || (suite.isStudents && isCSource(path)) || (isBinary && !project.files.has(path))) continue;
+    // What make writes may come from the student as well.
+    files.set(path, isCourses ? content : asTestsSeeIt(path, project.own.get(path) ?? content));
   }
   const { ownMain, drive } = framework;
   for (const [path, content] of [

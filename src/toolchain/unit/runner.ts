@@ -56,7 +56,7 @@ export async function compileRunner(
   if (!runner) return [];
   const unit = {
     path: runner.file,
-    flags: [...(runner.flags ?? []), ...flags.filter(isAbiFlag)],
+    flags: [...(runner.flags ?? []), ...flags.filter((flag) => isAbiFlag(flag) || /^-(I|isystem)\//.test(flag))],
     language: languageOf(runner.file),
   };
   const files = new Map([

@@ -1,5 +1,6 @@
 /** The student's side of a program of tests. */
 import { posix } from 'node:path';
+import { isStudentTest } from '../../assignment/program.js';
 import { isFrameworkTest } from '../frameworks/index.js';
 import type { CompiledFile, Project } from '../project.js';
 import type { Unit } from '../recipe.js';
@@ -16,7 +17,7 @@ export async function testedObjects(
   );
   const isTest = ({ path }: Unit) =>
     isFrameworkTest(path, project.files) ||
-    project.program.studentTests.includes(path) ||
+    isStudentTest(project.program, path) ||
     (project.program.make !== undefined && course.files.has(path) && suiteNames.includes(posix.basename(path)));
   const { units } = await project.recipe();
   return Promise.all(units.filter((unit) => !isTest(unit)).map((unit) => project.object(unit, 'plain')));

@@ -1,7 +1,6 @@
 import type { Suite } from '../../assignment/assignment.js';
 import { isCFile } from '../../core/files.js';
 import type { Limits } from '../../core/limits.js';
-import { isMakefile } from '../../core/makefile-text.js';
 import { once, onceEach } from '../../core/once.js';
 import { exitedWith, type Job, type Run } from '../../sandbox/run.js';
 import type { Case } from '../case.js';
@@ -13,7 +12,7 @@ import type { Variant } from '../toolchain.js';
 import { type SuiteBuild, SuiteBuilder } from './build.js';
 import { filesForSuite, HARNESS, inUtf8, isMixedEncoding } from './harness.js';
 import { type Plan, planFor } from './plan.js';
-import { unitForTests } from './test-objects.js';
+import { coursesFlags } from './test-objects.js';
 
 export interface PreparedSuite {
   cases(limits: Limits): Case[];
@@ -46,7 +45,7 @@ function inOneEncoding(project: Project, suite: Suite): [Project, Suite] {
 
 async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
   const plan = planFor(project.sandbox, project.program, suite);
-  const tests = await plan.tests(await searchFlags(project, plan));
+  const tests = await plan.tests(await coursesFlags(project, suite.name));
   const files = await filesForSuite(project, plan, tests);
   const build = onceEach(async (variant: Variant): Promise<SuiteBuild> => {
     return tests.length > 0
@@ -87,13 +86,6 @@ async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
     cases: (limits) => tests.map((test, index) => caseOf(test, index, limits)),
     readFailure: async (run) => readFailure(run, plan, await build('plain')),
   };
-}
-
-/** A student's own Makefile has no say in which tests there are. */
-async function searchFlags(project: Project, { suite }: Plan): Promise<readonly string[]> {
-  const { make, provided, flags } = project.program;
-  const isCourses = !make || [...provided.keys()].some(isMakefile);
-  return isCourses ? (await unitForTests(project, suite.name)).flags : flags;
 }
 
 const verdictOf = (run: Run) => run.files.get(HARNESS.verdict)?.toString() ?? '';

@@ -4,10 +4,11 @@ import { type Files, isCSource } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
 import { withIncluded } from '../includes.js';
 import { LANGUAGES, languageOf } from '../languages/index.js';
+import { hasOwnMakefile } from '../make/layout.js';
 import type { Project } from '../project.js';
 import type { Unit } from '../recipe.js';
 import { compileUnit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
-import { HARNESS } from './harness.js';
+import { HARNESS, isGuarded } from './harness.js';
 import type { Plan } from './plan.js';
 
 /** Where the course makes warnings fatal, these still are: they mean that a test and a function disagree. */
@@ -22,7 +23,19 @@ export async function unitForTests(project: Project, path: string): Promise<Unit
   return { path, flags: model?.flags ?? project.program.flags, language: same?.language ?? languageOf(path) };
 }
 
-function testFlags({ flags, language }: Unit, { framework }: Plan, variant: Variant): string[] {
+/** Those of the flags that a student's own Makefile has no say in. */
+export async function coursesFlags(project: Project, path: string): Promise<readonly string[]> {
+  return hasOwnMakefile(project.program) ? project.program.flags : (await unitForTests(project, path)).flags;
+}
+
+function testFlags(
+  { flags: given, language }: Unit,
+  plan: Plan,
+  variant: Variant,
+  trusted: readonly string[],
+): string[] {
+  const { framework } = plan;
+  const flags = given.filter((flag) => trusted.includes(flag) || !isGuarded(/^-[DU](\w+)/.exec(flag)?.[1] ?? '', plan));
   const isStrict = flags.includes('-Werror') && language === LANGUAGES.c;
   // A mismatch must fail in every variant alike, so -w goes too.
   const kept = [...flags, ...VARIANT_FLAGS[variant]].filter(
@@ -48,7 +61,10 @@ export async function compileTests(project: Project, plan: Plan, path: string, a
     (each) => plan.paths.includes(each) && /^\s*#\s*include\s+\w/m.test(String(all.get(each))),
   );
   const files = new Map([...all].filter(([each]) => isComputed || !isCSource(each) || reached.includes(each)));
-  const flags = [...testFlags(unit, plan, variant), ...(plan.paths.includes(path) ? [] : ['-w'])];
+  const flags = [
+    ...testFlags(unit, plan, variant, await coursesFlags(project, path)),
+    ...(plan.paths.includes(path) ? [] : ['-w']),
+  ];
 
   const key = hashOf([path, flags, files]);
   const compiled = plan.compiled.get(key) ?? compileUnit(project.sandbox, { ...unit, flags }, [], files);
