@@ -59,7 +59,9 @@ export function openMatcher(
       const reranked = (await rerank?.(query, nearest.text)) ?? 0;
       // The section's own cosine is left for whoever queries the index.
       const support = Number((score + WEIGHTS.reranker * reranked - whole / 2).toFixed(4));
-      if (isRelevant(cosine, words, reranked)) matches.push({ id, piece: nearest.at, support });
+      // The models make little of a lone name such as `isalpha`, and whoever asks for one wants where it stands.
+      const hasName = words > 0 && !query.includes(' ');
+      if (hasName || isRelevant(cosine, words, reranked)) matches.push({ id, piece: nearest.at, support });
     }
     return matches;
   };

@@ -119,7 +119,7 @@ it.skipIf(await isHubOutOfReach())(
   async () => {
     const chapters = ['03-control-flow.md', '05-arrays-and-strings.md', '06-pointers-and-memory.md'];
     const rubric = asking(
-      'The student never gives back the memory that was taken.',
+      'The program never frees its memory.',
       'Variables have names that say what they hold.',
       'Primes are found with a sieve.',
     );
