@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { hashOf } from '../../src/core/hash.js';
 import { type DocumentPart, heading, paragraph } from '../../src/documents/document.js';
 import { sectionsOf } from '../../src/textbook/extract.js';
+import { formerPassagesOf } from '../../src/textbook/former.js';
 import { citationOf } from '../../src/textbook/passage.js';
 import { passageOf } from '../../src/textbook/section.js';
 import { tokensIn } from '../../src/textbook/words.js';
@@ -60,6 +62,16 @@ describe('sections', () => {
     expect(sizes.length).toBeGreaterThan(1);
     expect(Math.max(...sizes)).toBeLessThanOrEqual(200);
   });
+});
+
+it('the passages of version 0.1.0, on which its stored verdicts depend, are still what it made', () => {
+  const parts = [3, 40, 120, 2, 33, 5].flatMap((size, at) => [
+    heading(`Title ${at}`, 1 + (at % 3), at),
+    paragraph(sentences(size, `Fact${at}`), at),
+  ]);
+  expect(hashOf(formerPassagesOf('book', parts))).toBe(
+    'bf834d8681587ae37fbad14c04f7dbea1d485af939218ba24864382ed38f8963',
+  );
 });
 
 it.each([
