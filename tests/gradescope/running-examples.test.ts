@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { expect, test } from 'vitest';
+import { REPOSITORY } from '../support/cli.js';
+import { deploy } from '../support/gradescope.js';
+
+test.each([
+  ['counting-server', [2, 2, 3], [/At counts\.c:1[57] your code .* a data race/, /Failed: a third client/]],
+  ['egg-boxes', [4, 4], [/Eggs: ‹-1›\n +Boxes: 0/]],
+  ['existing-autograder', [7], [/Failed: the year 1900[\s\S]*Expected common, got leap/]],
+])('%s is graded from its zip', async (name, scores, messages) => {
+  const folder = join(REPOSITORY, 'examples', name);
+  const filesIn = (inner) =>
+    Object.fromEntries(
+      fs.readdirSync(join(folder, inner)).map((file) => [file, fs.readFileSync(join(folder, inner, file))]),
+    );
+  const { submit } = await deploy(folder);
+  expect((await submit(filesIn('solution'))).results.score).toBe(10);
+
+  const { results } = await submit(filesIn('submission'));
+  expect(results.tests.map(({ score }) => score)).toEqual(scores);
+  for (const message of messages) expect(results.tests.map(({ output }) => output).join('\n')).toMatch(message);
+});
