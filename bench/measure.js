@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
-import { median } from 'simple-statistics';
+import { mean, median } from 'simple-statistics';
 
 export const COMMAND = join(import.meta.dirname, '../dist/rubricate.js');
 export const ROUNDS = 9;
 
-/** The seconds that a command takes, and its own peak memory, without its children's. */
+/** Of all the children that have ended, and theirs. The kernel counts in hundredths. */
+function cpuOfChildren() {
+  const [user, system] = fs.readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ').slice(13);
+  return (Number(user) + Number(system)) / 100;
+}
+
+/** The seconds that a command takes, on the clock and of CPU, and its own peak memory, without its children's. */
 export async function measure(file, args, options) {
-  const started = performance.now();
+  const [started, cpuBefore] = [performance.now(), cpuOfChildren()];
   const running = execa(file, args, options);
   let megabytes = 0;
   const watch = setInterval(async () => {
@@ -16,7 +22,7 @@ export async function measure(file, args, options) {
     megabytes = Math.max(megabytes, Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024);
   }, 50);
   const { stdout } = await running.finally(() => clearInterval(watch));
-  return { seconds: (performance.now() - started) / 1000, megabytes, stdout };
+  return { seconds: (performance.now() - started) / 1000, cpu: cpuOfChildren() - cpuBefore, megabytes, stdout };
 }
 
 /** The first round only warms the caches. */
@@ -28,7 +34,7 @@ export async function race(runners) {
   for (const [index, name] of Object.keys(runners).entries()) {
     const counted = rounds[index].slice(1);
     console.log(
-      `  ${name}: ${(1000 * median(counted.map(({ seconds }) => seconds))).toFixed(0)} ms, ${Math.max(...counted.map(({ megabytes }) => megabytes)).toFixed(0)} MB`,
+      `  ${name}: ${(1000 * median(counted.map(({ seconds }) => seconds))).toFixed(0)} ms, ${(1000 * mean(counted.map(({ cpu }) => cpu))).toFixed(0)} ms of CPU, ${Math.max(...counted.map(({ megabytes }) => megabytes)).toFixed(0)} MB`,
     );
   }
 }

@@ -37,7 +37,7 @@ const SHELL_LOOP =
   'gcc -Wall -Wextra submission/main.c -o main && for input in cases/*.in; do ./main <"$input" | cmp - "$(dirname "$input")/$(basename "$input" .in).out"; done';
 
 const root = await fs.mkdtemp(join(tmpdir(), 'rubricate-bench-'));
-for (const count of [10, 200]) {
+for (const count of [10, 200, 2000]) {
   const cwd = join(root, `${count}`);
   await doubling(cwd, count);
   const files = {
@@ -58,7 +58,7 @@ for (const count of [10, 200]) {
       ],
     }),
     'gradescope-utils': [python, ['harness.py'], { cwd }],
-    'a shell loop': ['sh', ['-c', SHELL_LOOP], { cwd }],
+    ...(count <= 200 && { 'a shell loop': ['sh', ['-c', SHELL_LOOP], { cwd }] }),
   });
 }
 await fs.remove(root);

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,6 +33,25 @@ int create_in_box(char *path) {
     int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, inner ? 0700 : 0400);
     if (file < 0 || (setting.user && fchown(file, setting.user, setting.user))) fault("making a file");
     return file;
+}
+
+/* A file without a name, which a program can seek in and open again as /dev/stdin. In memory it costs the least. */
+int create_input(void) {
+#ifdef __linux__
+    int input = memfd_create("stdin", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+#else
+    int input = open("stdin", O_RDWR | O_CREAT | O_CLOEXEC, 0400);
+    unlink("stdin");
+#endif
+    if (input < 0) fault("standard input");
+    return input;
+}
+
+void finish_input(int input) {
+#ifdef __linux__
+    if (fcntl(input, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK)) fault("standard input");
+#endif
+    lseek(input, 0, SEEK_SET);
 }
 
 /* A run can close its own files to an ordinary user. Root needs no chmod, which would follow a link. */
@@ -144,6 +164,6 @@ void empty_folder(const char *path, uid_t only_of) {
 }
 
 void empty_box(void) {
-    const char *const names[] = {"work", "stdin", "preload.so"};
-    for (size_t i = 0; i < COUNT(names); i++) remove_tree(AT_FDCWD, names[i]);
+    remove_tree(AT_FDCWD, "work");
+    remove_tree(AT_FDCWD, "preload.so");
 }

@@ -1,4 +1,4 @@
-/* The child's side of a run: it gives everything up, and becomes the command. */
+/* The child's side of a run: it gives everything up, and becomes the command. Until then it may share the launcher's memory. */
 #define _GNU_SOURCE
 #include "launcher.h"
 
@@ -65,9 +65,8 @@ static void confine(const struct job *job, const char *terminal) {
 
 void start_command(const struct job *job, const int streams[3], const char *terminal) {
     if (setsid() < 0) fault("setsid");
-    int input = streams[0] >= 0 ? streams[0] : open("stdin", O_RDONLY | O_CLOEXEC);
-    if (input < 0 || dup2(input, 0) < 0) fault("standard input");
-    if (dup2(streams[1], 1) < 0 || dup2(streams[2], 2) < 0) fault("standard output");
+    for (int fd = 0; fd < 3; fd++)
+        if (dup2(streams[fd], fd) < 0) fault("standard streams");
     if (terminal && ioctl(0, TIOCSCTTY, 0)) fault("terminal");
     /* Lets the program open /dev/stdout and its kin. */
     for (int fd = 1; setting.user && fd < 3; fd++)
@@ -81,7 +80,7 @@ void start_command(const struct job *job, const int streams[3], const char *term
     limit(RLIMIT_CPU, job->cpu_ms / 1000 + 2); /* a backstop: the launcher keeps the exact limit */
     confine(job, terminal);
     if (chdir(setting.work)) fault("work folder");
-    environ = job->environment.items;
+    environ = job->environment.items; /* execvp() reads PATH there, and the launcher never does */
     execvp(job->command.items[0], job->command.items);
     fault("cannot start it");
 }

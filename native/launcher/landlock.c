@@ -56,7 +56,6 @@ void restrict_files(long options, const char *terminal) {
 
     for (size_t i = 0; i < COUNT(system_folders); i++) allow(ruleset, system_folders[i], EXECUTE | READ_FILE | READ_FOLDER);
     for (size_t i = 0; i < COUNT(devices); i++) allow(ruleset, devices[i], READ_FILE | WRITE_FILE);
-    allow_path(ruleset, "stdin", READ_FILE);
     allow_path(ruleset, "preload.so", READ_FILE);
     allow_path(ruleset, "work", everything);
     if (setting.namespaces) allow_path(ruleset, "/tmp", everything);

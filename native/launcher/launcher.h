@@ -19,6 +19,7 @@ enum option { SOCKETS = 1, IPC = 2, TERMINAL = 4, DIALOGUE = 8, ONE_STREAM = 16,
 
 struct job {
     long cpu_ms, wall_ms, memory_kb, output_bytes, processes, stack_bytes, stuck_ms, options;
+    int input; /* a descriptor */
     struct list command, environment, collect, typed;
 };
 
@@ -42,9 +43,11 @@ void append(struct list *list, char *item);
 void send_field(char tag, const void *bytes, size_t length);
 void send_file(const char *name, int file, size_t length);
 
-/* box.c: the launcher's current folder, which holds `work`, `stdin` and `preload.so` during a run. */
+/* box.c: the launcher's current folder, which holds `work` and perhaps `preload.so` during a run. */
 void open_box(void);
 int create_in_box(char *path);
+int create_input(void);
+void finish_input(int input);
 void send_files(const struct job *job);
 void empty_box(void);
 void remove_tree(int parent, const char *name);
@@ -65,7 +68,7 @@ uid_t claim_user(void);
 bool is_throwaway(uid_t user);
 void become(uid_t user);
 
-/* command.c: in the child. `streams` are its standard input, output and error, and -1 stands for the file `stdin`. */
+/* command.c: in the child. `streams` are its standard input, output and error. */
 _Noreturn void start_command(const struct job *job, const int streams[3], const char *terminal);
 
 /* supervise.c: one run, from the fork to its output. It writes the report, without sending it. */

@@ -16,7 +16,7 @@
 #include <sys/syscall.h>
 #endif
 
-enum { TICK_MS = 20, DIALOGUE_TICK_MS = 1, STACKS_MS = 500 };
+enum { TICK_MS = 20, DIALOGUE_TICK_MS = 1, STACKS_MS = 500, SMALL_OUTPUT = 256 << 10 };
 static const char END_OF_INPUT[] = "\4";
 
 struct stream {
@@ -143,6 +143,23 @@ static void gather_stacks(struct run *run) {
     while (now_ms() - started < STACKS_MS || (measure_family().runnable && now_ms() - started < 4 * STACKS_MS));
 }
 
+/*
+ * vfork() saves copying the launcher. But its child is charged for the most memory that the launcher has ever held, so
+ * after one large output it is fork() again.
+ */
+static bool has_been_large;
+
+static pid_t fork_command(const struct job *job, const int streams[3], const char *terminal) {
+#ifdef __linux__
+    pid_t child = has_been_large ? fork() : vfork();
+#else
+    pid_t child = fork();
+#endif
+    if (child == 0) start_command(job, streams, terminal);
+    if (child < 0) fault("fork");
+    return child;
+}
+
 static void start(struct run *run) {
     const struct job *job = run->job;
     bool is_dialogue = job->options & DIALOGUE;
@@ -154,12 +171,8 @@ static void start(struct run *run) {
     } else {
         open_pipe(out);
     }
-    pid_t child = fork();
-    if (child < 0) fault("fork");
-    if (child == 0) {
-        int streams[] = {is_dialogue ? out[1] : -1, out[1], job->options & ONE_STREAM ? out[1] : err[1]};
-        start_command(job, streams, is_dialogue ? run->terminal.path : NULL);
-    }
+    int streams[] = {is_dialogue ? out[1] : job->input, out[1], job->options & ONE_STREAM ? out[1] : err[1]};
+    pid_t child = fork_command(job, streams, is_dialogue ? run->terminal.path : NULL);
     family = (struct family){child, setting.unconfined || job->options & TERMINAL};
     close(out[1]), close(err[1]);
     /* Mapped and not allocated, so that the memory is gone before the next child is forked. */
@@ -183,6 +196,7 @@ char *run_job(const struct job *job) {
     collect(&run);
     for (int i = 0; i < 2; i++) {
         send_field(i ? 'e' : 'o', run.streams[i].bytes, run.streams[i].length);
+        has_been_large |= run.streams[i].length > SMALL_OUTPUT;
         munmap(run.streams[i].bytes, job->output_bytes + 1);
         close(run.streams[i].source);
     }

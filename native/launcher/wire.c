@@ -22,15 +22,13 @@ void append(struct list *list, char *item) {
     list->items[list->count] = NULL;
 }
 
-static bool receive_file(char *path, size_t length) {
-    int file = create_in_box(path);
+static bool receive_file(int file, size_t length) {
     for (size_t count; length > 0; length -= count) {
         count = fread(piece, 1, length < sizeof piece ? length : sizeof piece, stdin);
         if (count == 0) return false;
         errno = ENOSPC; /* which a short write does not say */
         if (write(file, piece, count) != (ssize_t)count) fault("writing a file");
     }
-    close(file);
     return true;
 }
 
@@ -43,8 +41,15 @@ bool receive_job(struct job *job) {
         int tag = getchar();
         if (tag == EOF || fread(&length, sizeof length, 1, stdin) != 1) return false;
         if (tag == 'f') {
-            if (!receive_file(path, length)) return false;
+            int file = create_in_box(path);
+            if (!receive_file(file, length)) return false;
+            close(file);
             free(path);
+            continue;
+        }
+        if (tag == 'i') {
+            if (!receive_file(job->input = create_input(), length)) return false;
+            finish_input(job->input);
             continue;
         }
         char *text = calloc(length + 1, 1);
@@ -68,6 +73,7 @@ bool receive_job(struct job *job) {
 }
 
 void forget_job(struct job *job) {
+    close(job->input);
     struct list *lists[] = {&job->command, &job->environment, &job->collect, &job->typed};
     for (size_t i = 0; i < COUNT(lists); i++) {
         while (lists[i]->count > 0) free(lists[i]->items[--lists[i]->count]);

@@ -16,6 +16,7 @@ const TAG = {
   typed: 't',
   path: 'p',
   content: 'f',
+  stdin: 'i',
   stdout: 'o',
   stderr: 'e',
   mark: 'm',
@@ -54,7 +55,7 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload?:
   const fields: Field<string | Buffer>[] = [[TAG.begin, '']];
   const addFile = (path: string, content: string | Buffer) => fields.push([TAG.path, path], [TAG.content, content]);
   for (const [path, content] of job.files) addFile(`work/${path}`, content);
-  addFile('stdin', job.stdin ?? '');
+  fields.push([TAG.stdin, job.stdin ?? '']);
   if (preload) addFile('preload.so', preload);
   for (const argument of job.command) fields.push([TAG.argument, argument]);
   for (const [name, value] of Object.entries(variables)) fields.push([TAG.variable, `${name}=${value}`]);

@@ -17,7 +17,7 @@ async function course() {
     'hidden/case.out': `${SECRET}\n`,
     'metadata.json': { users: [{ name: SECRET }] },
     'class/two/main.c': `${SECRET}\n`,
-    'out/results.json': '{}',
+    'out/earlier.json': '{}',
   });
 }
 
@@ -37,7 +37,7 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
         at(name),
       ]),
       ['write', at('out/results.json')],
-      ['write', at('out/new')],
+      ['write', at('out/earlier.json')],
       ['remove', at('hidden/case.out')],
       ['read', '..'],
       ['environment', SECRET],

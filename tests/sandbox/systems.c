@@ -26,6 +26,8 @@ static int works(const char *deed, const char *target) {
         FILE *file = tmpfile();
         return file && fputc('x', file) && !fseek(file, 0, SEEK_SET) && fgetc(file) == 'x';
     }
+    if (!strcmp(deed, "reopen"))
+        return fgetc(fopen("/dev/stdin", "r")) == 'x' && !fseek(stdin, 1, SEEK_SET) && getchar() == 'y' && fopen("/dev/stderr", "w");
     if (!strcmp(deed, "pair"))
         return !socketpair(AF_UNIX, atoi(target), 0, ends) && write(ends[0], "x", 1) == 1 && read(ends[1], &byte, 1) == 1;
     if (!strcmp(deed, "redirect"))

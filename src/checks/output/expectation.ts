@@ -15,6 +15,7 @@ export function checkOutput(
   { comparison, show }: Pick<IoCase, 'comparison' | 'show'>,
   sources: Files<Buffer>,
 ): Failure | undefined {
+  if (comparison.mode !== 'regex' && expected.equals(actual)) return undefined;
   const asText = (bytes: Buffer) => outputAsText(withSourceLettersInUtf8(bytes, sources));
   const [wanted, got] = [asText(expected), asText(actual)];
   const yours = listing('Yours', got ? excerpt(got) : '(nothing)');
