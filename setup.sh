@@ -16,7 +16,7 @@ fail() {
 install_packages() {
   local missing=() package
   (($# > 0)) || return 0
-  command -v apt-get >/dev/null && command -v dpkg-query >/dev/null ||
+  command -v apt-get >/dev/null ||
     fail "this base image has no apt, so $* cannot be installed. In Gradescope's autograder settings, choose an Ubuntu image."
   for package in "$@"; do
     [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")

@@ -36,7 +36,7 @@ export interface Program {
   hasUnitTests: boolean;
   /** Files of tests that the student writes. They are handed in, but are no part of the program. */
   studentTests: string[];
-  /** The solution's path, as the rubric has it, where those tests are run against it. */
+  /** The solution's path, as the rubric has it. An item that reads it puts it in the zip. */
   solution?: string;
 }
 
@@ -79,6 +79,6 @@ export function loadProgram(
     make: build.make,
     hasUnitTests: items.some((item) => item.kind === 'unit'),
     studentTests,
-    solution: studentTests.length > 0 ? rubric.solution : undefined,
+    solution: rubric.solution,
   };
 }

@@ -32,6 +32,7 @@ export async function checkMutants(item: Item<'mutants'>, project: Project): Pro
     support: item.support,
     siblings: new Map(),
     framework: item.framework,
+    env: item.env,
     isStudents: true,
   };
   try {

@@ -4,7 +4,7 @@ import { shorten } from '../core/text.js';
 import type { Case } from '../toolchain/case.js';
 import { type Diagnostic, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { explainEnding, printed } from '../toolchain/faults/explain.js';
+import { diagnoseEnding, printed } from '../toolchain/faults/explain.js';
 import type { Project } from '../toolchain/project.js';
 import { planFor } from '../toolchain/unit/plan.js';
 import { testedObjects } from '../toolchain/unit/student-objects.js';
@@ -69,7 +69,7 @@ async function findFailure(project: Project, test: Case, suite: PreparedSuite): 
   }
   return {
     summary: `The test ${describeEnding(run.ending, job.limits).what}.`,
-    details: () => explainEnding(project, test, job, run),
+    explain: () => diagnoseEnding(project, test, job, run),
   };
 }
 

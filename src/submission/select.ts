@@ -43,16 +43,9 @@ interface Wanted {
 }
 
 /** Where a Makefile builds the program, the upload keeps its shape. */
-export async function selectProgram(upload: Upload, { files, provided, make }: Wanted): Promise<Selection> {
-  return selectFiles(upload, files, [...provided.keys()], make ? await findShape(upload, provided) : undefined);
-}
-
-export async function selectFiles(
-  upload: Upload,
-  wanted: readonly string[],
-  overridden: readonly string[],
-  shape?: Shape,
-): Promise<Selection> {
+export async function selectProgram(upload: Upload, { files: wanted, provided, make }: Wanted): Promise<Selection> {
+  const overridden = [...provided.keys()];
+  const shape = make ? await findShape(upload, provided) : undefined;
   // A subfolder's Makefile is no copy of the course's.
   const isCopy = (path: string, name: string) =>
     couldBe(path, name) && !(shape && isMakefile(name) && shape.isInnerMakefile(path, name));

@@ -98,3 +98,11 @@ test("a Unity suite's cases are RUN_TEST's targets", async () => {
 test("Unity left out of the rubric is not the student's fault", async () => {
   expect((await unit(ADD + NEGATE, { files: UNITY })).state).toBe('pending');
 });
+
+test("tests get the item's env", async () => {
+  const files = {
+    'tests.c': '#include <assert.h>\n#include <stdlib.h>\nvoid test_a(void) { assert(getenv("MODE")); }',
+  };
+  const { results } = await grade([{ id: 'unit', kind: 'unit', tests: 'tests.c', env: { MODE: 'x' } }], ADD, { files });
+  expect(results.score).toBe(10);
+});

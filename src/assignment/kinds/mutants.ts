@@ -42,6 +42,7 @@ export function load(spec: Spec, { place, files, program, limits }: ItemContext)
     /** The solution's own tests, which show the framework that students will use. */
     sample: all.find(([name]) => posix.basename(name) === posix.basename(spec.tests))?.[1] ?? Buffer.alloc(0),
     framework: spec.framework,
+    env: spec.env,
     support: files.sideBySide(spec.support, [...place, 'support']),
     solution,
     mutants,

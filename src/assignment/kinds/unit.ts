@@ -6,11 +6,12 @@ import { cleanSource } from '../../documents/source.js';
 import { filledList, list, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { RubricProblem } from '../problems.js';
-import { runBase } from '../run-settings.js';
+import { env, runBase } from '../run-settings.js';
 
 /** The keys of an item that builds unit tests. */
 export const suiteBase = {
   ...runBase,
+  env: env.optional(),
   support: list(path).default([]),
   framework: z.enum(['assert', 'unity', 'criterion', 'check', 'cmocka', 'googletest', 'catch2']).optional(),
 };
@@ -53,5 +54,6 @@ function loadSuites(spec: Spec, { place, files }: ItemContext): Suite[] {
     support,
     siblings: new Map(tests.filter(([other]) => other !== name)),
     framework: spec.framework,
+    env: spec.env,
   }));
 }
