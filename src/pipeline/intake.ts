@@ -4,7 +4,8 @@ import { hashOf } from '../core/hash.js';
 import { onceEach } from '../core/once.js';
 import { type SubmissionRecord, WORK_HALF } from '../core/record.js';
 import type { Sandbox } from '../sandbox/run.js';
-import { type Selection, selectAnswerFile, selectProgram } from '../submission/select.js';
+import { selectAnswerFile } from '../submission/answer-file.js';
+import { type Selection, selectProgram } from '../submission/select.js';
 import { hashUpload, readUpload, UploadRefused } from '../submission/upload.js';
 import { Project } from '../toolchain/project.js';
 

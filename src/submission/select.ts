@@ -16,12 +16,10 @@ import {
   matchGlobs,
   mergeNumberedCopies,
 } from './candidates.js';
-import { findShape, type Shape } from './shape.js';
+import { findShape } from './shape.js';
 import { type Upload, type UploadedFile, UploadRefused } from './upload.js';
 
 export const SELECTION_LIMITS = { files: 500, megabytes: 20 };
-
-const ANSWER_FORMATS = ['txt', 'md', 'rmd', 'qmd', 'pdf', 'docx'];
 
 export interface Selection {
   /** By the name that the build uses. Sources are UTF-8, or the single-byte encoding that they were saved in. */
@@ -116,46 +114,16 @@ export async function selectProgram(upload: Upload, { files: wanted, provided, m
       files.set(path, Buffer.alloc(0));
   }
   if (root && matches.size > 0) notes.push(`Used the files in ${root}.`);
-  if (groups.size === 0)
-    problems.push(
-      `No file matches ${listOf(
-        globs.map((glob) => glob.replace('**/', '')),
-        5,
-      )}. ${uploaded} Submit your source files.`,
-    );
+  const kinds = globs.map((glob) => glob.replace('**/', ''));
+  if (groups.size === 0) problems.push(`No file matches ${listOf(kinds, 5)}. ${uploaded} Submit your source files.`);
   return { files, notes, problems, isAmbiguous };
-}
-
-/** The one file of written answers. `answers.pdf` will do where `answers.md` is asked for. */
-export async function selectAnswerFile(upload: Upload, wanted: string): Promise<Selection> {
-  const stem = wanted.replace(/\.\w+$/, '');
-  const named = (name: string) =>
-    isGlob(name)
-      ? [...matchGlobs(upload.files, [name]).matches.values()].flat()
-      : candidatesForName(upload.files, name);
-  const isLoneAnswer =
-    upload.isLoneFile && ANSWER_FORMATS.some((format) => upload.files[0]?.path.toLowerCase().endsWith(`.${format}`));
-  const asAsked = isLoneAnswer ? upload.files.map((file) => ({ file })) : named(wanted);
-  const inOtherFormats = () => [...ANSWER_FORMATS, 'md.txt'].flatMap((format) => named(`${stem}.${format}`));
-  const candidates = asAsked.length > 0 ? asAsked : inOtherFormats();
-  const paths = candidates.map(({ file }) => file.path);
-  const chosen = await choose(
-    candidates.map(({ file }) => ({ file, exact: endsWithPath(file.path, wanted) })),
-    (file) => file.read(),
-  );
-  if (!chosen) {
-    const problem = paths.length > 0 ? ambiguity(paths, wanted) : absence(upload, wanted);
-    return { files: new Map(), notes: [], problems: [problem], isAmbiguous: paths.length > 0 };
-  }
-  const notes = chosen.path === wanted ? [] : [`Used ${chosen.path} as ${wanted}.`];
-  return { files: new Map([[chosen.path, await chosen.read()]]), notes, problems: [], isAmbiguous: false };
 }
 
 const contentsOf = ({ files }: Upload) =>
   files.length > 0 ? `The upload holds ${listOf(files.map((file) => file.path))}.` : 'The upload is empty.';
-const absence = (upload: Upload, name: string) =>
+export const absence = (upload: Upload, name: string) =>
   `${name} is missing. ${contentsOf(upload)} Submit again with a file named ${name}.`;
-const ambiguity = (paths: readonly string[], name: string) =>
+export const ambiguity = (paths: readonly string[], name: string) =>
   `${listOf(paths)} differ, and each could be your ${name}, so none was used. Submit again with just one, named ${name}.`;
 
 function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> {
