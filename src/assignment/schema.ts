@@ -5,6 +5,7 @@ import { KINDS } from './kinds/index.js';
 import { model } from './model-settings.js';
 import { policy } from './policy-settings.js';
 import { build } from './program.js';
+import { repair } from './repair-settings.js';
 import { allow, limits } from './run-settings.js';
 import { textbook } from './textbook-settings.js';
 
@@ -37,6 +38,7 @@ export const RubricSchema = z.strictObject({
   limits: limits.optional(),
   allow: allow.optional(),
   policy,
+  repair,
   textbook: textbook.optional(),
   model,
   // `feedback: false` is short for `feedback: { advice: false, summary: false }`.

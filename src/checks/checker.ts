@@ -15,9 +15,20 @@ const CHECKER_LIMITS: Limits = { time: 10, memory: 512, output: 1 };
 
 export type RunChecker = (ioCase: IoCase, run: Run) => Promise<Failure | undefined>;
 
+/** A checker is the same for every submission. */
+const executables = new WeakMap<Checker, Promise<Buffer>>();
+
+function executableOf(sandbox: Sandbox, checker: Checker): Promise<Buffer> {
+  const executable = executables.get(checker) ?? compileChecker(sandbox, checker);
+  executables.set(checker, executable);
+  // The cause may pass, as a busy machine does.
+  executable.catch(() => executables.delete(checker));
+  return executable;
+}
+
 /** The instructor's judge of one run. It gets a folder of its own, where no student's code runs. */
 export async function prepareChecker(sandbox: Sandbox, checker: Checker): Promise<RunChecker> {
-  const executable = isCSource(checker.name) ? await compileChecker(sandbox, checker) : checker.content;
+  const executable = isCSource(checker.name) ? await executableOf(sandbox, checker) : checker.content;
   const interpreter = checker.name.endsWith('.py') ? ['python3'] : [];
 
   return async (ioCase, run) => {

@@ -55,8 +55,8 @@ export function checkSteps(steps: readonly Step[], run: Run, sources: Files<Buff
       offset += end;
       continue;
     }
-    const difference = mustBeAll && checkOutput('what it printed', step.text, Buffer.from(rest), step, sources);
-    if (difference) return { ...difference, summary: `${when} ${difference.summary}`, turn };
+    const difference = mustBeAll && checkOutput('The output', step.text, Buffer.from(rest), step, sources);
+    if (difference) return { ...difference, summary: `${when} t${difference.summary.slice(1)}`, turn };
     const then = isLastTurn && hasEnded ? 'ended' : 'waited for input';
     const failure = fail(`the program ${then} without printing what was expected.${slip(step, rest)}`, [
       expected(step),

@@ -1,7 +1,6 @@
-import type { Checker, IoCase, Item } from '../assignment/assignment.js';
+import type { IoCase, Item } from '../assignment/assignment.js';
 import type { Files } from '../core/files.js';
 import { type Block, type Graded, listing, prose } from '../core/finding.js';
-import { onceEach } from '../core/once.js';
 import { excerpt, shorten } from '../core/text.js';
 import type { Job, Run } from '../sandbox/run.js';
 import { type Case, programCase } from '../toolchain/case.js';
@@ -21,60 +20,70 @@ import { type Failure, tally } from './tally.js';
 export async function checkIo(item: Item<'io'>, project: Project): Promise<Graded> {
   const { output, diagnostics } = await project.executable('plain');
   if (!output) return notBuilt(diagnostics, project, 'these cases could not run');
-  const checkerFor = onceEach((checker: Checker) => prepareChecker(project.sandbox, checker));
-
-  async function findFailure(ioCase: IoCase): Promise<Failure | undefined> {
-    const runnable = programCase(project, ioCase, item.limits);
-    const { job, run } = await runAsBuilt(project.sandbox, asOnATerminal((await runnable.job('plain')) as Job, ioCase));
-    const failure = await judge(ioCase, runnable, job, run);
-    return failure && withInput(ioCase, failure, run);
-  }
-
-  async function judge(ioCase: IoCase, runnable: Case, job: Job, run: Run): Promise<Failure | undefined> {
-    const explain = () => diagnoseEnding(project, runnable, job, run);
-    if (stoppedBySanitizer(job, run)) {
-      const fault = readSanitizerReport(errorsOf(job, run), project.own);
-      const summary = 'The program was stopped by the sanitizer, which checks it for faults while it runs.';
-      // The second run, which finds a crash's line, does not look for leaks.
-      return fault?.kind === 'leak'
-        ? { summary: `${summary} ${describeFault(fault)}`, fault: fault.kind }
-        : { summary, explain };
-    }
-    const { what } = describeEnding(run.ending, item.limits);
-    const wrongStep = ioCase.steps && checkSteps(ioCase.steps, run, project.files);
-    if (wrongStep) return wrongStep;
-    if (run.ending.kind !== 'exit' && !runnable.reachedEnd(run)) {
-      return { summary: `The program ${what}.`, explain };
-    }
-    const wrongOutput = await checkOutputs(
-      ioCase,
-      run,
-      project.files,
-      ioCase.checker && (await checkerFor(ioCase.checker)),
-    );
-    if (runnable.reachedEnd(run)) return wrongOutput;
-    return {
-      ...wrongOutput,
-      credit: 0,
-      summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
-      async details() {
-        const cause =
-          voidMain(project) ?? (wrongOutput ? [] : 'The exit status is what main returns, or what exit is given.');
-        return [
-          ...[cause].flat().map(prose),
-          ...((await wrongOutput?.details?.()) ?? []),
-          ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
-        ];
-      },
-    };
-  }
 
   const results = item.cases.map(async (ioCase) => ({
     name: ioCase.name,
     weight: ioCase.weight,
-    failure: await findFailure(ioCase),
+    failure: await caseFailure(item, project, ioCase),
   }));
   return tally(await Promise.all(results), 'case');
+}
+
+/** Explains nothing until it is asked to. The program must be known to build. */
+export async function caseFailure(
+  item: Pick<Item<'io'>, 'limits'>,
+  project: Project,
+  ioCase: IoCase,
+): Promise<Failure | undefined> {
+  const runnable = programCase(project, ioCase, item.limits);
+  const { job, run } = await runAsBuilt(project.sandbox, asOnATerminal((await runnable.job('plain')) as Job, ioCase));
+  const failure = await judge(project, ioCase, runnable, job, run);
+  return failure && withInput(ioCase, failure, run);
+}
+
+async function judge(
+  project: Project,
+  ioCase: IoCase,
+  runnable: Case,
+  job: Job,
+  run: Run,
+): Promise<Failure | undefined> {
+  const explain = () => diagnoseEnding(project, runnable, job, run);
+  if (stoppedBySanitizer(job, run)) {
+    const fault = readSanitizerReport(errorsOf(job, run), project.own);
+    const summary = 'The program was stopped by the sanitizer, which checks it for faults while it runs.';
+    // The second run, which finds a crash's line, does not look for leaks.
+    return fault?.kind === 'leak'
+      ? { summary: `${summary} ${describeFault(fault)}`, fault: fault.kind }
+      : { summary, explain };
+  }
+  const { what } = describeEnding(run.ending, job.limits);
+  const wrongStep = ioCase.steps && checkSteps(ioCase.steps, run, project.files);
+  if (wrongStep) return wrongStep;
+  if (run.ending.kind !== 'exit' && !runnable.reachedEnd(run)) {
+    return { summary: `The program ${what}.`, explain };
+  }
+  const wrongOutput = await checkOutputs(
+    ioCase,
+    run,
+    project.files,
+    ioCase.checker && (await prepareChecker(project.sandbox, ioCase.checker)),
+  );
+  if (runnable.reachedEnd(run)) return wrongOutput;
+  return {
+    ...wrongOutput,
+    credit: 0,
+    summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
+    async details() {
+      const cause =
+        voidMain(project) ?? (wrongOutput ? [] : 'The exit status is what main returns, or what exit is given.');
+      return [
+        ...[cause].flat().map(prose),
+        ...((await wrongOutput?.details?.()) ?? []),
+        ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
+      ];
+    },
+  };
 }
 
 /** A person sees both streams, and a prompt must count even where the program never flushes it. */
@@ -82,7 +91,7 @@ function asOnATerminal(job: Job, { stderr }: IoCase): Job {
   return job.dialogue ? { ...job, dialogue: { ...job.dialogue, oneStream: !stderr }, unbuffered: true } : job;
 }
 
-async function checkOutputs(
+export async function checkOutputs(
   ioCase: IoCase,
   run: Run,
   sources: Files<Buffer>,

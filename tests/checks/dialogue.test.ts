@@ -41,7 +41,7 @@ test('a dialogue follows the state of the program, and is shown as a transcript'
     sleeps: /timed out[\s\S]*Height: ‹-1›/,
     spins: /timed out[\s\S]*Height: ‹-1›/,
     crashes: /Height: ‹-1›[\s\S]*used a NULL pointer/,
-    taller: /After "2" was typed, what it printed differs at line 3[\s\S]*Height: ‹-1›\n +Height: ‹2›\n +#\n/,
+    taller: /After "2" was typed, the output differs at line 3[\s\S]*Height: ‹-1›\n +Height: ‹2›\n +#\n/,
     lingers: /still waiting for input when it should have ended/,
   };
   const { items } = await grade(

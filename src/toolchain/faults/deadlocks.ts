@@ -43,7 +43,7 @@ export async function findDeadlock(project: Project, job: Job, run: Run): Promis
   const describe = ({ at, wait }: Waiter) => `${WAITS[wait]?.[1] ?? 'in a call'} at ${placeOf(at)}`;
   const others =
     rest.length > 0
-      ? ` ${plural(rest.length, 'other thread')} waited too: ${listOf([...new Set(rest.map(describe))], 4)}.`
+      ? ` ${plural(rest.length, 'other thread')} waited too, ${listOf([...new Set(rest.map(describe))], 4)}.`
       : '';
   const verdict = isDeadlock ? 'No thread could go on, which is a deadlock' : 'The time ran out';
   return {
