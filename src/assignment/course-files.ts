@@ -2,7 +2,7 @@ import { join, posix, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { type Files, isCFile, naturalOrder } from '../core/files.js';
-import { isMakefile, makefileText, placeByMakefile } from '../core/makefile-text.js';
+import { isMakefile, isMakeInput, makefileText, placeByMakefile } from '../core/makefile-text.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
 import type { Source } from './assignment.js';
@@ -97,7 +97,10 @@ export class CourseFiles {
           .split('/')
           .filter((step) => /[^.]/.test(step)),
         inner: inner || posix.basename(written),
-        content: isCFile(inner || written) ? cleanSource(content) : withoutEditorMarks(content),
+        content:
+          isCFile(inner || written) || isMakeInput(inner || written)
+            ? cleanSource(content)
+            : withoutEditorMarks(content),
       })),
     );
   }

@@ -18,6 +18,7 @@ import { checkMemory } from './memory.js';
 import { verdict } from './tally.js';
 
 const MOST_TESTS = 200;
+const MOST_KILOBYTES = 200;
 
 /** The solution and its mutants are compiled once for a whole class. */
 const projects = new WeakMap<Sandbox, Map<Files<Buffer>, Project>>();
@@ -26,6 +27,8 @@ export async function checkMutants(item: Item<'mutants'>, project: Project): Pro
   const name = posix.basename(item.tests);
   const source = project.own.get(item.tests) ?? [...project.own].find(([path]) => posix.basename(path) === name)?.[1];
   if (!source) return verdict(false, `${item.tests} is missing. Hand in your tests in a file of that name.`);
+  if (source.length > MOST_KILOBYTES * 1024)
+    return verdict(false, `${name} is larger than the limit of ${MOST_KILOBYTES} KB.`);
   const suite = {
     name,
     source,

@@ -4,10 +4,12 @@ import type { Files } from './files.js';
 export const isMakefile = (path: string): boolean => /(^|\/)(gnu)?makefile$/i.test(path);
 export const isMakeInput = (path: string): boolean => isMakefile(path) || /\.mk$|(^|\/)makefile\.\w+$/i.test(path);
 
+const MOST_READ = 500_000;
+
 /** The Makefiles among these files as one text, without comments. */
 export function makefileText(files: Files): string {
   const texts = [...files].flatMap(([path, content]) => (isMakeInput(path) ? String(content) : []));
-  return texts.join('\n').replaceAll('\\\n', ' ').replace(/#.*/g, '');
+  return texts.join('\n').slice(0, MOST_READ).replaceAll('\\\n', ' ').replace(/#.*/g, '');
 }
 
 const escaped = (name: string) => name.replace(/[^\w]/g, '\\$&');
@@ -15,7 +17,8 @@ const escaped = (name: string) => name.replace(/[^\w]/g, '\\$&');
 /** As in `lib/util.c`, `-Ilib`, `make -C lib` and `SRC_DIR = lib`, and not as the name of a target or a program. */
 export function namesFolder(makefile: string, folder: string): boolean {
   const name = escaped(folder);
-  const listsFolders = /^(?:\w*(?:DIR|PATH|SRC|SOURCE|INC|FOLDER|MODULE)\w*|LIBS?|TESTS?)\s*[:+?]*=|^vpath\s/i;
+  const listsFolders =
+    /^(?:\w{0,40}(?:DIR|PATH|SRC|SOURCE|INC|FOLDER|MODULE)\w{0,40}|LIBS?|TESTS?)\s*[:+?]*=|^vpath\s/i;
   const asPath = new RegExp(`(?<![\\w.-])(?:-[IL])?${name}/|(?:-[ILC]|\\bcd|\\bfind)\\s*(?:\\./)?${name}(?![\\w.-])`);
   const asWord = new RegExp(`[\\s=:/]${name}(?![\\w.-])`);
   return asPath.test(makefile) || makefile.split('\n').some((line) => listsFolders.test(line) && asWord.test(line));

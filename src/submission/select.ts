@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { type Files, isCFile } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
-import { isMakefile } from '../core/makefile-text.js';
+import { isMakefile, isMakeInput } from '../core/makefile-text.js';
 import { listOf } from '../core/text.js';
 import { withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
@@ -134,6 +134,6 @@ function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> 
     if ([...sizes.values()].reduce((sum, size) => sum + size) > SELECTION_LIMITS.megabytes * MEGABYTE) {
       throw new UploadRefused(`The source files are larger than the limit of ${SELECTION_LIMITS.megabytes} MB.`);
     }
-    return isCFile(name) ? cleanSource(bytes) : withoutEditorMarks(bytes);
+    return isCFile(name) || isMakeInput(name) ? cleanSource(bytes) : withoutEditorMarks(bytes);
   };
 }

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import type { Files } from '../core/files.js';
 import { isMakefile, makefileText, namesFolder } from '../core/makefile-text.js';
+import { cleanSource } from '../documents/source.js';
 import { endsWithPath } from './candidates.js';
 import type { Upload } from './upload.js';
 
@@ -24,7 +25,7 @@ export async function findShape(upload: Upload, provided: Files<Buffer>): Promis
     .sort((a, b) => depthOf(a.path) - depthOf(b.path));
   const isProvided = [...provided.keys()].some((path) => isMakefile(path) && !path.includes('/'));
   const [top, second] = uploaded;
-  const makefile = makefileText(isProvided || !top ? provided : new Map([['Makefile', await top.read()]]));
+  const makefile = makefileText(isProvided || !top ? provided : new Map([['Makefile', cleanSource(await top.read())]]));
   const isNamed = (folder: string) => namesFolder(makefile, folder);
 
   const folder = posix.dirname(top?.path ?? '');

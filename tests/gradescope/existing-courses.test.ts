@@ -20,6 +20,7 @@ test.each([
   ['fractions', 'gcc libc6-dev g++ libgtest-dev', { builds: 1, class: 4, sums: 2, 'own-gcd': 0 }],
 ])('%s installs what it needs, and is graded from its zip', { timeout: 300_000 }, async (name, packages, scores) => {
   const folder = await example(name);
+  // Packing also checks that the solution earns full marks.
   const { root, submit } = await deploy(folder);
   const grader = (flag) =>
     execa(process.execPath, [join(root, 'source/dist/autograder.js'), root, flag], {
@@ -31,7 +32,6 @@ test.each([
   // No student waits for the framework to compile.
   expect(globSync('source/.rubricate/bin/objects/*.o', { cwd: root, dot: true })).toHaveLength(1);
 
-  expect((await submit(filesIn(join(folder, 'solution')))).results.score).toBe(10);
   expect(scoresOf((await submit(filesIn(join(folder, 'submission')))).results)).toEqual(scores);
 });
 

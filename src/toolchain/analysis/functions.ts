@@ -66,6 +66,9 @@ export function variableTypes(within: Node): Map<string, string[]> {
 
 export function callsIn(definition: Node, owner: string | undefined, everywhere: Map<string, string[]>): Call[] {
   const local = variableTypes(definition);
+  const elements = new Set(
+    definition.descendantsOfType('for_range_loop').map((loop) => declaratorChain(loop).at(-1)?.text),
+  );
   return definition.descendantsOfType('call_expression').map((call) => {
     const callee = call.childForFieldName('function');
     const count = withoutComments(call.childForFieldName('arguments')?.namedChildren ?? []).length;
@@ -81,9 +84,7 @@ export function callsIn(definition: Node, owner: string | undefined, everywhere:
     const isIndirect = receiver.endsWith(']') || callee.childForFieldName('operator')?.text === '->';
     const words = types.flatMap((type) => (isIndirect ? type.split(/\W+/) : partsOf(type).slice(-1)));
     const isUnknown = types.length === 0 || words.includes('auto');
-    const isElement = definition
-      .descendantsOfType('for_range_loop')
-      .some((loop) => declaratorChain(loop).at(-1)?.text === variable);
+    const isElement = elements.has(variable);
     return { name, count, owners: isUnknown && (isIndirect || isElement) ? [owner ?? ''] : words };
   });
 }

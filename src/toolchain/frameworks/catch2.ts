@@ -49,7 +49,7 @@ export const catch2: Framework = {
     // Version 3 in two files is compiled as version 2 is, with the framework inside the runner.
     const own = copy ? [copy, copy.replace(/(?<=amalgamated)\.hpp$/, '.cpp')] : [];
     const source = String(suite.files.get(suite.name));
-    const settings = [...source.matchAll(/^\s*#\s*define\s+(CATCH_CONFIG_(?!MAIN|RUNNER)\w+)\s*$/gm)].map(
+    const settings = [...source.matchAll(/^#[ \t]*define[ \t]+(CATCH_CONFIG_(?!MAIN|RUNNER)\w+)[ \t]*$/gm)].map(
       ([, name]) => `-D${name}`,
     );
     const header = copy ? `"${own[1]}"` : isLibrary(suite) ? '<catch2/catch_all.hpp>' : '<catch2/catch.hpp>';

@@ -7,7 +7,7 @@ const namesIn = (code: string, pattern: RegExp) => [
 
 /** The course brings Unity's three files. */
 export const unity: Framework = {
-  sign: /\bUnityBegin\b|unity\.h[\s\S]*\b(UNITY_BEGIN|TEST_ASSERT)/,
+  sign: /\bUnityBegin\b|^(?=[\s\S]*unity\.h)[\s\S]*\b(UNITY_BEGIN|TEST_ASSERT)/,
   macros: /RUN_TEST|setUp|tearDown|UNITY\w*|Unity\w*|TEST_(ASSERT|FAIL|PASS|IGNORE|ABORT|PROTECT)\w*/,
   packages: () => [],
   searchFlags: ['-DRUN_TEST(test,...)=rubricate_case(test)'],

@@ -58,7 +58,7 @@ export async function compileTests(project: Project, plan: Plan, path: string, a
   const unit = await unitForTests(project, path);
   const reached = withIncluded([path], all);
   const isComputed = reached.some(
-    (each) => plan.paths.includes(each) && /^\s*#\s*include\s+\w/m.test(String(all.get(each))),
+    (each) => plan.paths.includes(each) && /#[ \t]*include[ \t]+\w/.test(String(all.get(each))),
   );
   const files = new Map([...all].filter(([each]) => isComputed || !isCSource(each) || reached.includes(each)));
   const flags = [
