@@ -35,7 +35,7 @@ export interface Criterion {
 }
 
 export interface Assignment
-  extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'policy' | 'textbook' | 'model' | 'feedback'> {
+  extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'policy' | 'repair' | 'textbook' | 'model' | 'feedback'> {
   rubricPath: string;
   folder: string;
   /** Of the rubric and every file that it names. */

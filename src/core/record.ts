@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Exchange } from './exchange.js';
 import type { Finding } from './finding.js';
+import type { Repair } from './repair.js';
 
 export const Flag = z.object({ id: z.string(), reason: z.string() });
 export type Flag = z.infer<typeof Flag>;
@@ -37,6 +38,8 @@ export interface SubmissionRecord {
   /** An item that was not assessed has none. */
   findings: Map<string, Finding>;
   summary?: Finding;
+  /** One for each program that was searched. */
+  repairs?: Repair[];
   /** For the student: which files were used, and which were missing. */
   notes: string[];
   /** Reasons for staff to look, besides those in the findings. */

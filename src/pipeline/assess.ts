@@ -1,12 +1,13 @@
-import { type Assignment, isJudged, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
 import type { SubmissionRecord } from '../core/record.js';
 import { percent } from '../core/text.js';
+import { needsRepair } from '../policy/repair.js';
 import { Assessment, NO_PRIOR, type Services, type Submission } from './assessment.js';
 import { citeTextbook } from './citing.js';
 import { takeIn } from './intake.js';
 import { measureAll } from './measuring.js';
 
-/** Measures, then asks. It ends by the deadline, and whatever fails on our side leaves its items pending. */
+/** Measures, asks, and then looks for a repair. It ends by the deadline, and whatever fails on our side leaves its items pending. */
 export async function assess(
   assignment: Assignment,
   submission: Submission,
@@ -30,6 +31,11 @@ export async function assess(
   if (judged.some((item) => isOpen(item) && assessment.isReady(item))) {
     const { askAll } = await import('./asking.js');
     record.seconds.asking = await secondsFor(() => askAll(assessment));
+  }
+  // Last, so that a deadline costs a search and never an item.
+  for (const program of programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
+    const { repairProgram } = await import('./repairing.js');
+    record.seconds.measuring += await secondsFor(() => repairProgram(assessment, program));
   }
   if (services.keepsDocuments) await addDocuments(assessment);
   // The local provider knows which of its models it has only once it has been asked.

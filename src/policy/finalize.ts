@@ -1,13 +1,15 @@
 /** The one step from a record to a grade. It is pure, and every command calls it, so that they cannot disagree. */
-import { type Assignment, type Item, isJudged, isVisible, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, type Item, isJudged, isVisible, itemsOf, programsOf } from '../assignment/assignment.js';
 import type { Override } from '../assignment/overrides.js';
 import type { Finding } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
 import { type Flag, type History, isSameWork, type Origin, type SubmissionRecord, workOf } from '../core/record.js';
+import type { Repair } from '../core/repair.js';
 import { attemptsBefore, type Cap, capOn, submittedAt } from './cap.js';
 import { findingsOf, isUpToDate } from './findings.js';
 import { type Lateness, latenessOf } from './lateness.js';
 import { overridesFor } from './overrides.js';
+import { isTest, regained, repairOf } from './repair.js';
 import { requiredBy, unmetRequirement } from './requires.js';
 import { creditOf, type Decided, isConfirmed, isFailure, type Scores, score, scoredItems, toCents } from './score.js';
 
@@ -20,6 +22,8 @@ export interface Grade extends Scores {
   cap?: Cap;
   /** The closing comment, where it still agrees with the items. */
   summary?: Finding;
+  /** The record's searches that answer to today's rubric. */
+  repairs: Repair[];
   /** Every reason for staff to look. */
   review: Flag[];
   /** For the student's next submission: the attempts that count, and whose grade this is, if it can be kept. */
@@ -56,9 +60,9 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
 
   const agreesWithSummary = items
     .filter(({ item }) => isVisible(item) && item.kind !== 'staff')
-    .every(({ item, finding, override, kept }) => {
+    .every(({ item, finding, override, kept, regained }) => {
       const found = record.findings.get(item.id);
-      const stands = !override || (isConfirmed({ finding, override }) && !override.feedback);
+      const stands = !override || (isConfirmed({ finding, override, regained }) && !override.feedback);
       return stands && !kept && finding.state === (found?.state ?? 'skipped');
     });
   const settled = new Set(items.flatMap(({ item, override }) => (override ? item.id : [])));
@@ -71,8 +75,10 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
     adjustments,
     cap,
     summary: agreesWithSummary ? record.summary : undefined,
+    repairs: programsOf(assignment).flatMap((program) => repairOf(assignment, record, program) ?? []),
     review: [
       ...items.flatMap(({ finding: { id, review } }) => (review ? { id, reason: review } : [])),
+      ...items.flatMap(({ item: { id }, regained }) => (regained?.pending ? { id, reason: regained.pending } : [])),
       ...record.flags,
       ...lapsed,
     ].filter(({ id }) => !settled.has(id)),
@@ -88,7 +94,7 @@ const CHANGED_SINCE =
 function decisions(assignment: Assignment, record: SubmissionRecord, cap?: Cap): (item: Item) => Decided {
   const ownFinding = findingsOf(assignment, record);
   const decide = onceEach((item: Item): Decided => {
-    const own = { finding: ownFinding(item) };
+    const own = { finding: ownFinding(item), regained: regained(assignment, record, item, ownFinding(item)) };
     const earlier = cap?.keptFor(item);
     if (!cap || !earlier || (cap.scope === 'model' && needsNoVerdict(own.finding))) return own;
 
@@ -118,6 +124,8 @@ export function settledItems(assignment: Assignment, record: SubmissionRecord, h
   const open = items.filter((item) => !isSettled(item) && item.kind !== 'staff');
   // The model is told of the tests' results.
   const needed: Item[] = open.some(isJudged) ? items.filter((item) => !isJudged(item)) : [];
+  // Whether a repair is looked for depends on the visible tests.
+  if (assignment.repair && open.some(isTest)) needed.push(...items.filter((item) => isTest(item) && isVisible(item)));
   needed.push(...open.flatMap((item) => requiredBy(items, item)));
   return new Set(items.filter((item) => isSettled(item) && !needed.includes(item)).map(({ id }) => id));
 }

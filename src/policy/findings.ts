@@ -33,7 +33,7 @@ export function findingsOf(assignment: Assignment, { findings }: SubmissionRecor
   return findingOf;
 }
 
-function reweigh(item: Item, { judgment, cases }: Graded): number | undefined {
+export function reweigh(item: Item, { judgment, cases }: Graded): number | undefined {
   if (item.kind === 'judge') return item.levels.find(({ name }) => name === judgment?.verdict)?.credit;
   if (item.kind === 'io') return weightedMean(item.cases, (_, index) => cases?.[index]);
   if (item.kind !== 'text' || item.scoring === 'model') return undefined;

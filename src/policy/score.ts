@@ -3,6 +3,7 @@ import type { Criterion, Item } from '../assignment/assignment.js';
 import type { Override } from '../assignment/overrides.js';
 import { type Finding, pending } from '../core/finding.js';
 import type { KeptItem } from '../core/record.js';
+import type { Regained } from '../core/repair.js';
 
 interface Points {
   score: number;
@@ -17,6 +18,7 @@ export interface Decided {
   override?: Override;
   /** Where the finding is an earlier submission's. */
   kept?: KeptItem;
+  regained?: Regained;
 }
 
 export interface ScoredItem extends Points, Decided {
@@ -71,7 +73,7 @@ export function score(criteria: readonly Criterion[], decide = undecided): Score
 }
 
 function earned(type: Criterion['type'], worth: number, decided: Decided): number {
-  if (stateOf(decided) === 'pending') return 0;
+  if (!decided.override && decided.finding.state === 'pending') return 0;
   const credit = Math.round(creditOf(decided) * worth);
   return type === 'penalty' ? credit - worth : credit;
 }
@@ -92,16 +94,17 @@ export const maximumOf = (criteria: readonly Criterion[]): number => score(crite
 
 export const scoredItems = (grade: Scores): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
 
-type Credited = { finding: Finding; override?: Pick<Override, 'credit'> };
+type Credited = { finding: Finding; override?: Pick<Override, 'credit'>; regained?: Regained };
 
-export const stateOf = ({ finding, override }: Credited): Finding['state'] => (override ? 'graded' : finding.state);
-export const creditOf = ({ finding, override }: Credited): number =>
-  override?.credit ?? (finding.state === 'graded' ? finding.fraction : 0);
+export const stateOf = ({ finding, override, regained }: Credited): Finding['state'] =>
+  override ? 'graded' : regained?.pending ? 'pending' : finding.state;
+export const creditOf = ({ finding, override, regained }: Credited): number =>
+  override?.credit ?? (finding.state === 'graded' ? finding.fraction + (regained?.credit ?? 0) : 0);
 
 /** An item that waits for the due date, for staff or for the student has feedback to say so. Any other is our fault. */
 export const isFailure = (decided: Credited): boolean =>
-  stateOf(decided) === 'pending' && decided.finding.feedback.length === 0;
+  stateOf(decided) === 'pending' && (decided.finding.feedback.length === 0 || decided.regained !== undefined);
 
 /** Staff gave the credit that was found, so what was said about it still holds. */
-export const isConfirmed = ({ finding, override }: Credited): boolean =>
-  finding.state === 'graded' && Math.abs(finding.fraction - (override?.credit ?? -1)) < 0.005;
+export const isConfirmed = ({ finding, override, regained }: Credited): boolean =>
+  finding.state === 'graded' && Math.abs(creditOf({ finding, regained }) - (override?.credit ?? -1)) < 0.005;

@@ -9,7 +9,7 @@ import { Exchange, sumTokens, Tokens } from '../core/exchange.js';
 import { Finding } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
 import { Flag, Hashes, History, ModelUsed, type SubmissionRecord } from '../core/record.js';
-import { LineEdit } from '../core/repair.js';
+import { LineEdit, Regained, Repair } from '../core/repair.js';
 import { costOf } from '../model/budget.js';
 import type { Grade } from '../policy/finalize.js';
 import { Lateness } from '../policy/lateness.js';
@@ -27,6 +27,7 @@ const AuditedItem = z.object({
   score: z.number(),
   max_score: z.number(),
   override: Decision.extend({ credit: z.number() }).optional(),
+  regained: Regained.optional(),
 });
 
 export const Audit = z.object({
@@ -55,6 +56,8 @@ export const Audit = z.object({
   summary: Finding.optional(),
   /** The small edit that makes the visible cases pass, where one was found. */
   repair: z.object({ edits: z.array(LineEdit), slip: z.string() }).optional(),
+  /** The searches behind that, one for each program. */
+  repairs: z.array(Repair).optional(),
   /** Each `system` and each of the `parts` is a name in `blocks`. */
   exchanges: z.array(Exchange),
   blocks: z.record(z.string(), z.string()),
@@ -80,6 +83,7 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
   );
   const { price } = assignment.model;
   const counted = new Set(scoredItems(grade).map(({ finding }) => finding));
+  const repaired = grade.repairs.filter(({ outcome }) => outcome === 'passes');
   const decision = ({ note, feedback, by, at }: Override) => ({ note, feedback, by, at });
 
   return {
@@ -99,7 +103,7 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
     cap: grade.cap?.notice,
     notes: record.notes,
     findings: grade.criteria.flatMap(({ criterion, items }) =>
-      items.map(({ item: { title, kind, visibility }, finding, number, score, max, override }) => ({
+      items.map(({ item: { title, kind, visibility }, finding, number, score, max, override, regained }) => ({
         ...finding,
         number,
         title,
@@ -109,12 +113,15 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
         score,
         max_score: max,
         override: override && { credit: override.credit ?? 0, ...decision(override) },
+        regained,
       })),
     ),
     set_aside: [...record.findings.values()].filter((finding) => !counted.has(finding)),
     flags: record.flags,
     history: grade.history,
     summary: record.summary,
+    repair: repaired[0] && { edits: repaired.flatMap(({ edits }) => edits), slip: repaired[0].slip ?? '' },
+    repairs: record.repairs,
     exchanges: record.exchanges.map((exchange) => ({
       ...exchange,
       system: nameOf(exchange.system),
@@ -143,6 +150,7 @@ export function recordOf(audit: Audit, sources: Iterable<[string, string]> = [])
     model: audit.model,
     findings: new Map(findings.map((finding) => [finding.id, finding])),
     summary: audit.summary,
+    repairs: audit.repairs,
     notes: audit.notes,
     flags: audit.flags ?? audit.review.filter(isOwnFlag),
     exchanges: exchangesOf(audit),
@@ -158,9 +166,8 @@ export const historyOf = ({ history, lateness }: Audit, name: string): History =
 
 export type AuditedFinding = Audit['findings'][number];
 
-export const isOpen = (entry: AuditedFinding): boolean =>
-  stateOf({ finding: entry, override: entry.override }) === 'pending';
-export const creditIn = (entry: AuditedFinding): number => creditOf({ finding: entry, override: entry.override });
+export const isOpen = (entry: AuditedFinding): boolean => stateOf({ ...entry, finding: entry }) === 'pending';
+export const creditIn = (entry: AuditedFinding): number => creditOf({ ...entry, finding: entry });
 
 /** With their texts in place. With `id`, only those about that item. */
 export function exchangesOf({ exchanges, blocks }: Pick<Audit, 'exchanges' | 'blocks'>, id?: string): Exchange[] {

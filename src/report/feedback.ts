@@ -7,20 +7,18 @@ import { percent, plural, timeSpan } from '../core/text.js';
 import type { Grade } from '../policy/finalize.js';
 import type { Lateness } from '../policy/lateness.js';
 import { isConfirmed, type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../policy/score.js';
+import { regainedNotice, repairNotice } from './repair.js';
 
 type Model = { provider: string };
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
 const OUR_FAULT = 'The cause is on our side, not in your work, and the item is listed for the course staff.';
 
-export function itemFeedback(
-  { item, finding, worth, override }: ScoredItem,
-  type: Criterion['type'],
-  model: Model,
-): Block[] {
+export function itemFeedback(scored: ScoredItem, type: Criterion['type'], model: Model): Block[] {
+  const { item, finding, worth, override } = scored;
   if (override) {
     const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
-    const found = isConfirmed({ finding, override }) ? finding.feedback : [];
+    const found = isConfirmed(scored) ? finding.feedback : [];
     const hint = item.hint && override.credit !== 1 ? [prose(`Hint: ${item.hint}`)] : [];
     return [prose(decision), ...(override.feedback ? [prose(override.feedback)] : found), ...hint];
   }
@@ -34,6 +32,7 @@ export function itemFeedback(
   };
   const isPreview = model.provider === 'local' && finding.state === 'graded' && finding.judgment;
   const remarks = [
+    regainedNotice(scored),
     item.hint && finding.state === 'graded' && finding.fraction < 1 ? `Hint: ${item.hint}` : '',
     stakes[type],
     isPreview ? 'Preview: a small local model gave this verdict, and it may well be wrong.' : '',
@@ -44,6 +43,7 @@ export function itemFeedback(
 export function overview(assignment: Assignment, grade: Grade): Block[] {
   const { model, notes } = grade.record;
   const items = scoredItems(grade);
+  const visible = items.filter(({ item }) => isVisible(item));
   const subtotals = grade.criteria.flatMap(subtotal);
   const isPreview =
     model.provider === 'local' && items.some(({ finding }) => finding.state === 'graded' && finding.judgment);
@@ -63,6 +63,7 @@ export function overview(assignment: Assignment, grade: Grade): Block[] {
     // The notes are about this upload's files.
     ...(grade.cap?.scope === 'all' ? [] : notes.slice(0, 20).map(prose)),
     ...(subtotals.length > 0 ? [listing(assignment.title ?? 'Points', subtotals.join('\n'))] : []),
+    ...(grade.cap?.scope === 'all' ? [] : repairNotice(grade.repairs, assignment.repair?.show ?? 'none', visible)),
     ...(grade.summary?.feedback ?? []),
     ...remarks.flatMap((remark) => (remark ? prose(remark) : [])),
   ];

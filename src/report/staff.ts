@@ -5,6 +5,7 @@ import { listOf, percent, plural } from '../core/text.js';
 import { type Audit, type AuditedFinding, creditIn, exchangesOf, isOpen } from './audit.js';
 import { adjustmentNotice, lateNotice } from './feedback.js';
 import { printable, render } from './render.js';
+import { describeRepair } from './repair.js';
 
 const indent = (text: string) => text.replace(/^(?=.)/gm, '    ');
 
@@ -51,6 +52,9 @@ export function explainAudit(audit: Audit, id?: string): string {
       ...audit.notes,
     ].join('\n'),
     reviewList({ review: audit.review.filter((flag) => entries.some((entry) => entry.id === flag.id)) }),
+    ...(entries.some(({ kind }) => ['io', 'unit', 'compile'].includes(kind)) ? (audit.repairs ?? []) : []).map(
+      describeRepair,
+    ),
     ...entries.map((entry) => explainEntry(entry, audit)),
     ...(id === undefined
       ? ["Name an item to see its prompt and the model's raw replies."]
@@ -74,7 +78,10 @@ function explainEntry(entry: AuditedFinding, { exchanges }: Audit): string {
   ];
   const heading = `${entry.number} ${entry.id} (${entry.criterion}, ${entry.kind}, ${entry.visibility}): ${entry.score} / ${entry.max_score}, ${credit}`;
   const feedback = entry.feedback.length > 0 ? ['Feedback:', indent(render(entry.feedback, 'text'))] : [];
-  const found = [...(grounds ?? []), ...feedback].join('\n');
+  const regained = entry.regained?.credit
+    ? [`Of that credit, a repair gave back ${percent(entry.regained.credit)}.`]
+    : [];
+  const found = [...(grounds ?? []), ...regained, ...feedback].join('\n');
   if (!entry.override) return [heading, indent(found)].join('\n');
   const { note, by, at } = entry.override;
   const decision = `Decided by ${by ?? 'staff'}${at ? ` on ${at}` : ''}: ${note}`;

@@ -1,0 +1,97 @@
+/** The last phase: the search for a repair of each program that fails a visible case. */
+import { type Item, isVisible, type Program } from '../assignment/assignment.js';
+import { measure } from '../checks/measure.js';
+import { answersIn, missingNames, testsIn } from '../checks/trials.js';
+import { untilAborted } from '../core/deadline.js';
+import { causeOfFailure } from '../core/errors.js';
+import { type Finding, pending } from '../core/finding.js';
+import { hashOf } from '../core/hash.js';
+import type { Repair } from '../core/repair.js';
+import { findingsOf, isUpToDate } from '../policy/findings.js';
+import { repairDefinition, testsOf } from '../policy/repair.js';
+import { type Found, Search, type Task } from '../repair/search.js';
+import { sourcesOf, withSources } from '../toolchain/mutation/edit.js';
+import { withLines } from '../toolchain/mutation/line-edits.js';
+import type { Project } from '../toolchain/project.js';
+import type { Assessment } from './assessment.js';
+
+type Result = Omit<Repair, 'definition' | 'key'>;
+const NONE: Result = { outcome: 'none', edits: [], findings: [] };
+
+export async function repairProgram(assessment: Assessment, program: Program): Promise<void> {
+  const { assignment, intake, services, record } = assessment;
+  const { signal } = services.deadline;
+  const project = intake.project(program);
+  const definition = repairDefinition(assignment, program);
+  const key = hashOf([definition, project.own]);
+  const result = await untilAborted(reuseOrSearch(assessment, project, key), signal).catch(
+    (error): Result => ({
+      ...NONE,
+      outcome: 'pending',
+      review: `The search for a repair did not end. ${causeOfFailure(error, signal)}`,
+    }),
+  );
+  const repair: Repair = { ...result, definition, key };
+  record.repairs = [...(record.repairs ?? []), repair];
+  if (repair.outcome === 'passes') repair.findings = await measureHidden(assessment, project, repair);
+  services.onProgress?.(record);
+}
+
+async function reuseOrSearch(assessment: Assessment, project: Project, key: string): Promise<Result> {
+  const { prior, record } = assessment;
+  if (project.own.size === 0) return NONE;
+  const isThis = (repair: Repair) => repair.key === key && repair.outcome !== 'pending';
+  const holder = prior.records.find(({ repairs }) => repairs?.some(isThis));
+  const earlier = holder?.repairs?.find(isThis);
+  const isSameMachine = holder?.compiler === record.compiler && holder?.release === record.release;
+  // What staff have reviewed stands, whatever a search would find here.
+  if (earlier && (isSameMachine || prior.isReviewed)) return earlier;
+
+  const search = new Search(await taskFor(assessment, project));
+  const stillHolds = earlier?.outcome === 'passes' && (await search.confirm(earlier.edits, 'other'));
+  if (earlier && stillHolds) return { ...earlier, findings: [] };
+  const found = await search.run();
+  return found ? resultOf(found, 'search') : NONE;
+}
+
+const resultOf = (found: Found, by: Repair['by']): Result => ({ ...found, by, findings: [] });
+
+/** The one place where the search gets its material, and it gets the visible items alone. */
+async function taskFor({ assignment }: Assessment, project: Project): Promise<Task> {
+  const visible = testsOf(assignment, project.program).filter(isVisible);
+  return {
+    project,
+    tests: testsIn(visible, project),
+    maxTokens: assignment.repair?.max_tokens ?? 0,
+    answers: answersIn(visible),
+    inputs: visible.flatMap((item) =>
+      item.kind === 'io' ? item.cases.map(({ stdin }) => stdin.toString('latin1')) : [],
+    ),
+    missingNames: () => missingNames(visible, project),
+    starter: assignment.starter,
+  };
+}
+
+/** Whatever the credit is today, so that `rescore` can follow a change of it. */
+async function measureHidden(assessment: Assessment, project: Project, repair: Repair): Promise<Finding[]> {
+  const { assignment, record, services } = assessment;
+  const { signal } = services.deadline;
+  const repaired = withSources(project, withLines(sourcesOf(project), repair.edits));
+
+  async function findingFor(item: Item<'io' | 'unit'>): Promise<Finding> {
+    const earlier = repair.findings.find((finding) => finding.id === item.id && isUpToDate(assignment, finding));
+    if (earlier?.state === 'graded') return earlier;
+    const outcome = await untilAborted(measure(item, repaired), signal).then(
+      ({ state, fraction, cases }) => ({ state, fraction, cases, feedback: [] }),
+      (error) => pending(causeOfFailure(error, signal)),
+    );
+    return { ...outcome, id: item.id, key: repair.key, definition: assignment.definitions.get(item.id) };
+  }
+  const findings: Finding[] = [];
+  for (const item of testsOf(assignment, project.program)) {
+    const own = findingsOf(assignment, record)(item);
+    const hasRoom = own.state === 'graded' && (own.fraction < 1 || own.cases?.some((credit) => credit < 1));
+    if (!isVisible(item) && hasRoom) findings.push(await findingFor(item));
+  }
+  return findings;
+}

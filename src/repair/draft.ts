@@ -1,0 +1,17 @@
+import { applied, type Mutation, type Sources } from '../toolchain/mutation/edit.js';
+import type { Slip } from '../toolchain/mutation/slips.js';
+
+/** The student's program, after some edits. */
+export interface Draft {
+  sources: Sources;
+  /** One for each step that led here. */
+  slips: Slip[];
+}
+
+export const extended = ({ sources, slips }: Draft, ...mutations: Mutation[]): Draft => ({
+  sources: applied(
+    sources,
+    mutations.flatMap(({ edits }) => edits),
+  ),
+  slips: [...slips, ...mutations.map(({ slip }) => slip)],
+});

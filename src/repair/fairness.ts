@@ -1,0 +1,171 @@
+/**
+ * Whether an edit is a repair of the student's work, and not work done for them. Every edit must pass these rules,
+ * whoever proposed it. They see only what the student can see.
+ */
+import { distance } from 'fastest-levenshtein';
+import type { Node } from 'web-tree-sitter';
+import type { Sources } from '../toolchain/mutation/edit.js';
+import {
+  enclosing,
+  field,
+  LOOPS,
+  nameOf,
+  type Outline,
+  operatorOf,
+  partsIn,
+  printerOf,
+  usesOf,
+  withOutlines,
+} from '../toolchain/mutation/outline.js';
+import type { Project } from '../toolchain/project.js';
+import { CONVERSION } from './candidates/text.js';
+import { tokensOf } from './tokens.js';
+
+export interface Evidence {
+  /** The different things that the visible cases expect: outputs, and the checks in unit tests. */
+  answers: readonly string[];
+  /** The code that was handed out. */
+  starter: Sources;
+}
+
+/** One answer cannot tell a program that computes it from one that happens to print it. */
+export const isThin = ({ answers }: Evidence): boolean => answers.length < 2;
+
+const WORD = /[A-Za-z\x80-\uffff]+|\d+/g;
+const MOST_NEW_MARKS = 2;
+
+function without<Entry>(all: readonly Entry[], taken: readonly string[], textOf: (entry: Entry) => string): Entry[] {
+  const left = [...taken];
+  return all.filter((entry) => !left.includes(textOf(entry)) || !left.splice(left.indexOf(textOf(entry)), 1));
+}
+const added = (before: readonly string[], after: readonly string[]) => without(after, before, String);
+
+const isConstant = (node: Node) =>
+  node.descendantsOfType(['identifier', 'string_literal', 'this']).every(({ text }) => /^[A-Z_]{2,}$/.test(text));
+const isInMain = (node: Node) => nameOf(enclosing(node, 'function_definition') ?? node) === 'main';
+
+/** Constants that stand where a computed result belongs: printed, returned, or the only value that a variable gets. */
+function standIns({ root, variables }: Outline): string[] {
+  const printed = root
+    .descendantsOfType(['argument_list', 'binary_expression'])
+    .flatMap(partsIn)
+    .filter((value) => printerOf(value) && /^[^']*\d/.test(value.text));
+  const returned = root.descendantsOfType('function_definition').flatMap((definition) => {
+    const returns = definition.descendantsOfType('return_statement');
+    return returns.length === 1 && nameOf(definition) !== 'main' ? partsIn(returns[0]) : [];
+  });
+  const stored = variables.flatMap((variable) => {
+    const uses = usesOf(variable);
+    const isWrite = ({ parent, startIndex }: Node) =>
+      parent?.type === 'assignment_expression'
+        ? parent.startIndex === startIndex
+        : /^(\+\+|--|&|>>)$/.test(operatorOf(parent));
+    const writes = uses
+      .filter(isWrite)
+      .map(({ parent }) => (operatorOf(parent) === '=' ? field(parent, 'right') : parent));
+    const values = [field(variable.declarator, 'value'), ...writes].flatMap((value) => value ?? []);
+    const isResult = uses.some((use) => printerOf(use) || use.parent?.type === 'return_statement');
+    return isResult && variable.shape === 'scalar' && values.length === 1 ? values : [];
+  });
+  return [...printed, ...returned, ...stored].filter(isConstant).map(({ text }) => tokensOf(text).join(' '));
+}
+
+function summarise(outlines: readonly Outline[]) {
+  const all = (...types: string[]) => outlines.flatMap(({ root }) => root.descendantsOfType(types));
+  const text = all('string_literal', 'char_literal')
+    .filter((node) => (node.type === 'char_literal' ? printerOf(node) : node.parent?.type !== 'preproc_include'))
+    .map((node) =>
+      node.text
+        .slice(1, -1)
+        .replace(CONVERSION, ' ')
+        .replace(/\\[ntr]|%\[.*?\]/g, ' '),
+    )
+    .join(' ');
+  const isAboutPlace = (node: Node) =>
+    enclosing(node, 'subscript_expression', 'array_declarator') ??
+    (node.parent?.type === 'return_statement' && isInMain(node));
+  return {
+    bodies: new Map(
+      all('function_definition').map((each) => [nameOf(each), tokensOf(field(each, 'body')?.text ?? '')]),
+    ),
+    standIns: outlines.flatMap(standIns),
+    prints: all('identifier').some((name) => /^(f?printf|f?put(s|c|char)|cout)$/.test(name.text)),
+    words: text.match(WORD) ?? [],
+    marks: text.match(/[^\sA-Za-z\d\x80-\uffff]/g) ?? [],
+    macros: all('preproc_arg').map((node) => node.text.trim()),
+    numbers: all('number_literal')
+      .filter((node) => !isAboutPlace(node))
+      .map((node) => ({
+        text: node.text,
+        isStartOrBound:
+          node.parent?.type === 'init_declarator' ||
+          operatorOf(node.parent) === '=' ||
+          LOOPS.includes(
+            enclosing(node, ...LOOPS, 'expression_statement', 'return_statement', 'compound_statement')?.type ?? '',
+          ),
+      })),
+  };
+}
+type Summary = ReturnType<typeof summarise>;
+
+/** Nothing but a constant result, and casts that silence warnings. */
+const isStub = (body: readonly string[]) =>
+  /^(\( void \) \w+ ; )*(return (- )?(\d\S*|NULL|nullptr|true|false|"\S*( "\S+)?)? ?; )?}$/.test(
+    body.slice(1).join(' '),
+  );
+
+function fillsSkeleton(before: Summary, after: Summary, starter: Summary): boolean {
+  const isAmong = (body: string[], { bodies }: Summary) => [...bodies.values()].some((each) => `${each}` === `${body}`);
+  return (
+    [...after.bodies].some(([name, body]) => {
+      const old = before.bodies.get(name);
+      if (isAmong(body, before) && (!old || `${old}` === `${body}`)) return false;
+      return !old || isStub(old) || isAmong(old, starter) || body.length - old.length > (old.length - 2) / 2;
+    }) ||
+    (after.prints &&
+      !before.prints &&
+      after.words.length + after.marks.length > before.words.length + before.marks.length)
+  );
+}
+
+function isMisspelling(written: string, meant: string): boolean {
+  const [a, b] = [written.toLowerCase(), meant.toLowerCase()];
+  const shorter = Math.min(a.length, b.length);
+  const isShuffled = [...a].sort().join() === [...b].sort().join();
+  const most = isShuffled ? 2 : Math.max(a.length + b.length >= 5 ? 1 : 0, Math.floor(shorter / 5));
+  return distance(a, b) <= most;
+}
+
+function writesText(before: Summary, after: Summary, evidence: Evidence): boolean {
+  const [gone, come] = [added(after.words, before.words), added(before.words, after.words)];
+  // A word that every one of several different answers holds is a label.
+  const isLabel = (word: string) =>
+    !isThin(evidence) && evidence.answers.every((answer) => answer.match(WORD)?.includes(word));
+  const isAllowed = (word: string) => isLabel(word) || gone.some((old) => isMisspelling(old, word));
+  if (come.some((word) => /\d/.test(word))) return true;
+  if (isThin(evidence) && added(before.marks, after.marks).length > MOST_NEW_MARKS) return true;
+  return !come.every(isAllowed) && gone.join('') !== come.join('');
+}
+
+function writesNumber(before: Summary, after: Summary, evidence: Evidence): boolean {
+  const answers = new Set(evidence.answers.flatMap((answer) => answer.match(/\d+(\.\d+)?/g) ?? []).map(Number));
+  const old = before.numbers.map(({ text }) => text);
+  const macros = added(before.macros, after.macros).map((text) => ({ text, isStartOrBound: false }));
+  return [...without(after.numbers, old, ({ text }) => text), ...macros].some(({ text, isStartOrBound }) => {
+    const value = Math.abs(Number(text.replace(/(?<=\d)[ul]+$/i, '')));
+    if (isThin(evidence)) return !isStartOrBound || !(value <= 1) || answers.has(value);
+    return value > 2 && answers.has(value);
+  });
+}
+
+export async function isFair(project: Project, from: Sources, to: Sources, evidence: Evidence): Promise<boolean> {
+  const read = (sources: Sources) => withOutlines(project, sources, summarise);
+  const [before, after, starter] = [await read(from), await read(to), await read(evidence.starter)];
+  const movesStandIn = `${before.standIns.sort()}` !== `${after.standIns.sort()}`;
+  return !(
+    movesStandIn ||
+    fillsSkeleton(before, after, starter) ||
+    writesText(before, after, evidence) ||
+    writesNumber(before, after, evidence)
+  );
+}

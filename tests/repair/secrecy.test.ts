@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { grade } from '../support/cli.js';
+import { HIDDEN, SAMPLES, sum } from './course.js';
+
+const pair = fc.tuple(fc.nat(9), fc.nat(9));
+const rightCase = pair.map(([from, to]) => ({
+  stdin: `${from} ${to}`,
+  stdout: `Sum: ${to < from ? 0 : ((from + to) * (to - from + 1)) / 2}\n`,
+}));
+const anyCase = fc.record({ stdin: pair.map((both) => both.join(' ')), stdout: fc.string() });
+const hiddenCases = fc.array(fc.oneof(rightCase, anyCase), { minLength: 1, maxLength: 4 });
+const slip = fc.constantFrom(['<=', '<'], ['%d %d', '%d,%d'], ['+= i;', '+= i'], ['Sum', 'Total'], ['+= i', '= 1']);
+
+/** Gradescope hides the total along with a hidden test. */
+const seen = ({ score, execution_time, tests, ...rest }) => ({
+  ...rest,
+  tests: tests.filter(({ visibility }) => visibility === 'visible'),
+});
+
+test('the hidden cases change nothing that a student can see', async () => {
+  const property = fc.asyncProperty(
+    slip,
+    fc.constantFrom('line', 'fix'),
+    hiddenCases,
+    hiddenCases,
+    async (slip, show, ...both) => {
+      const views = [];
+      for (const cases of both) {
+        const { results } = await grade([SAMPLES, { ...HIDDEN, cases }], sum(...slip), {
+          rubric: { repair: { credit: 0.5, show } },
+        });
+        views.push(seen(results));
+      }
+      expect(views[0]).toEqual(views[1]);
+    },
+  );
+  await fc.assert(property, { seed: 13, numRuns: 6, endOnFailure: true });
+});
+
+test('a search that the deadline cuts short is pending, and takes nothing away', async () => {
+  // Every mutant is slow as well, and the student's own run is not.
+  const slow = sum('<=', '<', 'stdio.h>', 'stdio.h>\n#include <poll.h>', 'int from', 'poll(0, 0, 400);\nint from');
+  const cases = [...SAMPLES.cases.slice(0, 1), ...HIDDEN.cases.slice(1)];
+  const graded = (credit) =>
+    grade([{ ...SAMPLES, cases }], slow, { rubric: { repair: { credit } }, env: { GRADER_DEADLINE: '6' } });
+  const [atStake, free] = await Promise.all([graded(0.5), graded(0)]);
+  expect(atStake.items.samples).toMatchObject({ state: 'pending', score: 5 });
+  expect(atStake.audit.review).toMatchObject([{ id: 'samples', reason: expect.stringContaining('deadline') }]);
+  expect(free.items.samples).toMatchObject({ state: 'graded', score: 5 });
+});
