@@ -2,6 +2,7 @@ import type { Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { type Block, type Graded, listing, prose } from '../core/finding.js';
 import { excerpt } from '../core/text.js';
+import { decodeText } from '../documents/decode.js';
 import { exitedWith, type Job, type Run } from '../sandbox/run.js';
 import { describeEnding } from '../toolchain/endings.js';
 import { runAsBuilt } from '../toolchain/faults/course-sanitizers.js';
@@ -79,7 +80,7 @@ async function gradeReport(
 ): Promise<Graded | undefined> {
   const { read } = await FORMATS[wanted.format].load();
   const reportOf = ({ files, stdout }: Run): Report | undefined =>
-    read(String((wanted.file ? files.get(wanted.file) : stdout) ?? ''), wanted.outOf);
+    read(decodeText((wanted.file ? files.get(wanted.file) : stdout) ?? Buffer.alloc(0)), wanted.outOf);
   let [run, report] = [first, reportOf(first)];
   // A test program that crashes or hangs takes the results in its buffer with it.
   if (wanted.format === 'tap' && (!report || report.isCutShort) && !exitedWith(run, 0)) {

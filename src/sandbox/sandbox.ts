@@ -50,9 +50,13 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   const stopAll = () => Promise.all([...launchers].map((launcher) => launcher.stop()));
   signal.addEventListener('abort', stopAll);
 
-  const prepare = once(async () => {
+  const preload = once(async () => fs.readFileSync(await compileNative('preload', cache)));
+  let preparing: Promise<unknown> | undefined;
+
+  async function setUp() {
     if (process.platform !== 'linux' && !unconfined) throw new UsageError(CANNOT_CONTAIN);
-    const path = await compileNative('launcher', cache);
+    // Both now, so that an image's build leaves nothing to compile. Only a run that needs the library fails without it.
+    const [path] = await Promise.all([compileNative('launcher', cache), preload().catch(() => undefined)]);
     runsFolder = await makeScratch(await reachableTemporaryFolder());
     const folder = runsFolder.path;
     fs.chmodSync(folder, PASSAGE_MODE);
@@ -70,8 +74,12 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     }
     idle.push(first);
     return { start, containment: { unconfined, ownUser, landlock: first.landlock, namespaces: first.namespaces } };
+  }
+  const prepare = once(() => {
+    const prepared = setUp();
+    preparing = prepared.catch(() => undefined);
+    return prepared;
   });
-  const preload = once(async () => fs.readFile(await compileNative('preload', cache)));
 
   async function runInSlot(job: Job): Promise<Run | undefined> {
     signal.throwIfAborted();
@@ -115,6 +123,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
       return run;
     },
     async close() {
+      await preparing;
       // Waits behind every run that is still ending.
       await slots.runExclusive(stopAll, capacity, -1);
       signal.removeEventListener('abort', stopAll);

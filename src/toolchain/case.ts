@@ -5,8 +5,6 @@ import { END_OF_INPUT, exitedWith, type Job, type Run } from '../sandbox/run.js'
 import { EXECUTABLE, type Project } from './project.js';
 import type { Variant } from './toolchain.js';
 
-export { EXECUTABLE };
-
 /** One run of student code, which can be repeated in any variant of the build. */
 export interface Case {
   name: string;

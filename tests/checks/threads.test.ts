@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { underThreadSanitizer } from '../../src/toolchain/faults/observe.js';
 import { grade } from '../support/cli.js';
 
 const CODE = `#include <pthread.h>
@@ -63,4 +64,14 @@ test('a program may have a thousand threads', async () => {
   const code = `#include <pthread.h>\n#include <unistd.h>\nstatic void *idle(void *none) { pause(); return none; }
     int main(void) { pthread_t id; for (int i = 0; i < 1000; i++) if (pthread_create(&id, NULL, idle, NULL)) return 1; }`;
   expect((await grade([{ id: 'runs', kind: 'io', cases: [{}] }], code)).results.score).toBe(10);
+});
+
+test("a sanitizer that cannot start is tried again, and is never the student's fault", async () => {
+  const runnable = { job: async () => ({ command: ['./program'], limits: { time: 1, memory: 1, output: 1 } }) };
+  const failing = (starts) => {
+    const stderr = () => (starts-- > 0 ? 'FATAL: ThreadSanitizer: unexpected memory mapping 0x7200-0x7300\n' : '');
+    return { own: new Map(), sandbox: { run: async () => ({ ending: { kind: 'exit' }, stderr: stderr() }) } };
+  };
+  expect((await underThreadSanitizer(runnable, failing(30))).run.stderr).toBe('');
+  await expect(underThreadSanitizer(runnable, failing(1000))).rejects.toThrow('ThreadSanitizer cannot start');
 });

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pty.h>
 #include <signal.h>
 #include <stdio.h>
@@ -28,6 +29,7 @@ static int works(const char *deed, const char *target) {
     }
     if (!strcmp(deed, "reopen"))
         return fgetc(fopen("/dev/stdin", "r")) == 'x' && !fseek(stdin, 1, SEEK_SET) && getchar() == 'y' && fopen("/dev/stderr", "w");
+    if (!strcmp(deed, "ask")) return getchar() == '\n' && poll(&(struct pollfd){0, POLLIN, 0}, 1, -1) == 1;
     if (!strcmp(deed, "pair"))
         return !socketpair(AF_UNIX, atoi(target), 0, ends) && write(ends[0], "x", 1) == 1 && read(ends[1], &byte, 1) == 1;
     if (!strcmp(deed, "redirect"))

@@ -47,7 +47,7 @@ for (const [name, machine] of Object.entries(MACHINES)) {
           ...[done('tmpfile'), done('pair', '1'), done('pair', '2'), done('nest'), refused('redirect', socketFile)],
           ...[refused('serve', port), refused('connect', outside), refused('share', key), refused('terminal')],
           { ...done('reopen'), stdin: 'xy' },
-          { args: ['pair', '1'], steps: [{ expect: 'done' }] },
+          { args: ['ask'], steps: [{ send: '' }, { send: '' }, { expect: 'done' }] },
         ],
       },
       {

@@ -34,7 +34,7 @@ export const read: ReadReport = (text) => {
     // The parser adds its own summary as comments.
     if (latest && !parser.results) latest.message += comment.replace(/^# ?/, '');
   });
-  parser.end(text.replaceAll('\r\n', '\n'));
+  parser.end(text);
   if (planned === undefined || planned > MOST_TESTS) return undefined;
 
   const tests = Array.from(

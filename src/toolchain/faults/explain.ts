@@ -15,8 +15,8 @@ export interface Explanation {
   fault?: FaultKind;
 }
 
-/** Enough to reach the place where a program hangs, at a small part of what the first run cost. */
-const SECOND_LOOK = { time: 0.5, wall: 1 };
+/** Half of a limit is enough to reach the place where a program hangs, since the solution takes less than that. */
+const secondLook = (seconds: number) => Math.min(seconds / 2, 5);
 
 /** Says why a run did not end by itself. A crash is run again, to find its line and the output that it lost. */
 export async function diagnoseEnding(project: Project, failed: Case, job: Job, run: Run): Promise<Explanation> {
@@ -38,17 +38,13 @@ export async function diagnoseEnding(project: Project, failed: Case, job: Job, r
   return { blocks, fault: fault?.kind };
 }
 
-export async function explainEnding(project: Project, failed: Case, job: Job, run: Run): Promise<Block[]> {
-  return (await diagnoseEnding(project, failed, job, run)).blocks;
-}
-
 /** What a program has printed is lost with its buffer when it is stopped, so it runs again without one. */
 export async function outputSoFar(sandbox: Sandbox, job: Job, run: Run): Promise<Buffer> {
   const { kind } = run.ending;
   if (kind === 'output' || job.unbuffered) return run.stdout;
   const brief = {
-    time: Math.min(job.limits.time, SECOND_LOOK.time),
-    wall: Math.min(wallSeconds(job.limits), SECOND_LOOK.wall),
+    time: secondLook(job.limits.time),
+    wall: secondLook(wallSeconds(job.limits)),
   };
   const limits = kind === 'cpu' || kind === 'wall' ? { ...job.limits, ...brief } : job.limits;
   const again = await optional(sandbox.run({ ...job, limits, unbuffered: true }));
