@@ -19,7 +19,7 @@ export const isAbiFlag = (flag: string): boolean => /^-(m32$|D_GLIBCXX_)/.test(f
 
 const objects = new WeakMap<Sandbox, Map<string, Promise<Compiled>>>();
 
-export function compileOnce(sandbox: Sandbox, unit: Unit, files: Files): Promise<Compiled> {
+function compileOnce(sandbox: Sandbox, unit: Unit, files: Files): Promise<Compiled> {
   const key = hashOf([unit.path, unit.flags, files]);
   const known = objects.get(sandbox) ?? new Map<string, Promise<Compiled>>();
   const compiled = known.get(key) ?? readOrCompile(sandbox, unit, files);
