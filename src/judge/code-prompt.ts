@@ -30,7 +30,7 @@ export function solutionPart({ solution }: Assignment): string {
   return `# The instructor's solution\nIt is one good answer among many. Never quote it or reveal it.\n<solution>\n${code}\n</solution>`;
 }
 
-export function workPart(files: readonly ShownFile[], facts: string, comments: boolean): string {
+export function workPart(files: readonly ShownFile[], facts: string, comments: boolean, numbered = true): string {
   const notes = [
     "# The student's work",
     ...(comments ? [] : ['Comments have been removed, so do not judge or mention them.']),
@@ -40,7 +40,7 @@ export function workPart(files: readonly ShownFile[], facts: string, comments: b
         ]
       : []),
   ];
-  return `${notes.join('\n')}\n${dataBlock(`${renderFiles(files)}\n\n${facts}`)}`;
+  return `${notes.join('\n')}\n${dataBlock(`${renderFiles(files, numbered)}\n\n${facts}`)}`;
 }
 
 export function taskPart(item: Item<'judge'>): string {

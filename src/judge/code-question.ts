@@ -12,8 +12,9 @@ import {
   prose,
   skipped,
 } from '../core/finding.js';
-import { excerpt, listOf } from '../core/text.js';
+import { excerpt } from '../core/text.js';
 import type { Redactor } from '../submission/redact.js';
+import { readingNote } from '../textbook/passage.js';
 import { secretsOf, tidyAdvice } from './advice.js';
 import { assignmentPart, codeInstructions, solutionPart, taskPart, workPart } from './code-prompt.js';
 import { readReply, replyForm } from './code-reply.js';
@@ -53,16 +54,19 @@ export function codeQuestion(assignment: Assignment, item: Item<'judge'>, work: 
     known: [...work.files.values(), ...assignment.starter.values(), item.statement ?? '', item.ask],
   };
   const background = assignmentPart(assignment, item.statement);
-  const material = [
-    item.showSolution ? solutionPart(assignment) : '',
-    workPart(files, work.redactor.output(work.facts), item.comments),
-  ];
+  const solution = item.showSolution ? solutionPart(assignment) : '';
+  const facts = work.redactor.output(work.facts);
+  const material = [solution, workPart(files, facts, item.comments)];
   return {
     id: item.id,
     system: systemPrompt(assignment.feedback, background, codeInstructions(assignment.feedback.language)),
     material,
     formerly: formerCodeQuestion(assignment.feedback, item, [background, ...material]),
     task: taskPart(item),
+    brief: {
+      material: [solution, workPart(files, facts.replace(/^Failed: .*\n?/gm, ''), item.comments, false)],
+      task: `${taskPart(item)}\n\nMany submissions fall short. Quote the line that most goes against the item, if any does.`,
+    },
     form: () => replyForm(item, files),
     read: (reply, passages) => readReply(item, files, passages, reply),
     conclude(judgment) {
@@ -79,9 +83,7 @@ function present(item: Item<'judge'>, judgment: Judgment, files: Files<string> |
   const details = files && [
     ...(judgment.advice ? [prose(judgment.advice)] : []),
     ...quoteEvidence(judgment.evidence, files),
-    ...(citations.length > 0
-      ? [prose(`In the textbook: ${listOf(citations.map((citation) => `“${citation}”`))}.`)]
-      : []),
+    ...(citations.length > 0 ? [prose(readingNote(citations))] : []),
   ];
   return {
     state: 'graded',

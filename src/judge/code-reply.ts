@@ -30,9 +30,9 @@ export function replyForm(item: Item<'judge'>, files: readonly ShownFile[]): Rep
     }),
     grammar: objectSchema({
       evidence: { type: 'array', items: trueClaim, minItems: item.absence ? 0 : 1, maxItems: 1 },
-      reason: ONE_SENTENCE,
-      verdict: { enum: verdict.enum },
+      // One sentence serves as both the reason and the advice.
       feedback: ONE_SENTENCE,
+      verdict: { enum: verdict.enum },
     }),
   };
 }
@@ -42,7 +42,7 @@ const Reply = z.object({
   evidence: z
     .array(z.object({ file: z.string().catch(''), line: z.coerce.number().catch(0), quote: z.string() }))
     .max(100),
-  reason: z.string(),
+  reason: z.string().optional(),
   verdict: z.string(),
   feedback: z.string().catch(''),
   passages: z.array(z.coerce.string()).optional().catch([]),
@@ -72,7 +72,7 @@ export function readReply(
   const distinct = new Map(verified.map(({ evidence }) => [`${evidence.file}:${evidence.line}`, evidence]));
   return {
     verdict: level.name,
-    reason: shorten(reply.reason, 2000),
+    reason: shorten(reply.reason ?? reply.feedback, 2000),
     advice: reply.feedback,
     sure: reply.sure,
     evidence: [...distinct.values()].slice(0, 2 * MOST_QUOTES),

@@ -22,22 +22,25 @@ const FIRST_MAX_TOKENS = 2048;
 const LONGEST_ECHO = 4000;
 
 export function openExchange(batch: Batch, passages: readonly Passage[], temperature: number): Exchange {
-  const [{ system, material }] = batch;
-  const tasks =
-    batch.length === 1
-      ? [batch[0].task]
-      : [
-          ...batch.map(({ id, task }) => `# Item "${id}"\n\n${task}`),
-          `Judge each item on its own. Reply with one JSON object that has the keys ${JSON.stringify(batch.map(({ id }) => id))}, each holding the reply for that item.`,
-        ];
   return {
     items: batch.map(({ id }) => id),
-    system,
-    parts: [...material, ...renderPassages(passages), ...tasks].filter(Boolean),
+    system: batch[0].system,
+    parts: partsOf(batch, passages),
     passages: passages.map((passage) => ({ id: passage.id, citation: citationOf(passage), score: passage.score })),
     temperature,
     attempts: [],
   };
+}
+
+function partsOf(batch: readonly Question[], passages: readonly Passage[]): string[] {
+  const tasks =
+    batch.length === 1
+      ? batch.map(({ task }) => task)
+      : [
+          ...batch.map(({ id, task }) => `# Item "${id}"\n\n${task}`),
+          `Judge each item on its own. Reply with one JSON object that has the keys ${JSON.stringify(batch.map(({ id }) => id))}, each holding the reply for that item.`,
+        ];
+  return [...(batch[0]?.material ?? []), ...renderPassages(passages), ...tasks].filter(Boolean);
 }
 
 function renderPassages(passages: readonly Passage[]): string[] {
@@ -58,6 +61,12 @@ export async function converse(
   exchange: Exchange,
   judgments: Map<Question, Judgment>,
 ): Promise<void> {
+  if (chat.identity.provider === 'local') {
+    exchange.parts = partsOf(
+      batch.map((question) => ({ ...question, ...question.brief })),
+      passages,
+    );
+  }
   const opening: Message[] = [
     { role: 'system', content: exchange.system },
     { role: 'user', content: exchange.parts.join('\n\n') },

@@ -76,9 +76,11 @@ function matchingLines(source: string, starter: string): Set<number> {
   return matching;
 }
 
-export function renderFiles(files: readonly ShownFile[]): string {
+export function renderFiles(files: readonly ShownFile[], numbered: boolean): string {
   const render = ({ number, text, isStarter }: ShownLine) =>
-    `${number}${isStarter ? ' (starter)' : ''}| ${text}`.trimEnd();
+    numbered
+      ? `${number}${isStarter ? ' (starter)' : ''}| ${text}`.trimEnd()
+      : `${isStarter ? '(starter) ' : ''}${text}`;
   return files.map(({ name, lines }) => `File ${name}\n${lines.map(render).join('\n')}`).join('\n\n');
 }
 

@@ -10,6 +10,8 @@ export interface Question {
   material: readonly string[];
   /** What comes last: the item for code, and the student's answer for prose. */
   task: string;
+  /** For the local model, which reads slowly and is held to real quotes. */
+  brief?: { material: readonly string[]; task: string };
   /** What release 0.1 sent about the same work, under which its verdicts are stored. Absent where it could not have asked. */
   formerly?: { system: string; material: readonly string[]; task: string; schema: JsonSchema };
   /** Questions with the same batch, system prompt and material are asked in one call. */

@@ -28,11 +28,13 @@ export function summaryQuestion(
   const schema = objectSchema({ comment: { type: 'string' } });
   // Remarks on what is already right would only draw tips away from what is not.
   const done = results.filter(({ fraction }) => fraction === 1).map((result) => `- ${result.title}`);
-  const left = results
-    .filter(({ fraction }) => fraction < 1)
-    .map((result) => `- ${result.title}: ${result.facts.replaceAll('\n', ' ')}`);
-  const lists = [`Done well:\n${done.join('\n') || '(nothing)'}`, `Needs work:\n${left.join('\n') || '(nothing)'}`];
-  const material = [`# Results${title ? ` for "${title}"` : ''}\n${dataBlock(lists.join('\n\n'))}`];
+  const left = results.filter(({ fraction }) => fraction < 1);
+  const materialWith = (told: (facts: string) => string) => {
+    const faults = left.map((result) => `- ${result.title}: ${told(result.facts)}`);
+    const lists = [`Done well:\n${done.join('\n') || '(nothing)'}`, `Needs work:\n${faults.join('\n') || '(nothing)'}`];
+    return [`# Results${title ? ` for "${title}"` : ''}\n${dataBlock(lists.join('\n\n'))}`];
+  };
+  const material = materialWith((facts) => facts.replaceAll('\n', ' '));
   const task = `Write the closing comment.${left.length > 0 ? '' : ' Nothing needs work, so give no tip.'}`;
   const instructions = [
     "Comment on a student's results, adding no fault or praise of your own. Say what went well, if anything did. Then hint, without the fix, at the one or two things that most need work: compiling first, then failing tests.",
@@ -43,6 +45,7 @@ export function summaryQuestion(
     system: systemPrompt({}, '', instructions.join('\n')),
     material,
     task,
+    brief: { material: materialWith((facts) => facts.replace(/\n[\s\S]*/, '')), task },
     formerly: formerSummary(feedback, material, task),
     form: () => ({ schema, grammar: objectSchema({ comment: TWO_SENTENCES }) }),
     read(reply) {

@@ -3,7 +3,7 @@ import type { Assignment, WrittenTask } from '../assignment/assignment.js';
 import { type Graded, type Judgment, type Outcome, pending, prose } from '../core/finding.js';
 import { listOf } from '../core/text.js';
 import type { Redactor } from '../submission/redact.js';
-import { citationOf } from '../textbook/passage.js';
+import { citationOf, readingNote } from '../textbook/passage.js';
 import { secretsOf, tidyAdvice } from './advice.js';
 import { repeatsReference, wordsOf } from './copied-reference.js';
 import { dataBlock } from './data-block.js';
@@ -84,7 +84,7 @@ function present(task: WrittenTask, judgment: Judgment, wantsAdvice: boolean, ti
     ({ name, pass, verdict, message }) =>
       `${pass ? '✓' : '✗'} ${name}${verdict ? ` (${verdict})` : ''}${wantsAdvice && message ? `: ${message}` : ''}`,
   );
-  const reading = needsAdvice ? judgment.passages.map(({ citation }) => `In the textbook: “${citation}”.`) : [];
+  const reading = needsAdvice ? judgment.passages.map(({ citation }) => readingNote([citation])) : [];
   const headline =
     score === 1
       ? 'Your answer is right.'

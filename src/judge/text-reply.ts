@@ -47,7 +47,6 @@ export function textForm({ prompt, criteria, scoring }: WrittenTask, answer: str
     grammar: objectSchema({
       criteria: { type: 'array', prefixItems, maxItems: criteria.length },
       ...whole,
-      feedback: ONE_SENTENCE,
     }),
   };
 }

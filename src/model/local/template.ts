@@ -49,10 +49,10 @@ const MOST_WORDS = 40;
 /** In llama.cpp's notation. Models write a string's end and the comma after it as one token, so a comma may follow. */
 export function grammarOf(gap: Exclude<Gap, { schema: JsonSchema }>): string {
   if ('choices' in gap) return `root ::= (${gap.choices.map((choice) => JSON.stringify(choice)).join(' | ')}) ","?`;
-  // A full stop within a word, as in `main.c`, ends no sentence.
+  // Only a digit may follow a full stop at once, or a model goes on without the space.
   return String.raw`root ::= (sentence ("." " " sentence){0,${gap.sentences - 1}} "."?)? "\"" [,}]?
 sentence ::= word (" " word){0,${MOST_WORDS - 1}}
-word ::= ([^ ."\\\x00-\x1F] | "\\" ["\\] | "." [a-z0-9]){1,30}`;
+word ::= ([^ ."\\\x00-\x1F] | "\\" ["\\] | "." [0-9]){1,30}`;
 }
 
 /** What fills the gap, once the model has written enough to tell. */
