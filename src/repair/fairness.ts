@@ -8,6 +8,7 @@ import type { Sources } from '../toolchain/mutation/edit.js';
 import {
   enclosing,
   field,
+  isPrinting,
   LOOPS,
   nameOf,
   type Outline,
@@ -90,6 +91,15 @@ function summarise(outlines: readonly Outline[]) {
     ),
     standIns: outlines.flatMap(standIns),
     prints: all('identifier').some((name) => /^(f?printf|f?put(s|c|char)|cout)$/.test(name.text)),
+    calls: all('call_expression').length + all('binary_expression').filter(isPrinting).length,
+    computes: all(
+      'binary_expression',
+      'update_expression',
+      'assignment_expression',
+      'conditional_expression',
+      'if_statement',
+      ...LOOPS,
+    ).some((node) => !['=', '<<', '>>'].includes(operatorOf(node))),
     words: text.match(WORD) ?? [],
     marks: text.match(/[^\sA-Za-z\d\x80-\uffff]/g) ?? [],
     macros: all('preproc_arg').map((node) => node.text.trim()),
@@ -116,16 +126,13 @@ const isStub = (body: readonly string[]) =>
 
 function fillsSkeleton(before: Summary, after: Summary, starter: Summary): boolean {
   const isAmong = (body: string[], { bodies }: Summary) => [...bodies.values()].some((each) => `${each}` === `${body}`);
-  return (
-    [...after.bodies].some(([name, body]) => {
-      const old = before.bodies.get(name);
-      if (isAmong(body, before) && (!old || `${old}` === `${body}`)) return false;
-      return !old || isStub(old) || isAmong(old, starter) || body.length - old.length > (old.length - 2) / 2;
-    }) ||
-    (after.prints &&
-      !before.prints &&
-      after.words.length + after.marks.length > before.words.length + before.marks.length)
-  );
+  const isFilled = ([name, body]: [string, string[]]) => {
+    const old = before.bodies.get(name);
+    if (!old) return !isAmong(body, before);
+    return `${old}` !== `${body}` && (isStub(old) || isAmong(old, starter) || body.length > 1.5 * old.length - 1);
+  };
+  const printsAtLast = !before.prints && after.prints && after.calls > before.calls;
+  return [...after.bodies].some(isFilled) || printsAtLast || (after.computes && !before.computes);
 }
 
 function isMisspelling(written: string, meant: string): boolean {
