@@ -36,6 +36,8 @@ export interface Criterion {
 
 export interface Assignment
   extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'policy' | 'repair' | 'textbook' | 'model' | 'feedback'> {
+  /** Where the model is asked for repairs. */
+  statementText?: string;
   rubricPath: string;
   folder: string;
   /** Of the rubric and every file that it names. */

@@ -19,6 +19,8 @@ const INHERITED: Record<string, string[]> = {
   judge: ['files', 'statement', 'starter'],
   text: ['statement'],
   staff: [],
+  probe: [...INHERITED_BY_TESTS, 'solution'],
+  mutants: [...INHERITED_BY_TESTS, 'solution'],
 };
 
 export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source>): Map<string, string> {

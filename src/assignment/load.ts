@@ -60,6 +60,8 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
       overrides: options.ignoreOverrides ? [] : await readOverrides(folder, criteria),
       solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
       starter: cFiles(files.sideBySide(rubric.starter, ['starter'])),
+      statementText:
+        rubric.statement && rubric.repair?.model ? files.prose(rubric.statement, ['statement']) : undefined,
       rubricPath: resolve(rubricPath),
       folder,
       criteria,
@@ -89,7 +91,7 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     // Criteria that describe the same program share it, so that it is built once.
     const identity = hashOf(loaded);
     const program = programs.get(identity) ?? { ...loaded, needsMain: false };
-    program.needsMain ||= criterion.items.some((spec) => spec.kind === 'io');
+    program.needsMain ||= criterion.items.some(({ kind }) => kind === 'io' || kind === 'probe');
     programs.set(identity, program);
     const statementPath = criterion.statement ?? rubric.statement;
     const statement = statementPath && files.prose(statementPath, [...(criterion.statement ? place : []), 'statement']);

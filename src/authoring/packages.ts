@@ -46,6 +46,10 @@ export function systemPackages(assignment: Assignment): string[] {
 function usesPython(item: Item): boolean {
   const isPython = (name: string, content?: Buffer | string) =>
     /\.py\b|\bpython3?\b/.test(name) || /^#!.*python/.test(String(content?.slice(0, 100)));
+  if (item.kind === 'probe')
+    return [item.generator, item.valid, item.template.checker].some(
+      (each) => each && isPython(each.name, each.content),
+    );
   if (item.kind === 'io') return item.cases.some(({ checker }) => checker && isPython(checker.name, checker.content));
   return (
     item.kind === 'script' &&

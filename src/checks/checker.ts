@@ -11,7 +11,7 @@ import { asArgument, gcc } from '../toolchain/toolchain.js';
 import { readReportedScore } from './reported-score.js';
 import type { Failure } from './tally.js';
 
-const CHECKER_LIMITS: Limits = { time: 10, memory: 512, output: 1 };
+export const CHECKER_LIMITS: Limits = { time: 10, memory: 512, output: 1 };
 
 export type RunChecker = (ioCase: IoCase, run: Run) => Promise<Failure | undefined>;
 
@@ -26,16 +26,22 @@ function executableOf(sandbox: Sandbox, checker: Checker): Promise<Buffer> {
   return executable;
 }
 
+/** How to run one of the instructor's scripts. */
+export async function prepareScript(sandbox: Sandbox, script: Checker) {
+  const executable = isCSource(script.name) ? await executableOf(sandbox, script) : script.content;
+  const interpreter = script.name.endsWith('.py') ? ['python3'] : [];
+  return { command: [...interpreter, './.checker'], files: new Map([['.checker', executable]]) };
+}
+
 /** The instructor's judge of one run. It gets a folder of its own, where no student's code runs. */
 export async function prepareChecker(sandbox: Sandbox, checker: Checker): Promise<RunChecker> {
-  const executable = isCSource(checker.name) ? await executableOf(sandbox, checker) : checker.content;
-  const interpreter = checker.name.endsWith('.py') ? ['python3'] : [];
+  const { command, files } = await prepareScript(sandbox, checker);
 
   return async (ioCase, run) => {
     const streams = { '.input': ioCase.stdin, '.expected': ioCase.stdout ?? Buffer.alloc(0), '.actual': run.stdout };
     const checked = await sandbox.run({
-      command: [...interpreter, './.checker', ...Object.keys(streams)],
-      files: new Map([...ioCase.inputs, ...run.files, ...Object.entries(streams), ['.checker', executable]]),
+      command: [...command, ...Object.keys(streams)],
+      files: new Map([...ioCase.inputs, ...run.files, ...Object.entries(streams), ...files]),
       stdin: run.stdout,
       limits: CHECKER_LIMITS,
       tool: true,

@@ -61,7 +61,7 @@ async function judge(
   const wrongStep = ioCase.steps && checkSteps(ioCase.steps, run, project.files);
   if (wrongStep) return wrongStep;
   if (run.ending.kind !== 'exit' && !runnable.reachedEnd(run)) {
-    return { summary: `The program ${what}.`, explain };
+    return { summary: `The program ${what}.`, explain, ranOutOfTime: ['cpu', 'wall'].includes(run.ending.kind) };
   }
   const wrongOutput = await checkOutputs(
     ioCase,

@@ -5,6 +5,7 @@ import { checkCompile } from './compile.js';
 import { checkIo } from './io.js';
 import { checkMemory } from './memory.js';
 import { checkMutants } from './mutants.js';
+import { checkProbe } from './probe.js';
 import { checkRule } from './rule.js';
 import { checkScript } from './script.js';
 import { checkUnit } from './unit.js';
@@ -15,6 +16,7 @@ const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => 
   unit: checkUnit,
   memory: checkMemory,
   mutants: checkMutants,
+  probe: checkProbe,
   rule: checkRule,
   script: checkScript,
 };

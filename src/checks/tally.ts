@@ -15,6 +15,7 @@ export interface Failure {
   fault?: FaultKind;
   /** What a checker gave for a partly right answer. */
   credit?: number;
+  ranOutOfTime?: boolean;
 }
 
 export interface CaseResult {

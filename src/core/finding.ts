@@ -81,6 +81,8 @@ const Graded = z.object({
   /** Those that the feedback reports. */
   faults: z.array(FaultKind).optional(),
   judgment: Judgment.optional(),
+  /** Of a probe: the smallest input on which the program and the solution differ, in Latin-1. */
+  counterexample: z.string().optional(),
   leaderboard: z.array(LeaderboardEntry).optional(),
 });
 export type Graded = z.infer<typeof Graded>;

@@ -109,6 +109,16 @@ export class Assessment {
     return !unmet && this.intake.selectionFor(item).files.size > 0;
   }
 
+  /** The rubric may leave every question for the model until after the due date. */
+  get mayAsk(): boolean {
+    return this.assignment.model.when !== 'after_due' || Date.now() >= (this.submission.history.due ?? 0);
+  }
+
+  /** Takes over the conversations that an earlier record had about something that is reused. */
+  keepExchanges(earlier: SubmissionRecord | undefined, id: string): void {
+    this.record.exchanges.push(...(earlier?.exchanges.filter(({ items }) => items[0] === id) ?? []));
+  }
+
   /** The earlier record of this very work. */
   get earlier(): SubmissionRecord | undefined {
     return this.prior.records.find((earlier) => isSameWork(workOf(earlier) ?? '-', this.record));
@@ -121,7 +131,7 @@ export class Assessment {
       const isUsable = finding?.state === 'graded' && isUpToDate(this.assignment, finding);
       if (!isUsable || !ids.has(id) || this.record.findings.has(id)) continue;
       this.add(finding);
-      this.record.exchanges.push(...(this.earlier?.exchanges.filter(({ items }) => items[0] === id) ?? []));
+      this.keepExchanges(this.earlier, id);
     }
   }
 }

@@ -1,6 +1,7 @@
 /** The first phase: the items that need no model. */
 import { type Item, isMeasured, isVisible, itemsOf, type MeasuredKind } from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
+import { checkProbe } from '../checks/probe.js';
 import { verdict } from '../checks/tally.js';
 import { untilAborted } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
@@ -8,6 +9,7 @@ import { type Outcome, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
 import { onceEach } from '../core/once.js';
+import { isUpToDate } from '../policy/findings.js';
 import type { Selection } from '../submission/select.js';
 import { compilerVersion } from '../toolchain/version.js';
 import type { Assessment } from './assessment.js';
@@ -42,16 +44,36 @@ export async function measureAll(assessment: Assessment): Promise<void> {
   for (const item of [...items.filter(isVisible), ...items]) if (!record.findings.has(item.id)) await settle(item);
 }
 
-async function reuseOrMeasure(
-  item: Item<MeasuredKind>,
-  { intake, services, prior, record }: Assessment,
-): Promise<Outcome & { key: string }> {
+async function reuseOrMeasure(item: Item<MeasuredKind>, assessment: Assessment): Promise<Outcome & { key: string }> {
+  const { intake, services, prior, record } = assessment;
   const selection = intake.selectionFor(item);
+  const asksModel = item.kind === 'probe' && item.asksModel && assessment.mayAsk;
   record.compiler = await compilerVersion(services.sandbox);
-  const key = keyOf(item, selection, record.compiler);
-  const earlier = prior.records.map(({ findings }) => findings.get(item.id)).find((each) => each?.key === key);
-  if (earlier?.state === 'graded') return earlier;
+  const key = keyOf(item, selection, asksModel ? `${record.compiler}, and a model` : record.compiler);
+  const holder = prior.records.find(({ findings }) => findings.get(item.id)?.key === key);
+  const earlier = holder?.findings.get(item.id);
+  if (earlier?.state === 'graded') {
+    assessment.keepExchanges(holder, item.id);
+    return earlier;
+  }
   if (item.kind === 'compile' && selection.problems.length > 0)
     return { ...verdict(false, selection.problems.join(' ')), key };
-  return { ...(await measure(item, intake.project(item.program))), key };
+  const project = intake.project(item.program);
+  if (!asksModel) return { ...(await measure(item, project)), key };
+  return { ...(await checkProbe(item, project, (example) => modelInputs(assessment, item, example))), key };
+}
+
+/** The model is asked once about the same work. Under another compiler or release, its input is only run again. */
+async function modelInputs(assessment: Assessment, item: Item<'probe'>, example: string): Promise<string[]> {
+  const { assignment, intake, earlier, prior } = assessment;
+  const project = intake.project(item.program);
+  const before = earlier?.findings.get(item.id);
+  const isSettled = prior.isReviewed || earlier?.exchanges.some(({ items }) => items[0] === item.id);
+  if (isSettled && before?.state === 'graded' && isUpToDate(assignment, before)) {
+    assessment.keepExchanges(earlier, item.id);
+    return before.counterexample === undefined ? [] : [before.counterexample];
+  }
+  if ([...project.own].every(([path, content]) => item.solution.get(path)?.equals(content))) return [];
+  const { proposeInputs } = await import('./proposing.js');
+  return proposeInputs(assessment, item, project, example);
 }

@@ -8,7 +8,7 @@ import { type Finding, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import type { Repair } from '../core/repair.js';
 import { findingsOf, isUpToDate } from '../policy/findings.js';
-import { repairDefinition, testsOf } from '../policy/repair.js';
+import { goalOf, repairDefinition, testsOf } from '../policy/repair.js';
 import { type Found, Search, type Task } from '../repair/search.js';
 import { sourcesOf, withSources } from '../toolchain/mutation/edit.js';
 import { withLines } from '../toolchain/mutation/line-edits.js';
@@ -23,7 +23,7 @@ export async function repairProgram(assessment: Assessment, program: Program): P
   const { signal } = services.deadline;
   const project = intake.project(program);
   const definition = repairDefinition(assignment, program);
-  const key = hashOf([definition, project.own]);
+  const key = hashOf([definition, project.own, asksModel(assessment)]);
   const result = await untilAborted(reuseOrSearch(assessment, project, key), signal).catch(
     (error): Result => ({
       ...NONE,
@@ -38,26 +38,48 @@ export async function repairProgram(assessment: Assessment, program: Program): P
 }
 
 async function reuseOrSearch(assessment: Assessment, project: Project, key: string): Promise<Result> {
-  const { prior, record } = assessment;
+  const { assignment, prior, record } = assessment;
   if (project.own.size === 0) return NONE;
   const isThis = (repair: Repair) => repair.key === key && repair.outcome !== 'pending';
   const holder = prior.records.find(({ repairs }) => repairs?.some(isThis));
   const earlier = holder?.repairs?.find(isThis);
+  const goal = goalOf(assignment, project.program);
+  // The record keeps a conversation under an item's name.
+  const id = goal[0]?.id ?? '';
+  assessment.keepExchanges(holder, id);
   const isSameMachine = holder?.compiler === record.compiler && holder?.release === record.release;
   // What staff have reviewed stands, whatever a search would find here.
   if (earlier && (isSameMachine || prior.isReviewed)) return earlier;
 
-  const search = new Search(await taskFor(assessment, project));
-  const stillHolds = earlier?.outcome === 'passes' && (await search.confirm(earlier.edits, 'other'));
-  if (earlier && stillHolds) return { ...earlier, findings: [] };
+  const task = taskFor(assessment, project);
+  // An item that `requires` skipped has not failed, and its cases may all pass.
+  const hasFailed = goal
+    .map(findingsOf(assignment, record))
+    .some((each) => each.state === 'graded' && each.fraction < 1 && each.cases);
+  if (!hasFailed && (await task.tests.arePassedBy(project))) return NONE;
+
+  const search = new Search(task);
+  if (earlier?.outcome === 'passes' && (await search.confirm(earlier.edits, 'other')))
+    return { ...earlier, findings: [] };
   const found = await search.run();
+  const wasAsked = holder?.exchanges.some(({ items }) => items[0] === id);
+  if (found?.outcome !== 'passes' && asksModel(assessment) && !wasAsked) {
+    const { proposeRepairs } = await import('./proposing.js');
+    const confirmed: Found[] = [];
+    for (const { edits, slip } of await proposeRepairs(assessment, project, id))
+      confirmed.push(...[(await search.confirm(edits, slip)) ?? []].flat());
+    const [smallest] = confirmed.sort((a, b) => a.tokens - b.tokens);
+    if (smallest) return resultOf(smallest, 'model');
+  }
   return found ? resultOf(found, 'search') : NONE;
 }
+
+const asksModel = ({ assignment, mayAsk }: Assessment) => assignment.repair?.model === true && mayAsk;
 
 const resultOf = (found: Found, by: Repair['by']): Result => ({ ...found, by, findings: [] });
 
 /** The one place where the search gets its material, and it gets the visible items alone. */
-async function taskFor({ assignment }: Assessment, project: Project): Promise<Task> {
+function taskFor({ assignment }: Assessment, project: Project): Task {
   const visible = testsOf(assignment, project.program).filter(isVisible);
   return {
     project,

@@ -4,10 +4,11 @@ import * as io from './io.js';
 import * as judge from './judge.js';
 import * as memory from './memory.js';
 import * as mutants from './mutants.js';
+import * as probe from './probe.js';
 import * as rule from './rule.js';
 import * as script from './script.js';
 import * as staff from './staff.js';
 import * as text from './text.js';
 import * as unit from './unit.js';
 
-export const KINDS = { compile, io, unit, memory, mutants, rule, script, judge, text, staff };
+export const KINDS = { compile, io, unit, memory, mutants, probe, rule, script, judge, text, staff };

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { UsageError } from '../../core/errors.js';
 import { listOf, plural } from '../../core/text.js';
 import { missingSetting } from '../../model/open-chat.js';
 import { maximumOf } from '../../policy/score.js';
@@ -7,6 +8,7 @@ import { type CommonFlags, setUp, withModel } from '../options.js';
 
 interface Flags extends CommonFlags {
   update?: boolean;
+  mutants?: boolean;
   sandbox: boolean;
 }
 
@@ -14,6 +16,7 @@ export function addCheck(program: Command): void {
   withModel(program.command('check'))
     .description('prove the assignment before students see it')
     .option('--update', 'first write the expected output files from the solution')
+    .option('--mutants', 'also list the faulty solutions that the tests would miss')
     .option('--no-sandbox', 'run the solution with all of your rights')
     .action(run);
 }
@@ -28,11 +31,21 @@ async function run(flags: Flags): Promise<void> {
     console.log(changed.length > 0 ? `Wrote ${listOf(changed, 20)}.` : 'The expected outputs were up to date.');
   }
   const setup = await setUp(flags);
+  const { solutionPath } = setup.assignment;
+  if (flags.mutants && !solutionPath) throw new UsageError('--mutants needs the rubric to name a "solution".');
   const { check } = await import('../../authoring/check.js');
   const remarks = await withTrialServices(setup, flags.sandbox, (services) =>
     check(setup.assignment, services, missingSetting(setup.settings.model)),
   );
   const faults = remarks.filter(({ level }) => level === 'fault').length;
+  if (flags.mutants && solutionPath && faults === 0) {
+    const { checkMutants } = await import('../../authoring/mutants.js');
+    remarks.push(
+      ...(await withTrialServices(setup, flags.sandbox, ({ sandbox }) =>
+        checkMutants(setup.assignment, solutionPath, sandbox),
+      )),
+    );
+  }
   const points = `On Gradescope, set "Autograder Points" to ${maximumOf(setup.assignment.criteria)}.`;
   console.log(
     `${remarksText(remarks)}\n\n${faults > 0 ? `Found ${plural(faults, 'fault')}.` : 'No fault was found.'} ${points}`,

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Estimate } from '../../class/estimate.js';
 import { type Shard, WHOLE, whileLocked } from '../../class/lock.js';
@@ -85,6 +86,21 @@ async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services
     ...(await runSummary(assignment, plan.out, rows)),
   ]);
   if (unchanged.length > 0 && !services.chat.isExhausted()) process.exitCode = 1;
+  // A shard sees only a part of the class.
+  if (entries.length === roster.entries.length) await offerCases({ ...plan, assignment }, entries, services);
+}
+
+async function offerCases({ assignment, out }: Plan, entries: Entry[], services: ClassServices): Promise<void> {
+  const { suggestCases } = await import('../../class/suggested-cases.js');
+  const suggestions = await suggestCases(assignment, out, entries, services);
+  if (suggestions.length === 0) return;
+  printLines([
+    'A probe found these inputs, which would make good cases. They change no grade until you add them to the rubric.',
+    ...suggestions.map(
+      ({ path, catches, unnoticed }) =>
+        `  ${join(out, path)} catches ${plural(catches.length, 'submission')}, and your tests miss ${unnoticed.length} of those.`,
+    ),
+  ]);
 }
 
 function describe(submissions: number, { requests, tokens, cost, seconds }: Estimate): string {

@@ -1,0 +1,52 @@
+import { basename } from 'node:path';
+import * as z from 'zod';
+import { isCFile } from '../../core/files.js';
+import { isMakeInput } from '../../core/makefile-text.js';
+import { withoutEditorMarks } from '../../documents/decode.js';
+import { count, path } from '../fields.js';
+import type { ItemContext } from '../items.js';
+import { type Problem, RubricProblem } from '../problems.js';
+import { runBase } from '../run-settings.js';
+import { type Checker, type IoCase, schema as io } from './io.js';
+import { loadIoCases } from './io-cases.js';
+
+const { args, tolerance, ignore_case, checker } = io.shape;
+
+export const schema = z.strictObject({
+  ...runBase,
+  kind: z.literal('probe'),
+  generator: path,
+  valid: path.optional(),
+  tries: count.max(5000).default(200),
+  model: z.boolean().default(false),
+  compare: z.enum(['exact', 'lines', 'tokens']).optional(),
+  ...{ args, tolerance, ignore_case, checker },
+});
+type Spec = z.output<typeof schema>;
+
+export function load(spec: Spec, { place, files, program, statement, limits }: ItemContext) {
+  if (!program.solution) throw new RubricProblem(place, 'a probe item needs the rubric to name a "solution".');
+  const script = (written: string, key: string): Checker => ({
+    name: basename(written),
+    content: withoutEditorMarks(files.bytes(written, [...place, key])),
+  });
+  const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
+  const solution = [...files.sideBySide([program.solution], ['solution'])];
+  const [template] = loadIoCases({ ...spec, kind: 'io', cases: [{ stdout: '', weight: 1 }] }, place, files);
+  return {
+    generator: script(spec.generator, 'generator'),
+    valid: spec.valid === undefined ? undefined : script(spec.valid, 'valid'),
+    tries: spec.tries,
+    asksModel: spec.model,
+    statement,
+    /** Each input becomes a case like this one. */
+    template: template as IoCase,
+    solution: new Map(solution.filter(([name]) => isUsed(name) && !program.provided.has(name))),
+    limits: { ...limits, ...spec.limits },
+  };
+}
+
+export function* problems({ model, valid }: Spec): Generator<Problem> {
+  if (model && !valid)
+    yield { place: ['model'], cause: '"model" needs "valid", since a model may propose an input that is not allowed.' };
+}

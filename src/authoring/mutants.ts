@@ -1,0 +1,142 @@
+/** Plants one slip at a time in the solution, and reports those that would cost a student nothing. */
+import { type Assignment, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
+import { measure } from '../checks/measure.js';
+import { findCounterexample } from '../checks/probe.js';
+import { inputsFor } from '../checks/probe-inputs.js';
+import { testsIn } from '../checks/trials.js';
+import type { LineEdit } from '../core/repair.js';
+import { plural, shorten } from '../core/text.js';
+import { takeIn } from '../pipeline/intake.js';
+import { isTest } from '../policy/repair.js';
+import type { Sandbox } from '../sandbox/run.js';
+import { applied, distinctMutations, type Mutation, sourcesOf, withSources } from '../toolchain/mutation/edit.js';
+import { lineEdits, readable } from '../toolchain/mutation/line-edits.js';
+import {
+  conditionMutations,
+  constantMutations,
+  deletions,
+  operatorMutations,
+} from '../toolchain/mutation/operators.js';
+import { withOutlines } from '../toolchain/mutation/outline.js';
+import { boundsAfter, FIRST_BOUNDS, screen } from '../toolchain/mutation/screen.js';
+import { buildSwitchboard, mutantsAmong } from '../toolchain/mutation/switchboard.js';
+import type { Tests } from '../toolchain/mutation/trial.js';
+import type { Project } from '../toolchain/project.js';
+import { ok, type Remark, warning } from './trial.js';
+
+const MOST_MUTANTS = 2000;
+/** Each takes the course's own builds. */
+const MOST_CONFIRMED = 80;
+const KINDS = [operatorMutations, constantMutations, conditionMutations, deletions];
+
+const spread = <Entry>(all: readonly Entry[], most: number) =>
+  all.filter((_, index) => index % Math.ceil(all.length / most) === 0);
+
+/** Weeds out, in one build, those that a case catches. */
+function screened(solution: Project, tests: Tests): Promise<{ tried: number; survivors: Mutation[] }> {
+  const sources = sourcesOf(solution);
+  return withOutlines(solution, sources, async (outlines) => {
+    const mutations = distinctMutations(
+      sources,
+      outlines.flatMap((outline) => KINDS.flatMap((kind) => [...kind(outline)])),
+    );
+    const wanted = spread(mutantsAmong(outlines, mutations), MOST_MUTANTS);
+    const board = await buildSwitchboard(solution, outlines, wanted);
+    let alive = board?.mutants ?? wanted;
+    const tried = alive.length;
+    for (const trial of (board && (await tests.trialsOf(board.project))) ?? []) {
+      const own = board && (await screen(board, trial.job, [0], FIRST_BOUNDS)).get(0);
+      if (!board || !own || !(await trial.accepts(own.run))) continue;
+      const bytes = Math.max(...[own.run.stdout, ...own.run.files.values()].map(({ length }) => length));
+      const results = await screen(
+        board,
+        trial.job,
+        alive.map(({ id }) => id),
+        boundsAfter(own.steps, bytes),
+      );
+      const passed = await Promise.all(
+        alive.map(({ id }) => results.get(id)).map((each) => !each || trial.accepts(each.run)),
+      );
+      alive = alive.filter((_, index) => passed[index]);
+    }
+    const survivors = alive.map(({ mutation }) => mutation);
+    const place = ({ edits: [edit] }: Mutation) =>
+      [...sources.keys()].indexOf(edit?.file ?? '') * 2 ** 32 + (edit?.start ?? 0);
+    return { tried, survivors: survivors.sort((a, b) => place(a) - place(b)) };
+  });
+}
+
+async function earnsAll(items: readonly Item[], project: Project): Promise<boolean> {
+  for (const item of items.filter(isMeasured)) if ((await measure(item, project)).fraction < 1) return false;
+  return true;
+}
+
+async function catchingInput(probes: readonly Item<'probe'>[], project: Project): Promise<string | undefined> {
+  for (const probe of probes) {
+    const found = await findCounterexample(probe, project, await inputsFor(probe, project.sandbox).generated());
+    if (found) return found.input;
+  }
+  return undefined;
+}
+
+function describe({ file, line, before, after }: LineEdit, input?: string): string {
+  const change = /^[\s;]*$/.test(after) ? `without ${before.trim()}` : `${after.trim()}   (was: ${before.trim()})`;
+  return `${file}:${line}: ${change}${input === undefined ? '' : `\n    Caught by the input ${JSON.stringify(shorten(readable(input), 200))}`}`;
+}
+
+async function checkProgram(items: readonly Item[], solution: Project): Promise<Remark[]> {
+  const counted = items.filter(({ weight, kind }) => weight > 0 && kind !== 'probe' && kind !== 'mutants');
+  const probes = items.filter((item) => item.kind === 'probe');
+  const tests = testsIn(counted.filter(isTest), solution);
+  const { tried, survivors } = await screened(solution, tests);
+  const sources = sourcesOf(solution);
+  const examined = spread(survivors, MOST_CONFIRMED);
+  const [faulty, doubtful]: [string[], string[]] = [[], []];
+  const reported = new Set<string>();
+  for (const { edits } of examined) {
+    const changed = applied(sources, edits);
+    const mutant = withSources(solution, changed);
+    const [edit] = lineEdits(sources, changed);
+    if (!edit || !(await tests.arePassedBy(mutant))) continue;
+    if (
+      !(await earnsAll(
+        counted.filter((item) => !isTest(item)),
+        mutant,
+      ))
+    )
+      continue;
+    const input = await catchingInput(probes, mutant);
+    // One case catches every such change of the line.
+    const lesson = JSON.stringify([edit.file, edit.line, input ?? edit.after]);
+    if (!reported.has(lesson)) (input === undefined ? doubtful : faulty).push(describe(edit, input));
+    reported.add(lesson);
+  }
+
+  const among = plural(tried, 'changed solution');
+  const doubt =
+    probes.length > 0
+      ? 'No generated input tells them from the solution, so they may well be right'
+      : 'Some may be right, and the others call for a case. With a probe item, its generator finds such cases';
+  const remarks = [
+    faulty.length > 0 &&
+      warning(
+        `Among ${among}, these are faulty, and only a probe catches them. Add their inputs as cases:\n${faulty.join('\n')}`,
+      ),
+    doubtful.length > 0 && warning(`Among ${among}, these pass every test. ${doubt}:\n${doubtful.join('\n')}`),
+    examined.length < survivors.length &&
+      warning(
+        `Of the ${survivors.length} that no case caught, only ${examined.length} were examined. Add cases, and check again.`,
+      ),
+  ].filter((remark) => remark !== false);
+  return remarks.length > 0 ? remarks : [ok(`The tests catch all ${among}.`)];
+}
+
+export async function checkMutants(assignment: Assignment, solutionPath: string, sandbox: Sandbox): Promise<Remark[]> {
+  const intake = await takeIn(assignment, solutionPath, sandbox);
+  const remarks: Remark[] = [];
+  for (const program of programsOf(assignment)) {
+    const items = itemsOf(assignment).filter((item) => isMeasured(item) && item.program === program);
+    if (items.length > 0) remarks.push(...(await checkProgram(items, intake.project(program))));
+  }
+  return remarks;
+}
