@@ -12,6 +12,9 @@ solution: assignment/solution
 build:
   flags: [-std=c99, -Wall, -Wextra]
 
+# Where a small edit makes the visible tests pass, name its line and give back half of what the slip cost.
+repair: { credit: 0.5 }
+
 textbook:
   sources: [textbook]
 

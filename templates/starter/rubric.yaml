@@ -8,6 +8,9 @@ solution: solution # for `rubricate check`; it stays out of the zip
 build:
   flags: [-std=c99, -Wall, -Wextra]
 
+# Where a small edit makes the visible tests pass, name its line and give back half of what the slip cost.
+repair: { credit: 0.5 }
+
 # To have feedback cite your course material, name its files or folders:
 # textbook: { sources: [notes.pdf] }
 

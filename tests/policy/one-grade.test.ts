@@ -6,6 +6,7 @@ import { atHour, code, NAMES, RUNS, semester } from '../support/semester.js';
 
 const perhaps = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 4 });
 const worth = fc.record({
+  credit: fc.constantFrom(0, 0.5, 1),
   points: fc.tuple(fc.integer({ min: 1, max: 20 }), fc.integer({ min: 1, max: 5 })),
   weights: fc.array(fc.integer({ min: 1, max: 4 }), { minLength: 4, maxLength: 4 }),
   type: fc.constantFrom('normal', 'bonus', 'penalty'),
@@ -29,7 +30,7 @@ const upload = fc.record({
     {
       weight: 6,
       arbitrary: fc
-        .tuple(fc.constantFrom('hi', 'no'), fc.constantFrom('good', 'x'), fc.nat(9))
+        .tuple(fc.constantFrom('hi', 'no', 'Hi'), fc.constantFrom('good', 'x'), fc.nat(9))
         .map((parts) => code(...parts)),
     },
     { weight: 1, arbitrary: fc.constantFrom('', 'int main(') },
@@ -49,7 +50,7 @@ const course = fc.record({
   withHistory: fc.boolean(),
 });
 
-function rubricFor({ requires, visibility, submissions }, { points, weights, type, unmet, late }) {
+function rubricFor({ requires, visibility, submissions }, { points, weights, type, unmet, late, credit }) {
   const levels = [
     { name: 'met', credit: 1 },
     { name: 'unmet', credit: unmet },
@@ -60,6 +61,7 @@ function rubricFor({ requires, visibility, submissions }, { points, weights, typ
   ];
   return {
     version: 1,
+    repair: { credit },
     policy: { late, submissions },
     criteria: [
       {
@@ -70,7 +72,7 @@ function rubricFor({ requires, visibility, submissions }, { points, weights, typ
           { ...NAMES, weight: weights[1], requires, visibility, levels },
         ],
       },
-      { name: 'More', points: points[1], type, items: [{ id: 'extra', kind: 'io', cases }] },
+      { name: 'More', points: points[1], type, items: [{ id: 'extra', kind: 'io', cases, visibility: 'hidden' }] },
     ],
   };
 }
