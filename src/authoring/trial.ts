@@ -27,7 +27,11 @@ export function withItems(assignment: Assignment, items: Item[]): Assignment {
 
 /** Its findings are as they would count, so every item has one. */
 export async function gradePath(assignment: Assignment, path: string, services: Services): Promise<SubmissionRecord> {
-  const record = await assess(assignment, { path, people: [], history: { attempts: [] } }, services);
+  const record = await assess(
+    { ...assignment, repair: undefined },
+    { path, people: [], history: { attempts: [] } },
+    services,
+  );
   const findings = itemsOf(assignment).map(findingsOf(assignment, record));
   return { ...record, findings: new Map(findings.map((finding) => [finding.id, finding])) };
 }

@@ -65,7 +65,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     if (signal.aborted) return;
     const grade = finalize(assignment, record, entry.history);
     const failures = scoredItems(grade).filter(isFailure);
-    for (const cause of new Set(failures.map(({ finding }) => finding.review ?? '')))
+    for (const cause of new Set(failures.map(({ finding, regained }) => regained?.pending ?? finding.review ?? '')))
       tally.failures.set(cause, (tally.failures.get(cause) ?? 0) + 1);
 
     if (failures.length > 0 && before && isCompleteFor(before, record)) tally.unchanged.push(entry.name);
@@ -90,7 +90,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
 
 /** A record with no hash is of work that could not be read this time. */
 const isCompleteFor = ({ audit }: Student, record: SubmissionRecord) =>
-  !audit.findings.some((finding) => isFailure({ finding, override: finding.override })) &&
+  !audit.findings.some((finding) => isFailure({ ...finding, finding })) &&
   (!workOf(record) || isSameWork(workOf(audit) ?? '-', record));
 
 export async function assessEntry(

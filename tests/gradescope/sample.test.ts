@@ -52,7 +52,7 @@ describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
     const { results } = await submit(submission, {
       env: { HF_ENDPOINT: server.url, XDG_CACHE_HOME: join(root, 'nothing') },
     });
-    expect(results.score).toBe(20);
+    expect(results.score).toBe(19.38);
     const notes = await fs.readFile(join(REPOSITORY, 'textbook/09-efficiency.md'), 'utf8');
     const { prompt } = server.requests.find((request) =>
       request.prompt.includes("in the loop's condition.\n\nVerdicts"),
@@ -75,5 +75,7 @@ test('with no key and no hub, npm start grades the tests and says how to get the
   const env = { ...CLEAN_ENV, HF_ENDPOINT: hub.url, XDG_CACHE_HOME: join(folder, 'cache') };
   const { stdout, stderr } = await execa(process.execPath, ['dist/start.js'], { cwd: folder, env, extendEnv: false });
   expect(stderr).toContain('a small local model stands in');
-  expect(stdout).toMatch(/One small change on line 24[\s\S]*Sample runs \(3 \/ 4\)[\s\S]*Comments \(pending[\s\S]*set GROQ_API_KEY/);
+  expect(stdout).toMatch(
+    /One small change on line 24[\s\S]*Sample runs \(3.5 \/ 4\)[\s\S]*Comments \(pending[\s\S]*set GROQ_API_KEY/,
+  );
 });
