@@ -122,7 +122,7 @@ async function gradeReport(
     ...tallied,
     fraction: fraction ?? tallied.fraction,
     feedback: [...tallied.feedback, ...(run.ending.kind === 'exit' ? [] : [prose(`The check of your code ${what}.`)])],
-    review: isSuspect ? `The script ${what}.${stderrOf(run)}` : undefined,
+    review: isSuspect ? `The script ${what}${report.isCutShort ? ', before all its tests had reported' : ''}.${stderrOf(run)}` : undefined,
     ...(leaderboard && { leaderboard }),
   };
 }
@@ -154,7 +154,7 @@ function withFullMarks(graded: Graded, { fullMarks }: Script): Graded {
 
 const percent = (fraction: number) => `${Math.floor(fraction * 1000 + 1e-6) / 10}%`;
 const says = (message: string): Block[] =>
-  message.trim() ? [listing('The check says', excerpt(message, 40, 400))] : [];
+  message.trim() ? [listing('The check says', excerpt(message.replaceAll('\r\n', '\n'), 40, 400))] : [];
 
 /** The last lines are those that tell what went wrong. */
 const endOf = (output: Buffer, lines = 8) =>
