@@ -2,11 +2,13 @@ import { DomUtils, parseDocument } from 'htmlparser2';
 import type { ReadReport } from './report.js';
 
 export const read: ReadReport = (text) => {
-  // The report may stand among other output, and the parser would forgive one that breaks off.
-  const root = /<(testsuites?)[\s>]/.exec(text);
-  const end = root ? text.lastIndexOf(`</${root[1]}>`) : -1;
-  if (!root || end < 0) return undefined;
-  const document = parseDocument(text.slice(root.index, end), { xmlMode: true });
+  // Reports may stand among other output, and the parser would forgive one that breaks off.
+  const [start, end] = [text.search(/<testsuites?[\s>]/), text.lastIndexOf('</testsuite')];
+  const count = (tag: RegExp) => text.match(tag)?.length ?? 0;
+  const isWhole =
+    count(/<testsuites(\s[^<>]*)?(?<!\/)>/g) <= count(/<\/testsuites>/g) && !text.includes('<testcase', end);
+  if (start < 0 || end < start || !isWhole) return undefined;
+  const document = parseDocument(text.slice(start, end), { xmlMode: true });
 
   const tests = DomUtils.getElementsByTagName('testcase', document).flatMap(({ attribs, children }) => {
     const failures = DomUtils.getElementsByTagName((tag) => tag === 'failure' || tag === 'error', children);
