@@ -1,26 +1,19 @@
 import type { Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
-import { type Block, type Graded, listing, prose } from '../core/finding.js';
-import { excerpt } from '../core/text.js';
-import { decodeText } from '../documents/decode.js';
-import { exitedWith, type Job, type Run } from '../sandbox/run.js';
+import { type Graded, prose } from '../core/finding.js';
+import type { Job, Run } from '../sandbox/run.js';
 import { describeEnding } from '../toolchain/endings.js';
 import { runAsBuilt } from '../toolchain/faults/course-sanitizers.js';
 import { outputSoFar } from '../toolchain/faults/explain.js';
 import { EXECUTABLE, type Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
 import { readReportedScore } from './reported-score.js';
-import type { Report } from './reports/report.js';
-import { tally, verdict } from './tally.js';
+import { FORMATS, gradeReport } from './reports/grade.js';
+import { endOf, percent, printedSoFar, says, stderrOf } from './reports/wording.js';
+import { verdict } from './tally.js';
 
 /** What a shell answers when a command is not there, or cannot be executed. */
 const NOT_STARTED = [126, 127];
-
-const FORMATS = {
-  tap: { load: () => import('./reports/tap.js'), name: 'TAP with a plan, such as "1..5"' },
-  junit: { load: () => import('./reports/junit.js'), name: 'JUnit XML' },
-  gradescope: { load: () => import('./reports/gradescope.js'), name: "Gradescope's results.json" },
-};
 
 type Script = Item<'script'>;
 
@@ -71,62 +64,6 @@ function gradeScore(run: Run): Graded {
   };
 }
 
-/** Resolves to nothing where there is no whole report. */
-async function gradeReport(
-  wanted: NonNullable<Script['report']>,
-  project: Project,
-  job: Job,
-  first: Run,
-): Promise<Graded | undefined> {
-  const { read } = await FORMATS[wanted.format].load();
-  const reportOf = ({ files, stdout }: Run): Report | undefined =>
-    read(decodeText((wanted.file ? files.get(wanted.file) : stdout) ?? Buffer.alloc(0)), wanted.outOf);
-  let [run, report] = [first, reportOf(first)];
-  // A test program that crashes or hangs takes the results in its buffer with it.
-  if (wanted.format === 'tap' && (!report || report.isCutShort) && !exitedWith(run, 0)) {
-    run = await project.sandbox.run({ ...job, unbuffered: true });
-    report = reportOf(run);
-  }
-  if (!report) return undefined;
-  const { tests, fraction, leaderboard } = report;
-  if (tests.length === 0 && fraction === undefined)
-    throw new GraderFault(`The script's report holds no test that ran.${stderrOf(run)}`);
-
-  const results = tests.map(({ name, weight, credit, message }) => ({
-    name,
-    weight,
-    failure:
-      credit < 1
-        ? {
-            summary: credit > 0 ? 'It passed in part.' : '',
-            credit,
-            fact: excerpt(message, 2),
-            details: () => says(message),
-          }
-        : undefined,
-  }));
-  const { what } = describeEnding(run.ending, job.limits);
-  // A fault found at the very end, such as a leak, shows in the exit status alone.
-  if (fraction === undefined && !exitedWith(run, 0) && results.every(({ failure }) => !failure)) {
-    results.push({
-      name: 'the end of the tests',
-      weight: 1,
-      failure: { summary: `The run ${what}.`, credit: 0, fact: '', details: () => [] },
-    });
-  }
-  const tallied =
-    results.length > 0 ? await tally(results, 'test') : verdict(false, `The check gave ${percent(fraction ?? 0)}.`);
-  const isSuspect =
-    run.ending.kind !== 'exit' || report.isCutShort || ((fraction ?? tallied.fraction) === 0 && run.stderr.length > 0);
-  return {
-    ...tallied,
-    fraction: fraction ?? tallied.fraction,
-    feedback: [...tallied.feedback, ...(run.ending.kind === 'exit' ? [] : [prose(`The check of your code ${what}.`)])],
-    review: isSuspect ? `The script ${what}${report.isCutShort ? ', before all its tests had reported' : ''}.${stderrOf(run)}` : undefined,
-    ...(leaderboard && { leaderboard }),
-  };
-}
-
 async function stopped(project: Project, job: Job, run: Run): Promise<Graded> {
   const { what, causes } = describeEnding(run.ending, job.limits);
   const stdout = await outputSoFar(project.sandbox, { ...job, env: { PYTHONUNBUFFERED: '1', ...job.env } }, run);
@@ -151,14 +88,3 @@ function withFullMarks(graded: Graded, { fullMarks }: Script): Graded {
     review: fraction === 1 ? undefined : graded.review,
   };
 }
-
-const percent = (fraction: number) => `${Math.floor(fraction * 1000 + 1e-6) / 10}%`;
-const says = (message: string): Block[] =>
-  message.trim() ? [listing('The check says', excerpt(message.replaceAll('\r\n', '\n'), 40, 400))] : [];
-
-/** The last lines are those that tell what went wrong. */
-const endOf = (output: Buffer, lines = 8) =>
-  excerpt(output.toString().trimEnd().split('\n').slice(-lines).join('\n'), lines, 300);
-const stderrOf = ({ stderr }: Run) => (stderr.length > 0 ? ` Its standard error ends:\n${endOf(stderr)}` : '');
-const printedSoFar = (stdout: Buffer): Block[] =>
-  stdout.length > 0 ? [listing('The last that it printed', endOf(stdout, 20))] : [];
