@@ -35,9 +35,10 @@ await build({
   logLevel: 'warning',
 });
 await build({
-  entryPoints: ['src/report/page/page.ts', 'src/report/page/page.css'],
+  entryPoints: ['src/report/page/page.tsx', 'src/report/page/page.css'],
   outdir: 'dist/page',
   bundle: true,
+  minify: true,
   logLevel: 'warning',
 });
 await fs.chmod('dist/rubricate.js', 0o755);

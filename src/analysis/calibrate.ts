@@ -38,7 +38,7 @@ export async function calibrate({ assignment, roster, humans, out, repeats }: Ca
       await startRun(folder, way.assignment, roster);
       const { graded } = await regrade({ ...way, out: folder, reuse: 'run' }, roster.entries, services);
       if (graded < roster.entries.length) return undefined;
-      await writeSheet(folder, `${mode}, run ${repeat}`);
+      await writeSheet(folder, { ...way.assignment, title: `${mode}, run ${repeat}` });
       runs.push(await readRun(folder));
     }
     results.push({ mode, ...compare(runs as [Run, ...Run[]], humans) });

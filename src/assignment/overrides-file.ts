@@ -9,41 +9,46 @@ import { hashOf } from '../core/hash.js';
 import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
 import { decodeText } from '../documents/decode.js';
 import type { Assignment } from './assignment.js';
-import { OVERRIDES_FILE, type Override, parseOverrides } from './overrides.js';
+import { OVERRIDES_FILE, type Override, parseOverrides, readOverrides } from './overrides.js';
 
 /** A lock outlives a process that is killed, and is taken over after two seconds. */
 const LOCKING = {
   realpath: false,
   stale: 2000,
-  retries: { retries: 100, factor: 1, minTimeout: 100 },
+  retries: { retries: 500, factor: 1, minTimeout: 20 },
   onCompromised() {},
 };
 
-/** `entries` holds one node for each of `overrides`. Resolves to the overrides as they then stand. */
-export async function editOverrides(
-  { folder, criteria }: Pick<Assignment, 'folder' | 'criteria'>,
-  edit: (entries: YAMLSeq, overrides: Override[], document: Document) => void | Promise<void>,
-): Promise<Override[]> {
+/** `change` may be called again, if an editor saves the file meanwhile: an editor takes no lock. */
+export async function changeOverrides(folder: string, change: (text: string) => string): Promise<void> {
   const path = join(folder, OVERRIDES_FILE);
   const read = async () => ((await fs.pathExists(path)) ? fs.readFile(path) : Buffer.alloc(0));
   const release = await lock(path, LOCKING);
   try {
     for (;;) {
       const bytes = await read();
-      // With every value as text, what a person typed is written back as it was.
-      const document: Document = parseDocument(decodeText(bytes), { schema: 'failsafe' });
-      if (!isSeq(document.contents)) document.contents = document.createNode([]);
-      await edit(document.contents as YAMLSeq, parseOverrides(path, bytes, criteria), document);
-      const text = document.toString({ lineWidth: 0 });
-      const overrides = parseOverrides(path, Buffer.from(text), criteria);
-      // An editor takes no lock.
+      const text = change(decodeText(bytes));
       if (!bytes.equals(await read())) continue;
-      await writeAtomically(path, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
-      return overrides;
+      return await writeAtomically(path, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
     }
   } finally {
     await release().catch(() => undefined);
   }
+}
+
+/** `entries` holds one node for each of `overrides`. */
+export function editOverrides(
+  { folder, criteria }: Pick<Assignment, 'folder' | 'criteria'>,
+  edit: (entries: YAMLSeq, overrides: Override[], document: Document) => void,
+): Promise<void> {
+  return changeOverrides(folder, (text) => {
+    const overrides = parseOverrides(join(folder, OVERRIDES_FILE), Buffer.from(text), criteria);
+    // With every value as text, what a person typed is written back as it was.
+    const document: Document = parseDocument(text, { schema: 'failsafe' });
+    if (!isSeq(document.contents)) return text;
+    edit(document.contents, overrides, document);
+    return document.toString({ lineWidth: 0 });
+  });
 }
 
 type Work = Pick<SubmissionRecord, 'hashes' | 'formerHashes'>;
@@ -67,7 +72,7 @@ export async function bindOverrides(
     if (seen) bindings.set(hashOf(override), (same && workOf(same)) ?? seen);
   }
   if (bindings.size === 0) return assignment;
-  const overrides = await editOverrides(assignment, (entries, overrides) => {
+  await editOverrides(assignment, (entries, overrides) => {
     for (const [index, override] of overrides.entries()) {
       const [entry, work] = [entries.items[index], bindings.get(hashOf(override))];
       if (!work || !isMap(entry)) continue;
@@ -76,7 +81,7 @@ export async function bindOverrides(
       if (override.item && entry.has('item')) entry.set('item', override.item);
     }
   });
-  return { ...assignment, overrides };
+  return { ...assignment, overrides: await readOverrides(assignment.folder, assignment.criteria) };
 }
 
 const Binding = z.object({ version: z.literal(1), work: z.string() });

@@ -41,7 +41,7 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
   }
   if (isSheetOld) {
     await refuseForeignSheet(run);
-    await whileLocked(run, WHOLE, () => rescore(assignment, run).then(() => writeSheet(run, assignment.title)));
+    await whileLocked(run, WHOLE, () => rescore(assignment, run).then(() => writeSheet(run, assignment)));
     progress.note(
       `Points, policy or overrides had changed, so ${run} was rescored. Its sheet now agrees with the zip.`,
     );

@@ -5,7 +5,7 @@ import PQueue from 'p-queue';
 import type { Assignment } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
-import { writeJsonAtomically } from '../core/files.js';
+import { naturalOrder, writeJsonAtomically } from '../core/files.js';
 import { pending } from '../core/finding.js';
 import type { Progress } from '../core/progress.js';
 import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
@@ -85,7 +85,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     queue.clear();
     bar.stop();
   }
-  return tally;
+  return { ...tally, unchanged: tally.unchanged.sort(naturalOrder) };
 }
 
 /** A record with no hash is of work that could not be read this time. */

@@ -1,10 +1,15 @@
 /** A run's grades.csv and report.html. */
 import { join } from 'node:path';
+import type { Assignment } from '../assignment/assignment.js';
 import { writeAtomically } from '../core/files.js';
 import { refuseToOverwrite } from '../core/own-files.js';
-import { classPage } from '../report/class/class-page.js';
+import { classPage, embedded } from '../report/class/class-page.js';
+import { classView } from '../report/class/class-view.js';
 import { gradesCsv } from '../report/class/csv.js';
+import { detailOf } from '../report/class/detail.js';
 import { type Row, rowOf } from '../report/class/student.js';
+import type { Html } from '../report/html.js';
+import { auditView, readAudits } from './audit-sample.js';
 import { namesIn, studentsIn } from './run.js';
 
 export async function refuseForeignSheet(run: string): Promise<void> {
@@ -12,21 +17,23 @@ export async function refuseForeignSheet(run: string): Promise<void> {
   await refuseToOverwrite(join(run, 'report.html'), 'page');
 }
 
+export const writeCsv = (run: string, rows: readonly Row[]) =>
+  writeAtomically(join(run, 'grades.csv'), gradesCsv(rows));
+
 /** For the submissions that the run holds by now. */
-export async function writeSheet(run: string, title = 'Regrade'): Promise<Row[]> {
+export async function writeSheet(run: string, assignment: Assignment): Promise<Row[]> {
   const rows: Row[] = [];
-  for await (const student of studentsIn(run, await namesIn(run))) rows.push(rowOf(student));
-  await writeAtomically(join(run, 'grades.csv'), gradesCsv(rows));
-  const pieces: string[] = [];
-  for await (const piece of classPage(
-    title,
-    rows,
-    studentsIn(
-      run,
-      rows.map(({ name }) => name),
-    ),
-  ))
-    pieces.push(piece);
-  await writeAtomically(join(run, 'report.html'), pieces.join(''));
+  const details: Html[] = [];
+  for await (const student of studentsIn(run, await namesIn(run))) {
+    details.push(embedded(`student-${rows.length}`, detailOf(student, assignment)));
+    rows.push(rowOf(student, assignment));
+  }
+  await writeCsv(run, rows);
+  const { view } = classView(assignment, rows);
+  const audit = auditView(await readAudits(run), view);
+  await writeAtomically(
+    join(run, 'report.html'),
+    classPage(view.title, [embedded('class', { ...view, audit }), ...details]),
+  );
   return rows;
 }

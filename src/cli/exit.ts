@@ -7,6 +7,7 @@ const PATIENCE_MS = 3000;
 
 const controller = new AbortController();
 let isHeeded = false;
+let isServing = false;
 
 /** Aborts at Ctrl-C or SIGTERM. A command that asks for it is given time to end its runs. */
 export function interruption(): AbortSignal {
@@ -14,9 +15,16 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
+/** The same, for a server, whose ordinary end that is. */
+export function stopSignal(): AbortSignal {
+  isServing = true;
+  return controller.signal;
+}
+
 function interrupt(): void {
   if (controller.signal.aborted) process.exit(INTERRUPTED);
   controller.abort();
+  if (isServing) return;
   console.error('\nRubricate was interrupted.');
   setTimeout(() => process.exit(INTERRUPTED), isHeeded ? PATIENCE_MS : 0);
 }
@@ -31,9 +39,9 @@ export async function runAndExit(work: () => Promise<unknown>): Promise<never> {
   } catch (error) {
     const isExplained =
       error instanceof UsageError || error instanceof GraderFault || (error instanceof Error && 'syscall' in error);
-    if (!controller.signal.aborted) console.error(isExplained ? printable(error.message) : error);
+    if (!controller.signal.aborted || isServing) console.error(isExplained ? printable(error.message) : error);
     process.exitCode = 2;
   }
   await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-  process.exit(controller.signal.aborted ? INTERRUPTED : process.exitCode);
+  process.exit(controller.signal.aborted && !isServing ? INTERRUPTED : process.exitCode);
 }

@@ -12,6 +12,7 @@ import { addInit } from './commands/init.js';
 import { addPack } from './commands/pack.js';
 import { addRegrade } from './commands/regrade.js';
 import { addRescore } from './commands/rescore.js';
+import { addReview } from './commands/review.js';
 import { addSearch } from './commands/search.js';
 import { runAndExit } from './exit.js';
 
@@ -29,6 +30,7 @@ for (const add of [
   addExplain,
   addPack,
   addRegrade,
+  addReview,
   addRescore,
   addCompare,
   addCalibrate,

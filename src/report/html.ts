@@ -1,4 +1,5 @@
 /** HTML in which whatever is put in is text, unless it is HTML already. */
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { INSTALLATION } from '../core/installation.js';
@@ -29,11 +30,15 @@ export function table(headings: readonly string[], rows: readonly (readonly Cont
 
 export const asset = (name: string): Html => new Html(fs.readFileSync(join(INSTALLATION, 'dist/page', name), 'utf8'));
 
-/** A page may go on after this: browsers close it themselves. */
-export function page(title: string, body: Html): string {
+export const page = (title: string, body: Html): string =>
+  shell(title, html`<main class="plain"><h1>${title}</h1>${body}</main>`);
+
+/** It loads nothing from elsewhere, and runs no script but its own. */
+export function shell(title: string, body: Html, script?: Html): string {
+  const scripts = script ? `'sha256-${createHash('sha256').update(script.markup).digest('base64')}'` : "'none'";
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>${title}</title><style>${asset('page.css')}</style></head>
-<body><main><h1>${title}</h1>${body}</main>\n`.markup;
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; connect-src 'self'; style-src 'unsafe-inline'; script-src ${scripts}">
+<title>${title}</title><link rel="icon" href="data:,"><style>${asset('page.css')}</style></head>
+<body>${body}${script && html`<script>${script}</script>`}</body></html>\n`.markup;
 }

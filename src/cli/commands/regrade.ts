@@ -66,7 +66,7 @@ async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services
   if (services.signal.aborted)
     return console.log(`Graded ${graded} of ${plural(entries.length, 'submission')}. Run it again to go on.`);
 
-  const rows = await writeSheet(plan.out, assignment.title);
+  const rows = await writeSheet(plan.out, assignment);
   const cost = assignment.model.price ? `, for $${services.chat.spent().toFixed(4)}` : '';
   const causes = [...failures].sort((a, b) => b[1] - a[1]).slice(0, MOST_CAUSES);
   const compilers = (some: readonly { compiler?: string }[]) =>

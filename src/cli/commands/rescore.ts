@@ -19,7 +19,7 @@ async function run(folder: string, flags: { rubric: string }): Promise<void> {
   await refuseForeignSheet(folder);
   await whileLocked(folder, WHOLE, async () => {
     const changed = await rescore(assignment, folder);
-    const rows = await writeSheet(folder, assignment.title);
+    const rows = await writeSheet(folder, assignment);
     printLines([
       `Rescored ${plural(rows.length, 'submission')}, and ${plural(changed, 'score')} changed.`,
       ...(await runSummary(assignment, folder, rows)),

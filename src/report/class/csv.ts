@@ -11,7 +11,7 @@ export function gradesCsv(rows: readonly Row[]): string {
     [...new Set(items.map(({ id }) => id))],
   ];
   const fixed = ['submission', 'name', 'sid', 'email', 'total', 'max', 'status'];
-  const last = ['earlier', 'change', 'review'];
+  const last = ['earlier', 'change', 'review', 'overridden'];
   const distinct = (name: string, kind: string, taken: readonly string[]) =>
     [...fixed, ...last, ...taken].includes(name) ? `${name} (${kind})` : name;
   const fields = [
@@ -39,6 +39,7 @@ export function gradesCsv(rows: readonly Row[]): string {
           .join(' | ')
           .replace(/\s+/g, ' '),
       ).slice(0, 30_000),
+      row.isOverridden ? 'yes' : '',
     ]),
   );
   return `\ufeff${Papa.unparse({ fields, data }, { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/ })}\r\n`;

@@ -1,6 +1,12 @@
-import { toCents } from '../../policy/score.js';
+import { type Assignment, type Item, isJudged, itemsOf, type Program } from '../../assignment/assignment.js';
+import type { Finding } from '../../core/finding.js';
+import { sha256 } from '../../core/hash.js';
+import { onceEach } from '../../core/once.js';
+import { workOf } from '../../core/record.js';
+import { isConfirmed, isFailure, toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
 import { type Audit, creditIn, isOpen } from '../audit.js';
+import { shapeOf } from './sources.js';
 
 /** One submission of a run. */
 export interface Student {
@@ -18,6 +24,12 @@ export interface Row extends Omit<Student, 'audit' | 'sources'> {
   score: number;
   max: number;
   isPending: boolean;
+  /** Staff have changed the score. */
+  isOverridden: boolean;
+  work?: string;
+  /** The earlier submission whose grade it keeps, past the cap. */
+  keeps?: string;
+  slip?: string;
   /** Enough is known to tell whether it was late. */
   hasDates: boolean;
   change?: number;
@@ -34,21 +46,41 @@ export interface RowItem {
   id: string;
   title: string;
   criterion: string;
+  kind: string;
+  state: Finding['state'];
   score: number;
   max: number;
   /** Absent while the item is pending. */
   credit?: number;
+  /** The model's, whatever staff made of it. */
   verdict?: string;
+  judged?: number;
+  sure?: number;
+  votes?: string[];
+  /** The model has something to judge here. */
+  isAskable: boolean;
+  isDecided: boolean;
+  comment?: string;
+  /** The same for identical work, and for nearly identical work. */
+  twin: string;
+  shape?: string;
   hasAdvice: boolean;
   hasEvidence: boolean;
   /** The passages that the model cited. */
   reading: string[];
 }
 
-export function rowOf({ audit, name, people, earlier, first }: Student): Row {
+export function rowOf({ audit, name, people, earlier, first, sources }: Student, assignment?: Assignment): Row {
   const isPending = audit.findings.some(isOpen);
+  const work = workOf(audit);
+  const judgedItems = assignment ? itemsOf(assignment).filter(isJudged) : [];
+  const shapeFor = onceEach((subject: Item | Program) => {
+    const item = judgedItems.find((each) => each === subject || (each.kind === 'judge' && each.program === subject));
+    return item && shapeOf(item, sources);
+  });
   const items = audit.findings.map((entry): RowItem => {
-    const judgment = entry.state === 'graded' && !entry.override ? entry.judgment : undefined;
+    const judgment = entry.state === 'graded' ? entry.judgment : undefined;
+    const item = judgedItems.find(({ id }) => id === entry.id);
     return {
       id: entry.id,
       title: entry.title,
@@ -56,10 +88,21 @@ export function rowOf({ audit, name, people, earlier, first }: Student): Row {
       score: entry.score,
       max: entry.max_score,
       credit: isOpen(entry) ? undefined : creditIn(entry),
+      kind: entry.kind,
+      state: entry.override ? 'graded' : entry.state,
       verdict: judgment?.verdict,
+      judged: entry.state === 'graded' && judgment ? entry.fraction : undefined,
+      sure: judgment?.sure,
+      votes: judgment?.votes,
+      isAskable: judgment !== undefined || isFailure({ finding: entry }),
+      isDecided: entry.override !== undefined,
+      comment: entry.override?.feedback,
+      // A key hashes all that the test or the model saw. Past a cap, the grade is not for this work.
+      twin: sha256(entry.key || (audit.cap ? name : (audit.hashes.work ?? work ?? name))).slice(0, 16),
+      shape: item && shapeFor(item.kind === 'judge' ? item.program : item),
       hasAdvice: Boolean(judgment?.advice || judgment?.answer?.criteria.some(({ message }) => message)),
       hasEvidence: Boolean(judgment?.evidence.length || judgment?.answer?.criteria.some(({ quote }) => quote)),
-      reading: (judgment?.passages ?? []).map(({ citation }) => citation),
+      reading: ((!entry.override && judgment?.passages) || []).map(({ citation }) => citation),
     };
   });
   return {
@@ -69,6 +112,12 @@ export function rowOf({ audit, name, people, earlier, first }: Student): Row {
     first,
     items,
     isPending,
+    isOverridden:
+      audit.findings.some((finding) => finding.override && !isConfirmed({ finding, override: finding.override })) ||
+      Boolean(audit.adjustments?.length || audit.lateness?.waived),
+    work,
+    keeps: audit.cap && audit.history?.kept?.name,
+    slip: audit.repair?.slip,
     hasDates: (audit.history?.due ?? audit.lateness) !== undefined,
     score: audit.score,
     max: audit.max_score,

@@ -1,0 +1,116 @@
+/** The audit: staff grade a random sample of the verdicts blind, which bounds how many of the others they would change. */
+import { randomInt } from 'node:crypto';
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { sample } from 'simple-statistics';
+import * as z from 'zod';
+import { upperBound } from '../core/bound.js';
+import { UsageError } from '../core/errors.js';
+import { writeJsonAtomically } from '../core/files.js';
+import { hashOf } from '../core/hash.js';
+import { agree } from '../report/class/levels.js';
+import type { AuditView, ClassView } from '../report/class/view.js';
+
+const FILE = '.audits.json';
+/** An item falls short where staff changed more than this share of its sampled verdicts. */
+const TOLERATED = 0.05;
+
+const Audit = z.object({
+  drawn_at: z.string(),
+  /** How many verdicts of each item it was drawn from. */
+  population: z.record(z.string(), z.number()),
+  /** Of every verdict in the class, to tell when the model has been asked again. */
+  verdicts: z.string(),
+  sample: z.array(z.object({ name: z.string(), item: z.string(), judged: z.number() })),
+});
+type Audit = z.infer<typeof Audit>;
+const Audits = z.object({ version: z.literal(1), audits: z.array(Audit) });
+
+export async function readAudits(run: string): Promise<Audit[]> {
+  const path = join(run, FILE);
+  if (!(await fs.pathExists(path))) return [];
+  const stored = Audits.safeParse(await fs.readJson(path).catch(() => undefined)).data;
+  if (!stored) throw new UsageError(`${path} is damaged, or comes from a newer Rubricate.`);
+  return stored.audits;
+}
+
+const hashOfVerdicts = ({ students }: ClassView) =>
+  hashOf(
+    students.map(({ name, cells }) => [
+      name,
+      cells.flatMap(({ judged, twin }) => (judged === undefined ? [] : [judged, twin])),
+    ]),
+  );
+
+export const drawSample = <Each>(
+  population: readonly Each[],
+  size: number,
+  random = () => randomInt(2 ** 47) / 2 ** 47,
+): Each[] => sample([...population], size, random);
+
+/** The size is fixed here, and the sample cannot be drawn again until it is graded: either would void the bound. */
+export async function startAudit(run: string, view: ClassView, size: number): Promise<Audit[]> {
+  const earlier = await readAudits(run);
+  const current = auditView(earlier, view);
+  if (current && !current.result && !current.isOutOfDate)
+    throw new UsageError('Finish the audit that is under way first.');
+  const verdicts = view.students.flatMap(({ name, cells }) =>
+    cells.flatMap(({ judged, isDecided }, index) =>
+      judged === undefined || isDecided ? [] : { name, item: view.items[index]?.id ?? '', judged },
+    ),
+  );
+  if (size > verdicts.length) throw new UsageError(`Only ${verdicts.length} verdicts are left to draw from.`);
+  const population = Object.fromEntries(
+    view.items.map(({ id }) => [id, verdicts.filter(({ item }) => item === id).length]),
+  );
+  const audit = {
+    drawn_at: new Date().toISOString(),
+    population,
+    verdicts: hashOfVerdicts(view),
+    sample: drawSample(verdicts, size),
+  };
+  await writeJsonAtomically(join(run, FILE), { version: 1, audits: [...earlier, audit] });
+  return [...earlier, audit];
+}
+
+/** Of the latest audit. Staff's answers are their overrides. */
+export function auditView(audits: readonly Audit[], view: ClassView): AuditView | undefined {
+  const audit = audits.at(-1);
+  if (!audit) return undefined;
+  const students = new Map(view.students.map((student) => [student.name, student]));
+  const answers = audit.sample.map(({ name, item, judged }) => {
+    const index = view.items.findIndex(({ id }) => id === item);
+    const cell = students.get(name)?.cells[index];
+    return {
+      name,
+      item,
+      isOpen: !cell?.isDecided,
+      differs: !agree(view.items[index]?.levels ?? [], judged, cell?.credit ?? 0),
+    };
+  });
+  const population = Object.values(audit.population).reduce((sum, count) => sum + count, 0);
+  const isOutOfDate = audit.verdicts !== hashOfVerdicts(view);
+  const open = isOutOfDate ? [] : answers.filter(({ isOpen }) => isOpen).map(({ name, item }) => ({ name, item }));
+  const summary = { size: answers.length, population, open, earlier: audits.length - 1, isOutOfDate };
+  if (isOutOfDate || open.length > 0) return summary;
+
+  const boundOn = (some: typeof answers, all: number) => {
+    const differences = some.filter(({ differs }) => differs).length;
+    return { differences, bound: upperBound(differences, some.length, all) };
+  };
+  const items = Object.entries(audit.population).flatMap(([id, all]) => {
+    const own = answers.filter(({ item }) => item === id);
+    const { differences, bound } = boundOn(own, all);
+    return all > 0
+      ? {
+          id,
+          sampled: own.length,
+          others: all - own.length,
+          differences,
+          bound,
+          fallsShort: differences > TOLERATED * own.length,
+        }
+      : [];
+  });
+  return { ...summary, result: { ...boundOn(answers, population), items } };
+}

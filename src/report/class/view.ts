@@ -1,0 +1,148 @@
+/** What the class's page is given. The browser's code reads this file too, so it imports nothing. */
+
+export interface LevelView {
+  name: string;
+  credit: number;
+  when?: string;
+}
+
+export interface ItemView {
+  id: string;
+  number: string;
+  title: string;
+  criterion: string;
+  kind: string;
+  /** What is at stake, for a bonus or a penalty too. */
+  worth: number;
+  /** A model gives its verdicts. */
+  isJudged: boolean;
+  /** What is asked, in a paragraph for each part. */
+  asks: string[];
+  /** What staff can choose from, the best first. */
+  levels: LevelView[];
+  /** The passages that were cited most often to students who fell short. */
+  reading: string[];
+}
+
+/** One student on one item. */
+export interface Cell {
+  score: number;
+  /** Absent while it is pending, or hidden for the audit. */
+  credit?: number;
+  state: 'graded' | 'skipped' | 'pending' | 'blind';
+  /** The credit of the model's verdict, whatever staff made of it. */
+  judged?: number;
+  isDecided?: boolean;
+  /** What staff wrote to the student. */
+  comment?: string;
+  /** Why staff should look. */
+  flags?: string[];
+  /** Lesser reasons for doubt. */
+  doubts?: string[];
+  /** The queue is in falling order of this. */
+  priority: number;
+  /** The same for students whose work on this item is identical. */
+  twin: string;
+}
+
+export interface StudentView {
+  name: string;
+  people: { name?: string; email?: string; id?: string }[];
+  score: number;
+  earlier?: number;
+  change?: number;
+  isProvisional: boolean;
+  /** Staff have changed the score. */
+  isOverridden: boolean;
+  /** About the whole submission. */
+  flags: string[];
+  /** The kind of mistake that a small repair fixed. */
+  slip?: string;
+  /** In the order of the items. */
+  cells: Cell[];
+}
+
+export interface AuditView {
+  size: number;
+  /** The verdicts that the sample was drawn from. */
+  population: number;
+  /** Those still to grade. */
+  open: { name: string; item: string }[];
+  /** How many audits came before it. */
+  earlier: number;
+  isOutOfDate: boolean;
+  /** Once the whole sample is graded. */
+  result?: {
+    differences: number;
+    /** The share of the other verdicts that may differ. */
+    bound: number;
+    items: { id: string; sampled: number; differences: number; others: number; bound: number; fallsShort: boolean }[];
+  };
+}
+
+export interface ClassView {
+  title: string;
+  max: number;
+  models: string[];
+  cost: number | null;
+  tokens: number;
+  /** For a submission. */
+  seconds: number;
+  items: ItemView[];
+  students: StudentView[];
+  audit?: AuditView;
+}
+
+export interface DecisionView {
+  item?: string;
+  credit?: number;
+  adjust?: number;
+  waive_late?: boolean;
+  note: string;
+  feedback?: string;
+  by?: string;
+  at?: string;
+  status: 'counts' | 'replaced' | 'lapsed';
+}
+
+export interface SourceView {
+  path: string;
+  text: string;
+  /** With names masked, where it has any. */
+  masked?: { path: string; text: string };
+}
+
+export interface Span {
+  file: string;
+  line: number;
+  lastLine: number;
+}
+
+export interface ItemDetail {
+  /** The paths of the sources that it is about. */
+  files: string[];
+  /** Where the answer to a written question stands. */
+  section?: Span;
+  verdict?: string;
+  reason?: string;
+  sure?: number;
+  votes?: string[];
+  criteria: { name: string; pass: boolean; message: string; quote?: string; verdict?: string }[];
+  evidence: Span[];
+  flagged: Span[];
+  /** What the autograder wrote for the student. */
+  feedback: string;
+  advice: string;
+  passages: string[];
+  prompt: string;
+  replies: string[];
+}
+
+export interface Detail {
+  notes: string[];
+  sources: SourceView[];
+  items: Record<string, ItemDetail>;
+  /** The latest first. */
+  decisions: DecisionView[];
+  repair?: { file: string; line: number; before: string; after: string }[];
+}

@@ -1,0 +1,30 @@
+/** Every view has its own address, after the #. */
+import type { StudentView } from '../class/view.js';
+import { state } from './store.js';
+
+const numberOf = ({ name }: StudentView) => state.view.students.findIndex((student) => student.name === name) + 1;
+
+export const labelOf = (student: StudentView): string =>
+  state.hidesNames
+    ? `Student ${numberOf(student)}`
+    : student.people.flatMap(({ name }) => name ?? []).join(', ') || student.name;
+
+/** A submission's name may be the student's, so it is hidden from the address too. */
+export function address(...steps: (string | StudentView)[]): string {
+  const stepOf = (student: StudentView) => (state.hidesNames ? `~${numberOf(student)}` : student.name);
+  return `#/${steps.map((step) => encodeURIComponent(typeof step === 'string' ? step : stepOf(step))).join('/')}`;
+}
+
+export function currentAddress(): { steps: string[]; query: URLSearchParams } {
+  const [path = '', query] = location.hash.replace(/^#\/?/, '').split('?');
+  const decoded = (step: string) => new URLSearchParams(`step=${step.replaceAll('+', '%2B')}`).get('step') ?? '';
+  return { steps: path.split('/').map(decoded), query: new URLSearchParams(query) };
+}
+
+export function studentAt(step = ''): StudentView | undefined {
+  const { students } = state.view;
+  return (
+    students.find(({ name }) => name === step) ??
+    (/^~\d+$/.test(step) ? students[Number(step.slice(1)) - 1] : undefined)
+  );
+}

@@ -1,0 +1,97 @@
+/** What was found on one item, and why staff might doubt it. */
+import type { Cell, Detail, ItemDetail, ItemView } from '../class/view.js';
+import { isSameCredit, levelName, Tag } from './parts.js';
+
+export function Causes({ cell }: { cell: Cell }) {
+  const doubts = cell.isDecided ? [] : (cell.doubts ?? []);
+  if (!cell.flags && doubts.length === 0) return null;
+  return (
+    <ul class="causes">
+      {cell.flags?.map((flag) => (
+        <li key={flag} class="flag">
+          {flag}
+        </li>
+      ))}
+      {doubts.map((doubt) => (
+        <li key={doubt}>{doubt}</li>
+      ))}
+    </ul>
+  );
+}
+
+export function Finding({ item, cell, detail }: { item: ItemView; cell: Cell; detail: ItemDetail }) {
+  const found = (
+    <>
+      {cell.judged !== undefined && (
+        <p class="verdict">
+          The model says{' '}
+          <Tag kind={cell.judged === 1 ? 'full' : cell.judged === 0 ? 'short' : 'pending'}>
+            {levelName(item, cell.judged)}
+          </Tag>{' '}
+          {detail.sure !== undefined && <span class="quiet">{Math.round(detail.sure * 100)}% sure</span>}{' '}
+          {detail.votes && <span class="quiet">Votes: {detail.votes.join(', ')}</span>}
+        </p>
+      )}
+      {detail.reason && <p>{detail.reason}</p>}
+      {detail.criteria.length > 0 && (
+        <ul class="criteria">
+          {detail.criteria.map(({ name, pass, verdict, message }) => (
+            <li key={name}>
+              <Tag kind={pass ? 'full' : 'short'}>{verdict ?? (pass ? 'met' : 'unmet')}</Tag> <b>{name}</b> {message}
+            </li>
+          ))}
+        </ul>
+      )}
+      {detail.feedback && (
+        <details open={cell.judged === undefined}>
+          <summary>The autograder's feedback</summary>
+          <pre>{detail.feedback}</pre>
+        </details>
+      )}
+      {detail.prompt && (
+        <details>
+          <summary>Prompt, passages and replies</summary>
+          {detail.passages.length > 0 && <p>Passages shown: {detail.passages.join('; ')}</p>}
+          {[detail.prompt, ...detail.replies].map((text) => (
+            <pre key={text}>{text}</pre>
+          ))}
+        </details>
+      )}
+    </>
+  );
+  if (!cell.isDecided) return found;
+  return (
+    <>
+      <p class="verdict">
+        Staff say <Tag kind="staff">{levelName(item, cell.credit ?? 0)}</Tag>
+      </p>
+      {cell.comment && <blockquote>{cell.comment}</blockquote>}
+      {isSameCredit(cell.credit, cell.judged)
+        ? found
+        : (detail.feedback || detail.verdict) && (
+            <details>
+              <summary>What staff overruled</summary>
+              {found}
+            </details>
+          )}
+    </>
+  );
+}
+
+export function Repair({ edits }: { edits: Detail['repair'] }) {
+  if (!edits) return null;
+  return (
+    <div>
+      <h3>The change that makes the visible tests pass</h3>
+      {edits.map(({ file, line, before, after }) => (
+        <pre key={`${file}:${line}`} class="diff">
+          {file}, line {line}
+          {'\n'}
+          <del>- {before}</del>
+          {'\n'}
+          <ins>+ {after}</ins>
+        </pre>
+      ))}
+    </div>
+  );
+}

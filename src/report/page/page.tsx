@@ -1,0 +1,125 @@
+/** The class's page, for `rubricate review` and for report.html alike. */
+import { render } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { address, currentAddress, studentAt } from './address.js';
+import { Audit } from './audit.js';
+import { needsLook } from './cases.js';
+import { Lesson } from './lesson.js';
+import { Items, Overview } from './overview.js';
+import { useKeys } from './parts.js';
+import { ByItem, Nothing, Queue } from './queues.js';
+import { change, isEditable, open, state, undo, useStore } from './store.js';
+import { Student } from './student.js';
+import { Students } from './students.js';
+
+function View() {
+  const {
+    steps: [view, first, second],
+    query,
+  } = currentAddress();
+  const item = state.view.items.find(({ id }) => id === first);
+  const student = studentAt(view === 'student' ? first : second);
+  if (!view) return <Overview />;
+  if (view === 'queue') return <Queue item={first} student={student} />;
+  if (view === 'items') return <Items />;
+  if (view === 'item' && item) return <ByItem item={item} student={student} />;
+  if (view === 'students') return <Students query={query} />;
+  if (view === 'student' && student) return <Student key={student.name} student={student} />;
+  if (view === 'audit') return <Audit item={first} student={student} />;
+  if (view === 'teach' && item?.isJudged && isEditable) return <Lesson key={item.id} item={item} />;
+  return <Nothing title="Not found">This run has nothing at that address.</Nothing>;
+}
+
+function App() {
+  useStore();
+  const [view = ''] = currentAddress().steps;
+  const main = useRef<HTMLElement>(null);
+  const shown = useRef(view);
+  // A screen reader starts again at the new view.
+  useEffect(() => {
+    if (shown.current !== view) main.current?.focus({ preventScroll: true });
+    shown.current = view;
+  }, [view]);
+  const toggleNames = () => change({ hidesNames: !state.hidesNames });
+  useKeys({ u: undo, h: toggleNames });
+
+  const waiting = state.view.students.reduce((sum, { cells }) => sum + cells.filter(needsLook).length, 0);
+  const tabs = [
+    ['', 'Overview', ['']],
+    ['queue', waiting > 0 ? `Queue (${waiting})` : 'Queue', ['queue']],
+    ['items', 'Items', ['items', 'item', 'teach']],
+    ['students', 'Students', ['students', 'student']],
+    ['audit', 'Audit', ['audit']],
+  ] as const;
+  return (
+    <>
+      <header class="bar">
+        <b>Rubricate</b>
+        <nav aria-label="Views">
+          {tabs.map(([step, label, views]) => (
+            <a key={step} href={address(step)} aria-current={views.some((each) => each === view) ? 'page' : undefined}>
+              {label}
+            </a>
+          ))}
+        </nav>
+        <span class="status" role="status">
+          {state.unsaved > 0 ? 'Saving…' : state.status}
+        </span>
+        {isEditable && (
+          <button type="button" disabled={state.undoable.length === 0} onClick={undo}>
+            <kbd>u</kbd> Undo
+          </button>
+        )}
+        <button type="button" aria-pressed={state.hidesNames} onClick={toggleNames}>
+          <kbd>h</kbd> Hide names
+        </button>
+        <details class="menu">
+          <summary>Settings</summary>
+          <div class="card">
+            {isEditable && (
+              <label>
+                Sign my decisions as{' '}
+                <input value={state.user} onChange={(event) => change({ user: event.currentTarget.value })} />
+              </label>
+            )}
+            <label class="inline">
+              <input type="checkbox" checked={state.usesKeys} onChange={() => change({ usesKeys: !state.usesKeys })} />{' '}
+              Use single keys as shortcuts
+            </label>
+          </div>
+        </details>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {state.problem && (
+          <p class="alert" role="alert">
+            {state.problem}
+          </p>
+        )}
+        {state.error && (
+          <p class="alert" role="alert">
+            {state.error}{' '}
+            <button type="button" onClick={() => change({ error: '' })}>
+              Dismiss
+            </button>
+          </p>
+        )}
+        <View />
+      </main>
+    </>
+  );
+}
+
+const root = document.getElementById('app') as HTMLElement;
+addEventListener('hashchange', () => change({}));
+open().then(
+  () => render(<App />, root),
+  (error) =>
+    render(
+      <main>
+        <p class="alert" role="alert">
+          {error.message}
+        </p>
+      </main>,
+      root,
+    ),
+);

@@ -1,0 +1,96 @@
+/** Serves the review page to this machine alone, and only to whoever has its address. */
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import * as z from 'zod';
+import { GraderFault, messageOf, UsageError } from '../core/errors.js';
+import { sha256 } from '../core/hash.js';
+import { MEGABYTE } from '../core/limits.js';
+import { classPage } from '../report/class/class-page.js';
+import { type Replies, type Request, Requests } from '../report/class/review-api.js';
+import type { Lessons } from './lesson.js';
+import type { Session } from './session.js';
+
+const HOST = '127.0.0.1';
+const HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': "frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  // The address holds the token. `no-referrer` would also blank the Origin of the page's own requests.
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+};
+
+type Action = keyof typeof Requests;
+type Response = [status: number, body: string | object];
+
+export async function serve(session: Session, lessons: Lessons, port = 0): Promise<{ address: string; close(): void }> {
+  const token = randomBytes(24).toString('base64url');
+  const actions: { [Each in Action]: (request: Request<Each>) => Promise<Replies[Each]> } = {
+    decide: ({ names, ...decision }) => session.decide(names, decision),
+    adjust: ({ name, ...decision }) => session.decide([name], decision),
+    undo: ({ names, at }) => session.undo(names, at).then(() => ({})),
+    audit: ({ size }) => session.startAudit(size).then(() => ({})),
+    example: ({ item, name }) => lessons.addExample(item, name),
+    lesson: ({ item }) => lessons.describe(item),
+    estimate: (draft) => lessons.estimate(draft),
+    ask: (draft) => lessons.ask(draft),
+    keep: (draft) => lessons.keep(draft).then(() => ({})),
+  };
+  const inTurn = <Result>(work: () => Promise<Result>) =>
+    session.mutex.runExclusive(() => session.refresh().then(work));
+
+  async function act<Each extends Action>(action: Each, data: unknown, since: number): Promise<object> {
+    const perform = () => actions[action](Requests[action].parse(data) as Request<Each>);
+    // The model may take minutes, in which staff go on deciding.
+    const isSlow = action === 'ask' || action === 'estimate';
+    const reply = await (isSlow ? perform() : inTurn(perform));
+    return { reply, update: await inTurn(async () => session.update(since)) };
+  }
+
+  async function respond(request: IncomingMessage): Promise<Response> {
+    const { host = '', origin } = request.headers;
+    const { port: own } = server.address() as AddressInfo;
+    if (![`${HOST}:${own}`, `localhost:${own}`].includes(host))
+      return [403, 'This server answers only at its own address.'];
+    if (origin !== undefined && origin !== `http://${host}`) return [403, 'This server answers only its own page.'];
+    const { pathname, searchParams } = new URL(request.url ?? '/', `http://${host}`);
+    if (!timingSafeEqual(Buffer.from(sha256(searchParams.get('token') ?? '')), Buffer.from(sha256(token))))
+      return [403, 'Open the whole address that `rubricate review` printed, with its token.'];
+
+    const since = Number(searchParams.get('since'));
+    const route = `${request.method} ${pathname}`;
+    if (route === 'GET /') return [200, classPage(session.assignment.title ?? 'Review')];
+    if (route === 'GET /class') return [200, await inTurn(async () => session.update(since))];
+    if (route === 'GET /student') return [200, await inTurn(() => session.detail(searchParams.get('name') ?? ''))];
+    const action = pathname.slice(1) as Action;
+    if (request.method !== 'POST' || !Object.hasOwn(Requests, action)) return [404, 'There is no such page.'];
+    if (!(Number(request.headers['content-length']) <= 4 * MEGABYTE)) return [413, 'The request is too large.'];
+    return [200, await act(action, await json(request), since)];
+  }
+
+  const server = createServer(async (request, response) => {
+    const [status, body] = await respond(request).catch(failure);
+    const type = typeof body === 'object' ? 'application/json' : status === 200 ? 'text/html' : 'text/plain';
+    response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` });
+    response.end(typeof body === 'object' ? JSON.stringify(body) : body);
+  });
+  await once(server.listen(port, HOST), 'listening').catch((error) => {
+    throw error.code === 'EADDRINUSE'
+      ? new UsageError(`Port ${port} is in use. Name another, or leave --port out.`)
+      : error;
+  });
+  return {
+    address: `http://${HOST}:${(server.address() as AddressInfo).port}/?token=${token}`,
+    close: () => void server.close().closeAllConnections(),
+  };
+}
+
+function failure(error: unknown): Response {
+  if (error instanceof z.ZodError) return [400, z.prettifyError(error)];
+  const isExplained = error instanceof UsageError || error instanceof GraderFault || error instanceof SyntaxError;
+  if (!isExplained) console.error(error);
+  return [isExplained ? 400 : 500, messageOf(error)];
+}

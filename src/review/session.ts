@@ -1,0 +1,245 @@
+/** A run under review. It follows the rubric and overrides.yaml, and keeps the run's files in step with them. */
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
+import { Mutex } from 'async-mutex';
+import fs from 'fs-extra';
+import type { Assignment } from '../assignment/assignment.js';
+import { loadAssignment } from '../assignment/load.js';
+import { bareName, type Override } from '../assignment/overrides.js';
+import { auditView, readAudits, startAudit } from '../class/audit-sample.js';
+import { assignmentForRun, gradeOf } from '../class/rescore.js';
+import { readStudent, studentsIn } from '../class/run.js';
+import { writeCsv, writeSheet } from '../class/sheet.js';
+import { messageOf, UsageError } from '../core/errors.js';
+import { hashOf } from '../core/hash.js';
+import { writeGradeFiles } from '../gradescope/grade-files.js';
+import { auditOf } from '../report/audit.js';
+import { classView } from '../report/class/class-view.js';
+import { detailOf } from '../report/class/detail.js';
+import type { Update } from '../report/class/review-api.js';
+import { type Row, rowOf, type Student } from '../report/class/student.js';
+import type { AuditView, Detail, StudentView } from '../report/class/view.js';
+import { Decisions } from './decisions.js';
+
+/** The sheet is written once staff pause. The page takes longer to write, so it waits for a longer pause. */
+const PAUSE_MS = { sheet: 150, page: 1000, pageForEachStudent: 50 };
+
+export class Session {
+  /** Every change and every reading goes through it, one at a time. */
+  readonly mutex = new Mutex();
+  assignment!: Assignment;
+  private decisions!: Decisions;
+  private rows = new Map<string, Row>();
+  private views!: ReturnType<typeof classView>;
+  private audits: Awaited<ReturnType<typeof readAudits>> = [];
+  /** A page that is older than the last load needs the whole class. The clock keeps two servers' versions apart. */
+  private version = Date.now();
+  private loadedAt = 0;
+  private readonly changedAt = new Map<string, number>();
+  private stamp = '';
+  private problem?: string;
+  private timers: NodeJS.Timeout[] = [];
+  private isPageOld = false;
+
+  constructor(
+    readonly run: string,
+    private readonly rubricPath: string,
+    private readonly other?: { name: string; rows: Row[] },
+  ) {}
+
+  /** Grades the whole run from its records. */
+  async load(): Promise<void> {
+    const stamp = await this.stampOfFiles();
+    const assignment = await assignmentForRun(await loadAssignment(this.rubricPath), this.run);
+    this.decisions = new Decisions(assignment);
+    this.assignment = { ...assignment, overrides: await this.decisions.read() };
+    const rows = new Map<string, Row>();
+    for await (const student of studentsIn(this.run)) rows.set(student.name, await this.regraded(student));
+    this.rows = rows;
+    this.views = classView(this.assignment, [...rows.values()], this.other);
+    this.audits = await readAudits(this.run);
+    this.stamp = stamp;
+    this.loadedAt = ++this.version;
+  }
+
+  /** Takes in what a person, another server or a regrade has written meanwhile. */
+  async refresh(): Promise<void> {
+    try {
+      if ((await this.stampOfFiles()) !== this.stamp) await this.load();
+      const [before, now] = [new Set(this.assignment.overrides), await this.decisions.read()];
+      if (now !== this.assignment.overrides) await this.follow(before, now);
+      this.problem = undefined;
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      this.problem = messageOf(error);
+    }
+  }
+
+  private async follow(before: ReadonlySet<Override>, now: Override[]): Promise<void> {
+    // Our own changes keep the other entries' objects, and only those of a hand edit need comparing.
+    const kept = new Set(now);
+    const [gone, added] = [[...before].filter((each) => !kept.has(each)), now.filter((each) => !before.has(each))];
+    const [goneTexts, addedTexts] = [gone, added].map((some) => new Set(some.map((each) => JSON.stringify(each))));
+    const changed = [
+      ...gone.filter((each) => !addedTexts?.has(JSON.stringify(each))),
+      ...added.filter((each) => !goneTexts?.has(JSON.stringify(each))),
+    ];
+    this.assignment = { ...this.assignment, overrides: now };
+    if (changed.some(({ work }) => !work)) {
+      await assignmentForRun(this.assignment, this.run);
+      this.assignment.overrides = await this.decisions.read();
+    }
+    const names = new Set(changed.map(({ submission }) => bareName(submission)));
+    this.version += 1;
+    for (const [index, { name, keeps }] of [...this.rows.values()].entries()) {
+      if (!names.has(bareName(name)) && !(keeps && names.has(bareName(keeps)))) continue;
+      const row = await this.regraded(await this.student(name));
+      this.rows.set(name, row);
+      this.views.view.students[index] = this.views.viewOf(row);
+      this.changedAt.set(name, this.version);
+    }
+  }
+
+  private async regraded(student: Student): Promise<Row> {
+    const grade = gradeOf(this.assignment, student);
+    const audit = auditOf(this.assignment, grade);
+    const essence = ({ score, review, adjustments = [], findings }: Student['audit']) =>
+      hashOf([
+        score,
+        review,
+        adjustments.map(({ at, note }) => [at, note]),
+        findings.map((each) => [
+          each.id,
+          each.title,
+          each.score,
+          each.max_score,
+          each.state,
+          each.override?.note,
+          each.override?.feedback,
+          each.override?.at,
+        ]),
+      ]);
+    if (essence(audit) !== essence(student.audit)) {
+      await writeGradeFiles(join(this.run, student.name), this.assignment, grade);
+      this.writeSoon();
+    }
+    return rowOf({ ...student, audit }, this.assignment);
+  }
+
+  /** A regrade ends by writing the class's file anew. */
+  private async stampOfFiles(): Promise<string> {
+    const times = [this.rubricPath, join(this.run, '.class.json')].map(
+      (path) => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs,
+    );
+    const isBusy = (await fs.readdir(this.run)).some(
+      (name) => name.startsWith('.busy-') && !name.includes(`-${process.pid}-`),
+    );
+    return [...times, isBusy].join(' ');
+  }
+
+  writeSoon(): void {
+    for (const timer of this.timers) clearTimeout(timer);
+    this.isPageOld = true;
+    const after = (milliseconds: number, write: () => Promise<void>) =>
+      setTimeout(() => this.mutex.runExclusive(write).catch((error) => console.error(messageOf(error))), milliseconds);
+    this.timers = [
+      after(PAUSE_MS.sheet, () => writeCsv(this.run, [...this.rows.values()])),
+      after(PAUSE_MS.page + PAUSE_MS.pageForEachStudent * this.rows.size, () => this.flush()),
+    ];
+  }
+
+  async flush(): Promise<void> {
+    if (this.isPageOld) await writeSheet(this.run, this.assignment);
+    this.isPageOld = false;
+  }
+
+  async student(name: string): Promise<Student> {
+    const student = this.rows.has(name) || this.rows.size === 0 ? await readStudent(this.run, name) : undefined;
+    if (!student) throw new UsageError(`The run has no submission "${name}".`);
+    return student;
+  }
+
+  get students(): readonly Row[] {
+    return [...this.rows.values()];
+  }
+
+  async decide(
+    names: readonly string[],
+    decision: Omit<Override, 'submission' | 'at' | 'work'>,
+  ): Promise<{ at: string }> {
+    if (this.problem) throw new UsageError(`Nothing was saved. First fix this: ${this.problem}`);
+    if (decision.item !== undefined && !this.assignment.definitions.has(decision.item))
+      throw new UsageError(`The rubric has no item "${decision.item}".`);
+    // The latest decision counts, so this one must be later than any other, whatever another machine's clock said.
+    const times = this.assignment.overrides.map(({ at }) => (at ? Date.parse(at) + 1 : 0));
+    const at = new Date(times.reduce((latest, time) => Math.max(latest, time), Date.now())).toISOString();
+    const { item, credit, adjust, note, feedback, by } = decision;
+    const overrides = [...new Set(names)].map((submission) => {
+      const row = this.rows.get(submission);
+      if (!row) throw new UsageError(`The run has no submission "${submission}".`);
+      return { submission, item, credit, adjust, note, feedback, by, at, work: row.work };
+    });
+    await this.decisions.add(overrides);
+    await this.refresh();
+    return { at };
+  }
+
+  async undo(names: readonly string[], at: string): Promise<void> {
+    await this.decisions.remove(names, at);
+    await this.refresh();
+  }
+
+  async startAudit(size: number): Promise<void> {
+    this.audits = await startAudit(this.run, this.views.view, size);
+    this.loadedAt = ++this.version;
+    this.writeSoon();
+  }
+
+  get audit(): AuditView | undefined {
+    return auditView(this.audits, this.views.view);
+  }
+
+  update(since: number): Update {
+    const { audit } = this;
+    const common = { version: this.version, audit, problem: this.problem, user: userInfo().username };
+    const students = this.views.view.students
+      .filter(({ name }) => since < this.loadedAt || (this.changedAt.get(name) ?? 0) > since)
+      .map((student) => this.blinded(student, audit));
+    return since < this.loadedAt ? { ...common, whole: { ...this.views.view, students } } : { ...common, students };
+  }
+
+  /** Until staff have graded a sampled verdict, no view shows it. */
+  private blinded(student: StudentView, audit?: AuditView): StudentView {
+    const hidden = hiddenFrom(student.name, audit);
+    if (hidden.length === 0) return student;
+    const cells = student.cells.map((cell, index) =>
+      hidden.includes(this.views.view.items[index]?.id ?? '')
+        ? { state: 'blind' as const, score: 0, priority: 0, twin: cell.twin }
+        : cell,
+    );
+    return { ...student, cells };
+  }
+
+  async detail(name: string): Promise<Detail> {
+    const detail = detailOf(await this.student(name), this.assignment);
+    for (const id of hiddenFrom(name, this.audit)) {
+      const { files = [], section } = detail.items[id] ?? {};
+      detail.items[id] = {
+        files,
+        section,
+        criteria: [],
+        evidence: [],
+        flagged: [],
+        feedback: '',
+        advice: '',
+        passages: [],
+        prompt: '',
+        replies: [],
+      };
+    }
+    return detail;
+  }
+}
+
+const hiddenFrom = (student: string, audit?: AuditView) =>
+  audit?.open.flatMap(({ name, item }) => (name === student ? item : [])) ?? [];
