@@ -19,20 +19,32 @@ export interface Asker {
 export type Batch = readonly [Question, ...Question[]];
 
 const FIRST_MAX_TOKENS = 2048;
+const BRIEF_PASSAGE = 160;
 const LONGEST_ECHO = 4000;
 
 export function openExchange(batch: Batch, passages: readonly Passage[], temperature: number): Exchange {
   return {
     items: batch.map(({ id }) => id),
     system: batch[0].system,
-    parts: partsOf(batch, passages),
+    parts: partsOf(batch, renderPassages(passages)),
     passages: passages.map((passage) => ({ id: passage.id, citation: citationOf(passage), score: passage.score })),
     temperature,
     attempts: [],
   };
 }
 
-function partsOf(batch: readonly Question[], passages: readonly Passage[]): string[] {
+/** The local model reads too slowly for whole passages, so it gets the start of the best one. */
+function briefPartsOf(batch: Batch, passages: readonly Passage[]): string[] {
+  const starts = passages
+    .slice(0, 1)
+    .map((passage) => `From the textbook, on "${citationOf(passage)}": ${shorten(passage.text, BRIEF_PASSAGE)}`);
+  return partsOf(
+    batch.map((question) => ({ ...question, ...question.brief })),
+    starts,
+  );
+}
+
+function partsOf(batch: readonly Question[], passages: readonly string[]): string[] {
   const tasks =
     batch.length === 1
       ? batch.map(({ task }) => task)
@@ -40,7 +52,7 @@ function partsOf(batch: readonly Question[], passages: readonly Passage[]): stri
           ...batch.map(({ id, task }) => `# Item "${id}"\n\n${task}`),
           `Judge each item on its own. Reply with one JSON object that has the keys ${JSON.stringify(batch.map(({ id }) => id))}, each holding the reply for that item.`,
         ];
-  return [...(batch[0]?.material ?? []), ...renderPassages(passages), ...tasks].filter(Boolean);
+  return [...(batch[0]?.material ?? []), ...passages, ...tasks].filter(Boolean);
 }
 
 function renderPassages(passages: readonly Passage[]): string[] {
@@ -61,12 +73,7 @@ export async function converse(
   exchange: Exchange,
   judgments: Map<Question, Judgment>,
 ): Promise<void> {
-  if (chat.identity.provider === 'local') {
-    exchange.parts = partsOf(
-      batch.map((question) => ({ ...question, ...question.brief })),
-      passages,
-    );
-  }
+  if (chat.identity.provider === 'local') exchange.parts = briefPartsOf(batch, passages);
   const opening: Message[] = [
     { role: 'system', content: exchange.system },
     { role: 'user', content: exchange.parts.join('\n\n') },
