@@ -9,12 +9,13 @@ export type Gap =
   /** Each is JSON text. The rest of one is filled in as soon as its start tells it from the others. */
   | { choices: string[] }
   /** The rest of a string, with its closing quotation mark. */
-  | { sentences: number }
+  | { sentences: number | 'any' }
   /** Any value that fits. */
   | { schema: JsonSchema };
 
 const Schema = z.record(z.string(), z.unknown());
 const Shape = z.object({
+  type: z.unknown().optional(),
   properties: z.record(z.string(), Schema).optional(),
   prefixItems: z.array(Schema).optional(),
   items: Schema.optional(),
@@ -41,7 +42,7 @@ export function templateOf(schema: JsonSchema): (string | Gap)[] {
   if (shape.enum) return ['"', { choices: shape.enum.map((choice) => JSON.stringify(choice).slice(1)) }];
   if (shape.maxLength === ONE_SENTENCE.maxLength) return ['"', { sentences: 1 }];
   if (shape.maxLength === TWO_SENTENCES.maxLength) return ['"', { sentences: 2 }];
-  return [{ schema }];
+  return shape.type === 'string' ? ['"', { sentences: 'any' }] : [{ schema }];
 }
 
 const MOST_WORDS = 40;
@@ -49,6 +50,7 @@ const MOST_WORDS = 40;
 /** In llama.cpp's notation. Models write a string's end and the comma after it as one token, so a comma may follow. */
 export function grammarOf(gap: Exclude<Gap, { schema: JsonSchema }>): string {
   if ('choices' in gap) return `root ::= (${gap.choices.map((choice) => JSON.stringify(choice)).join(' | ')}) ","?`;
+  if (gap.sentences === 'any') return String.raw`root ::= ([^"\\\x00-\x1F] | "\\" ["\\nt])* "\"" [,}]?`;
   // Only a digit may follow a full stop at once, or a model goes on without the space.
   return String.raw`root ::= (sentence ("." " " sentence){0,${gap.sentences - 1}} "."?)? "\"" [,}]?
 sentence ::= word (" " word){0,${MOST_WORDS - 1}}

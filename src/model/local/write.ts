@@ -37,7 +37,7 @@ export async function writeReply(
         return { text: text + model.detokenize(written), finish: 'length' };
     }
     const words = model.detokenize(written, false, soFar);
-    text += filling(part, words) ?? words.trim();
+    text += filling(part, words) ?? words.trim().replace(/,$/, '');
   }
   return { text, finish: 'stop' };
 }
@@ -59,6 +59,6 @@ async function grammarFor(llama: Llama, gap: Gap): Promise<LlamaGrammar> {
   // Left to itself, a model spends a third of its tokens on indenting.
   const oneLine = grammar
     .replace(/^((?:comma-)?whitespace\S* ::= (?:"," )?).*/gm, '$1[ ]?')
-    .replace(/^root ::= (.*) "(?:\\n)+" \[\\n\]\*$/m, 'root ::= " "? $1');
+    .replace(/^root ::= (.*) "(?:\\n)+" \[\\n\]\*$/m, 'root ::= " "? $1 ","?');
   return llama.createGrammar({ grammar: oneLine });
 }
