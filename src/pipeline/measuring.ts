@@ -53,7 +53,7 @@ async function reuseOrMeasure(item: Item<MeasuredKind>, assessment: Assessment):
   const holder = prior.records.find(({ findings }) => findings.get(item.id)?.key === key);
   const earlier = holder?.findings.get(item.id);
   if (earlier?.state === 'graded') {
-    assessment.keepExchanges(holder, item.id);
+    if (asksModel) assessment.keepExchanges(holder, item.id);
     return earlier;
   }
   if (item.kind === 'compile' && selection.problems.length > 0)
