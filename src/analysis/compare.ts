@@ -1,13 +1,15 @@
 /** How far runs agree with people, and with each other. A pending grade is in no figure. */
+
 import { basename, resolve } from 'node:path';
 import { studentsIn } from '../class/run.js';
 import { blankComments } from '../core/c-text.js';
 import { isCFile } from '../core/files.js';
+import { groupBy } from '../core/group.js';
 import { hashOf } from '../core/hash.js';
 import { type Row, rowOf } from '../report/class/student.js';
 import type { HumanRow } from './human.js';
 import { itemAgreements, match } from './matching.js';
-import { agreement, average, distribution, ksDistance, type Pair, spread } from './statistics.js';
+import { agreement, average, chanceOfDifference, distribution, ksDistance, type Pair, spread } from './statistics.js';
 
 export interface Run {
   name: string;
@@ -30,11 +32,7 @@ export async function readRun(path: string, name = basename(resolve(path))): Pro
 const settled = <Some extends Row>(rows: readonly Some[]) => rows.filter(({ isPending }) => !isPending);
 const outOfTen = ({ score, max }: Row) => (max > 0 ? (10 * score) / max : 0);
 
-function groupsOf<Each>(all: readonly Each[], keyOf: (each: Each) => string): Each[][] {
-  const groups = new Map<string, Each[]>();
-  for (const each of all) groups.set(keyOf(each), [...(groups.get(keyOf(each)) ?? []), each]);
-  return [...groups.values()];
-}
+const groupsOf = <Each>(all: readonly Each[], keyOf: (each: Each) => string) => [...groupBy(all, keyOf).values()];
 
 function rowsInBoth(run: Run, other: Run): [Row, Row][] {
   const others = new Map(settled(other.rows).map((row) => [row.name, row]));
@@ -47,8 +45,43 @@ function rowsInBoth(run: Run, other: Run): [Row, Row][] {
 const scoresInBoth = (run: Run, other: Run) =>
   rowsInBoth(run, other).map(([a, b]): Pair => [a.score, b.score * (b.max > 0 ? a.max / b.max : 1)]);
 
+/** A submission that has a complete grade in every run, and from people. Scores are in the first run's points. */
+export interface Point {
+  name: string;
+  reference: number;
+  scores: number[];
+}
+
+function pointsOf(runs: readonly [Run, ...Run[]], humans?: readonly HumanRow[]): Point[] {
+  const [first] = runs;
+  const byName = runs.map(({ rows }) => new Map(settled(rows).map((row) => [row.name, row])));
+  const references = humans
+    ? match(first.rows, humans).matches
+    : first.rows.map((row) => ({ row, reference: row.score }));
+  return references.flatMap(({ row: { name }, reference }) => {
+    const rows = byName.flatMap((each) => each.get(name) ?? []);
+    const scores = rows.map(({ score, max }) => (max > 0 && max !== first.max ? (score * first.max) / max : score));
+    return rows.length === runs.length ? { name, reference, scores } : [];
+  });
+}
+
+/** Of the two runs that are nearest to the reference, on the same submissions. */
+function nearest(runs: readonly Run[], points: readonly Point[], skipped: number) {
+  const [best, next] = runs
+    .map(({ name }, index) => ({
+      name,
+      errors: points.map(({ scores, reference }) => Math.abs((scores[index] ?? 0) - reference)),
+    }))
+    .slice(skipped)
+    .map((run) => ({ ...run, mae: average(run.errors) ?? 0 }))
+    .sort((a, b) => a.mae - b.mae);
+  if (!best || !next || points.length === 0) return null;
+  const chance = chanceOfDifference(best.errors.map((error, index) => [error, next.errors[index] ?? 0]));
+  return { names: [best.name, next.name], mae: [best.mae, next.mae], n: points.length, chance };
+}
+
 /** Without human grades, the first run is the reference. */
-function describe(run: Run, first: Run, humans?: readonly HumanRow[]) {
+function describe(run: Run, first: Run, common: readonly Point[], index: number, humans?: readonly HumanRow[]) {
   const rows = settled(run.rows);
   const matching = humans && match(run.rows, humans);
   const pairs = matching
@@ -61,14 +94,14 @@ function describe(run: Run, first: Run, humans?: readonly HumanRow[]) {
     model: rows.find(({ model }) => model)?.model ?? null,
     max: run.max,
     ...agreement(pairs, run.max),
-    ks: ksDistance(pairs),
+    ks: ksDistance(common.map(({ scores, reference }) => [scores[index] ?? 0, reference])),
     pending: run.rows.length - rows.length,
     unmatched: matching?.unmatched ?? {
       human: [],
       run: run.rows.filter(({ name }) => !first.rows.some((row) => row.name === name)).map(({ name }) => name),
     },
     items: itemAgreements(matching?.matches ?? []),
-    distribution: distribution(rows.map(({ score }) => score)),
+    distribution: distribution(common.map(({ scores }) => scores[index] ?? 0)),
     twins: { groups: twins.length, variance: average(twins) },
     seconds: average(rows.map(({ seconds }) => seconds)),
     cost: average(rows.flatMap(({ cost }) => cost ?? [])),
@@ -79,7 +112,6 @@ function describe(run: Run, first: Run, humans?: readonly HumanRow[]) {
         start === undefined || earlier === undefined ? [] : earlier - start,
       ),
     ),
-    pairs,
   };
 }
 
@@ -108,9 +140,12 @@ export function compare(runs: readonly [Run, ...Run[]], humans?: readonly HumanR
       },
     }): Pair[] => (a === undefined || b === undefined ? [] : [[a, b]]),
   );
+  const points = pointsOf(runs, humans);
   return {
+    points,
+    nearest: nearest(runs, points, humans ? 0 : 1),
     reference: humans ? 'human' : first.name,
-    runs: runs.map((run) => describe(run, first, humans)),
+    runs: runs.map((run, index) => describe(run, first, points, index, humans)),
     between: runs.flatMap((run, index) =>
       runs
         .slice(0, index)
@@ -119,7 +154,7 @@ export function compare(runs: readonly [Run, ...Run[]], humans?: readonly HumanR
     stability: stability(runs),
     human: humans
       ? {
-          distribution: distribution(matches.map(({ reference }) => reference)),
+          distribution: distribution(points.map(({ reference }) => reference)),
           agreement: twice.length > 0 ? agreement(twice, first.max) : null,
         }
       : null,

@@ -1,7 +1,5 @@
 /** A comparison as tables, for the terminal and for a page with plots. */
 import { listOf, plural } from '../core/text.js';
-import { boxPlots, scatter } from '../report/class/charts.js';
-import { Html, html, page, table } from '../report/html.js';
 import { printable } from '../report/render.js';
 import type { Comparison } from './compare.js';
 import type { Agreement, Distribution, Figure } from './statistics.js';
@@ -38,7 +36,7 @@ function agreementRow(name: string, figures: Agreement): string[] {
 export function tablesOf({ reference, runs, between, stability, human }: Comparison): Table[] {
   const spreadRow = (name: string, figures: Distribution, ks?: Figure) => [
     name,
-    ...Object.values(figures).map((figure) => shown(figure)),
+    ...Object.values(figures).map((figure, index) => shown(figure, index === 0 ? 0 : 2)),
     shown(ks),
   ];
   const tables: Table[] = [
@@ -64,12 +62,23 @@ export function tablesOf({ reference, runs, between, stability, human }: Compari
     })),
     {
       title: 'Stability across these runs, on a scale of 0 to 10',
-      headings: ['Mean squared difference', 'Variance', 'Its root', 'Consistency'],
+      headings: ['Mean squared difference', 'Variance', 'Standard deviation', 'Consistency'],
       rows: stability ? [Object.values(stability).map((figure) => shown(figure, 3))] : [],
     },
     {
-      title: 'Scores',
-      headings: ['', 'Min', 'Q1', 'Median', 'Q3', 'Max', 'Mean', 'SD', `KS to ${reference}`],
+      title: 'Scores of the submissions that all have graded',
+      headings: [
+        '',
+        'n',
+        'Lowest',
+        'Lower quarter',
+        'Median',
+        'Upper quarter',
+        'Highest',
+        'Mean',
+        'Standard deviation',
+        `Gap to ${reference}`,
+      ],
       rows: [
         ...runs.map((run) => spreadRow(run.name, run.distribution, run.ks)),
         ...(human ? [spreadRow('human', human.distribution)] : []),
@@ -84,8 +93,8 @@ export function tablesOf({ reference, runs, between, stability, human }: Compari
         'Dollars',
         'With feedback',
         'With evidence',
-        'Variance among twins',
-        'Gain from first',
+        'Variance among copies',
+        'Gain since first upload',
       ],
       rows: runs.map((run) => [
         run.name,
@@ -123,23 +132,27 @@ export function tableText({ title, headings, rows }: Table): string {
   );
 }
 
-export async function comparisonPage(comparison: Comparison): Promise<string> {
-  const { runs, reference } = comparison;
-  const drawn = runs.filter(({ pairs }) => pairs.length > 0);
-  const others = drawn.filter(({ name }) => name !== reference || reference === 'human');
-  const plots = await Promise.all(
-    others.map(({ name, pairs, max }) =>
-      scatter(
-        pairs.map(([ours, theirs]) => [theirs, ours]),
-        [reference, name],
-        max,
-      ),
-    ),
-  );
-  const groups = drawn.map(({ name, pairs }) => [name, pairs.map(([score]) => score)] as const);
-  if (comparison.human && drawn[0]) groups.push(['human', drawn[0].pairs.map(([, score]) => score)]);
-  const body = html`${notesOf(comparison).map((note) => html`<p class="quiet">${note}</p>`)}
-<section><h2>Plots</h2>${plots.map((svg) => new Html(svg))}${groups.length > 0 && new Html(await boxPlots(groups))}</section>
-${tablesOf(comparison).map(({ title, headings, rows }) => html`<section><h2>${title}</h2>${table(headings, rows)}</section>`)}`;
-  return page(`Compared with ${reference}`, body);
+const SIGNIFICANCE = 0.05;
+
+/** The finding, in a sentence or two. */
+export function conclusionOf({ nearest, reference, runs }: Comparison): string {
+  const target = reference === 'human' ? 'the human grades' : reference;
+  const only = runs.find(({ name }) => name !== reference || reference === 'human');
+  if (!nearest)
+    return only?.mae == null
+      ? ''
+      : `${only.name} differs from ${target} by ${shown(only.mae)} points on average, over ${plural(only.n, 'submission')}.`;
+  const {
+    names: [best, next],
+    mae: [least, more],
+    n,
+    chance,
+  } = nearest;
+  const over = `over the same ${plural(n, 'submission')}`;
+  if (shown(least) === shown(more))
+    return `${best} and ${next} are equally near to ${target}, at ${shown(least)} points on average ${over}. These data cannot tell them apart.`;
+  const odds = `chance alone would give such a gap ${chance < 0.01 ? 'less than 1%' : percent(chance)} of the time`;
+  const certainty =
+    chance < SIGNIFICANCE ? `These data can tell them apart: ${odds}.` : `These data cannot tell them apart: ${odds}.`;
+  return `${best} is nearer to ${target} than ${next}: it is off by ${shown(least)} points on average, against ${shown(more)}, ${over}. ${certainty}`;
 }

@@ -61,14 +61,21 @@ export interface Agreement extends Record<Measure, Figure> {
   intervals: Record<Measure, Pair | null>;
 }
 
+const MODULUS = 2_147_483_647;
+
+/** Park and Miller's generator, so that the same grades give the same figures. */
+function seeded(): () => number {
+  let state = 20_260_101;
+  return () => {
+    state = (state * 48_271) % MODULUS;
+    return state;
+  };
+}
+
 /** Of each pair's first with its second, which is the reference. */
 export function agreement(pairs: readonly Pair[], max: number): Agreement {
-  // Park and Miller's generator, so that the same grades give the same intervals.
-  let state = 20_260_101;
-  const draw = () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return pairs[state % pairs.length] as Pair;
-  };
+  const random = seeded();
+  const draw = () => pairs[random() % pairs.length] as Pair;
   const resamples = Array.from({ length: pairs.length > 1 ? RESAMPLES : 0 }, () => pairs.map(draw));
   const each = <Value>(value: (measure: (some: readonly Pair[]) => Figure) => Value) =>
     Object.fromEntries(Object.entries(MEASURES).map(([name, measure]) => [name, value(measure)])) as Record<
@@ -88,12 +95,27 @@ export function agreement(pairs: readonly Pair[], max: number): Agreement {
   };
 }
 
-export type Distribution = Record<'min' | 'q1' | 'median' | 'q3' | 'max' | 'mean' | 'sd', Figure>;
+/**
+ * The chance of a difference this large between the pairs' two sides, were neither side the larger: a paired
+ * permutation test. Unlike the bootstrap, it claims nothing from a handful of pairs.
+ */
+export function chanceOfDifference(pairs: readonly Pair[]): number {
+  const gaps = pairs.map(([a, b]) => a - b);
+  const size = (values: readonly number[]) => Math.abs(values.reduce((sum, value) => sum + value, 0));
+  const random = seeded();
+  const trials = Array.from({ length: 4 * RESAMPLES }, () =>
+    size(gaps.map((gap) => (random() < MODULUS / 2 ? gap : -gap))),
+  );
+  return (1 + trials.filter((trial) => trial >= size(gaps) - 1e-9).length) / (1 + trials.length);
+}
+
+export type Distribution = Record<'n' | 'min' | 'q1' | 'median' | 'q3' | 'max' | 'mean' | 'sd', Figure>;
 
 export function distribution(values: readonly number[]): Distribution {
   const sorted = ascending(values);
   const at = (share: number) => (sorted.length > 0 ? quantileSorted(sorted, share) : null);
   return {
+    n: values.length,
     min: at(0),
     q1: at(0.25),
     median: at(0.5),

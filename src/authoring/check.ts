@@ -1,4 +1,5 @@
 /** Proves an assignment before students see it. */
+
 import { type Assignment, isJudged, isVisible, itemsOf, programsOf } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { listOf } from '../core/text.js';
@@ -10,6 +11,7 @@ import { checkCitations } from './citations.js';
 import { checkContainment } from './containment.js';
 import { checkVerdicts, gradeOwnWork } from './judged-items.js';
 import { checkTests } from './measured-items.js';
+import { checkSkeleton } from './skeleton.js';
 import { type Remark, warning } from './trial.js';
 
 /** `whyNoModel`, where given, is why the model is left out. */
@@ -43,7 +45,10 @@ export async function check(
   };
   const own = await gradeOwnWork(assignment, whyNoModel ? { ...services, chat: absent } : services);
   const verdicts = whyNoModel
-    ? [warning(`The model was not tried. ${whyNoModel}`)]
+    ? [
+        warning(`The model was not tried. ${whyNoModel}`),
+        ...(await checkSkeleton(assignment, { ...services, chat: absent })),
+      ]
     : await checkVerdicts(assignment, own, services);
   return [...remarks, ...verdicts, ...checkCapacity(assignment, services.chat.identity.provider, own)];
 }

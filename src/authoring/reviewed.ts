@@ -1,7 +1,7 @@
 /** Takes a run's reviewed grades back to Gradescope. */
 import type { Assignment } from '../assignment/assignment.js';
 import { WHOLE, whileLocked } from '../class/lock.js';
-import { gradeOf, rescore } from '../class/rescore.js';
+import { gradeOf, mayBeOutOfDate, rescore } from '../class/rescore.js';
 import { studentsIn } from '../class/run.js';
 import { refuseForeignSheet, writeSheet } from '../class/sheet.js';
 import { UsageError } from '../core/errors.js';
@@ -22,11 +22,7 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
     const { name, audit, people } = student;
     const grade = gradeOf(assignment, student);
     const open = scoredItems(grade).filter((scored) => stateOf(scored) === 'pending');
-    // A record of the first release cannot tell which items have changed.
-    const mayBeOld =
-      [...grade.record.findings.values()].some(({ definition }) => !definition) &&
-      audit.hashes.rubric !== assignment.hash;
-    if (mayBeOld || open.some(({ finding }) => finding.review === OUT_OF_DATE)) {
+    if (mayBeOutOfDate(assignment, grade.record) || open.some(({ finding }) => finding.review === OUT_OF_DATE)) {
       throw new UsageError(
         `The rubric's items or their files have changed since ${name} was graded in ${run}. Run that regrade again: it redoes only what changed.`,
       );

@@ -33,13 +33,18 @@ export async function assignmentForRun(assignment: Assignment, run: string): Pro
   return bindOverrides(assignment, (name) => recordsNamed(run, names, name));
 }
 
-/** Resolves to how many scores have changed. */
-export async function rescore(assignment: Assignment, run: string): Promise<number> {
-  let changed = 0;
+/** A record of the first release cannot tell which items have changed with the rubric. */
+export const mayBeOutOfDate = (assignment: Assignment, { hashes, findings }: SubmissionRecord): boolean =>
+  hashes.rubric !== assignment.hash && [...findings.values()].some(({ definition }) => !definition);
+
+/** Resolves to how many scores have changed, and how many rest on a record that may be out of date. */
+export async function rescore(assignment: Assignment, run: string): Promise<{ changed: number; unsure: number }> {
+  let [changed, unsure] = [0, 0];
   for await (const student of studentsIn(run)) {
     const grade = gradeOf(assignment, student);
     changed += Number(grade.score !== student.audit.score);
+    unsure += Number(mayBeOutOfDate(assignment, grade.record));
     await writeGradeFiles(join(run, student.name), assignment, grade);
   }
-  return changed;
+  return { changed, unsure };
 }

@@ -48,7 +48,9 @@ await runAndExit(async () => {
       ? `To have the pending items judged, fix that or set ${keyVariable}, and run npm start again.`
       : '';
   console.log(
-    [studentView(results), hiddenView(results), reviewList(audit), cure, costLine(audit)].filter(Boolean).join('\n\n'),
+    [studentView(results, audit), hiddenView(results, audit), reviewList(audit), cure, costLine(audit)]
+      .filter(Boolean)
+      .join('\n\n'),
   );
 });
 

@@ -1,15 +1,17 @@
+import type { Audit } from '../report/audit.js';
 import { Html, html, page } from '../report/html.js';
 import type { Results, TestResult } from './results.js';
+import { headline, totalLine } from './student-view.js';
 
 /** What Gradescope shows a student, at each stage. `results` are in the HTML format. */
-export function previewPage(title: string, results: Results): string {
+export function previewPage(title: string, results: Results, audit: Audit): string {
   const stage = (heading: string, shown: readonly TestResult['visibility'][]) => {
     const tests = results.tests.filter(({ visibility }) => shown.includes(visibility));
-    const entries = tests.map(({ number, name, score, max_score, status, output, extra_data }) => {
-      const standing = extra_data.state === 'pending' ? 'pending' : status === 'passed' ? 'full' : 'short';
-      return html`<details open class="item ${standing}"><summary>${number} ${name} (${score} / ${max_score})</summary>${new Html(output)}</details>`;
+    const entries = tests.map((test) => {
+      const outcome = test.extra_data.state === 'pending' ? 'pending' : test.status === 'passed' ? 'full' : 'short';
+      return html`<details open class="item ${outcome}"><summary>${headline(test, audit)}</summary>${new Html(test.output)}</details>`;
     });
-    const total = tests.length === results.tests.length ? `Score: ${results.score}` : 'The total is hidden.';
+    const total = tests.length === results.tests.length ? totalLine(audit) : 'The total is hidden.';
     return html`<section><h2>${heading}</h2><p><b>${total}</b></p>${new Html(results.output)}${entries}</section>`;
   };
   const stages = [

@@ -1,27 +1,30 @@
+/** results.json as Gradescope shows it, in the terminal. A score that is provisional or overridden says so. */
+import type { Audit } from '../report/audit.js';
+import { isOverridden, marksOn } from '../report/marks.js';
 import type { Results, TestResult } from './results.js';
 
-/** results.json in the terminal, as Gradescope shows it before grades are published. */
-export function studentView({ output, tests, score }: Results): string {
+/** Before grades are published. */
+export function studentView({ output, tests }: Results, audit: Audit): string {
   const visible = tests.filter(({ visibility }) => visibility === 'visible');
-  const total = visible.length === tests.length ? [`Score: ${score} / ${maximumOf(tests)}`] : [];
   return [
     output,
-    ...visible.map((test) => `${headline(test)}\n${test.output.replace(/^(?=.)/gm, '    ')}`),
-    ...total,
+    ...visible.map((test) => `${headline(test, audit)}\n${test.output.replace(/^(?=.)/gm, '    ')}`),
+    ...(visible.length === tests.length ? [totalLine(audit)] : []),
   ].join('\n\n');
 }
 
 /** What that view leaves out. */
-export function hiddenView({ tests, score }: Results): string {
+export function hiddenView({ tests }: Results, audit: Audit): string {
   const hidden = tests.filter(({ visibility }) => visibility !== 'visible');
   if (hidden.length === 0) return '';
-  return ['Hidden from the student:', ...hidden.map(headline), `Score: ${score} / ${maximumOf(tests)}`].join('\n');
+  return ['Hidden from the student:', ...hidden.map((test) => headline(test, audit)), totalLine(audit)].join('\n');
 }
 
-const maximumOf = (tests: readonly TestResult[]) =>
-  Math.round(tests.reduce((sum, test) => sum + test.max_score * 100, 0)) / 100;
+export const totalLine = (audit: Audit): string => `Score: ${audit.score} / ${audit.max_score}${marksOn(audit)}`;
 
-function headline({ number, name, score, max_score, status, extra_data: { state } }: TestResult): string {
-  const mark = status === 'passed' ? '✓' : state === 'pending' ? '?' : '✗';
-  return `${mark} ${number} ${name} (${state === 'pending' ? 'pending' : score} / ${max_score})`;
+export function headline({ number, name, score, max_score, status, extra_data }: TestResult, audit: Audit): string {
+  const isPending = extra_data.state === 'pending';
+  const sign = status === 'passed' ? '✓' : isPending ? '?' : '✗';
+  const mark = audit.findings.some((entry) => entry.id === extra_data.id && isOverridden(entry)) ? ', overridden' : '';
+  return `${sign} ${number} ${name} (${isPending ? 'pending' : score} / ${max_score}${mark})`;
 }

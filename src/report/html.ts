@@ -23,7 +23,7 @@ export function html(literals: TemplateStringsArray, ...contents: Content[]): Ht
 
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[], empty = 'None.'): Html {
   if (rows.length === 0) return html`<p class="quiet">${empty}</p>`;
-  const head = headings.map((heading) => html`<th scope="col">${heading}</th>`);
+  const head = headings.map((heading) => (heading ? html`<th scope="col">${heading}</th>` : html`<td></td>`));
   const body = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
   return html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }

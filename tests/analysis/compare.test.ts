@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { agreement, cohensKappa, distribution, ksDistance } from '../../src/analysis/statistics.js';
-import { byNumber, course, EXPORT, work } from '../support/class.js';
+import { byNumber, course, EXPORT, scoreOf, work } from '../support/class.js';
 import { write } from '../support/cli.js';
 import { failure, verdict } from '../support/endpoint.js';
 
@@ -66,6 +66,30 @@ test('a run is set beside human grades, however the sheet was saved', async () =
 
   await write(folder, { 'human.csv': 'submission,score\ns0,4,5\n' });
   expect((await run('compare', 'run', '--human', 'human.csv')).stderr).toContain('row 2 has more cells');
+});
+
+test('the page sets the same students side by side, names them, and says which run is nearer and how surely', async () => {
+  const script = (request) =>
+    request.body.model !== 'harsh'
+      ? byNumber(request)
+      : request.prompt.includes('number_3')
+        ? failure(413, {})
+        : verdict('unmet');
+  const sheet = (count) =>
+    `submission,score\n${Array.from({ length: count }, (_, number) => `s${number},${scoreOf(number)}\n`).join('')}`;
+  const { folder, regrade, run } = await course(12, { script, files: { 'few.csv': sheet(5), 'all.csv': sheet(12) } });
+  await regrade();
+  await run('regrade', 'class', '--out', 'harsh', '--model', 'harsh');
+  expect((await run('compare', 'harsh', 'run', '--human', 'all.csv')).stdout).toMatch(
+    /^run is nearer to the human grades than harsh: .* same 11 submissions. These data can tell/,
+  );
+  const { stdout } = await run('compare', 'harsh', 'run', '--human', 'few.csv');
+  expect(stdout).toMatch(
+    /cannot tell them apart[\s\S]*\n {2}harsh +4 +0.00 .*\n {2}run +4 +5.00 .*\n {2}human +4 +5.00 /,
+  );
+  const page = await fs.readFile(join(folder, 'run/compare.html'), 'utf8');
+  for (const part of ['human (n = 4)</text>', 's2 and s4</text>', 'mean absolute error']) expect(page).toContain(part);
+  expect(page).not.toMatch(/Its root|\bKS\b/);
 });
 
 test("Gradescope's own sheet is read, and the export's history gives the gain", async () => {

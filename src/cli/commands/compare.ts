@@ -25,7 +25,8 @@ export function addCompare(program: Command): void {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { compare, readRun } = await import('../../analysis/compare.js');
-  const { comparisonPage, notesOf, tablesOf, tableText } = await import('../../analysis/present.js');
+  const { comparisonPage } = await import('../../analysis/compare-page.js');
+  const { conclusionOf, notesOf, tablesOf, tableText } = await import('../../analysis/present.js');
   const humans = flags.human ? await (await import('../../analysis/human.js')).readHumanGrades(flags.human) : undefined;
   const namesClash = new Set(paths.map((path) => basename(resolve(path)))).size < paths.length;
   const runs = await Promise.all(paths.map((path) => readRun(path, namesClash ? path : undefined)));
@@ -34,9 +35,13 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const out = flags.out ?? join(paths.at(-1) ?? '', 'compare.html');
   await refuseToOverwrite(out, 'page');
   await writeAtomically(out, await comparisonPage(comparison));
-  const text = [...tablesOf(comparison).map(tableText), printable(notesOf(comparison).join('\n'))]
+  const text = [
+    printable(conclusionOf(comparison)),
+    ...tablesOf(comparison).map(tableText),
+    printable(notesOf(comparison).join('\n')),
+  ]
     .filter(Boolean)
     .join('\n\n');
-  console.log(flags.json ? JSON.stringify(comparison, (key, value) => (key === 'pairs' ? undefined : value), 2) : text);
+  console.log(flags.json ? JSON.stringify(comparison, null, 2) : text);
   TERMINAL.note(`The plots are in ${out}.`);
 }

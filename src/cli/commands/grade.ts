@@ -48,12 +48,17 @@ async function run(path: string, flags: Flags): Promise<void> {
   const secrets = [flags.out ?? [], flags.metadata ?? []].flat();
   const grade = await gradeOne(setup, { ...flags, path, metadata, secrets, signal: interruption() });
   if (flags.out) await writeGradeFiles(flags.out, assignment, grade, metadata.verdicts);
+  const [results, audit] = [resultsOf(assignment, grade, [], 'text'), auditOf(assignment, grade)];
   if (page) {
-    await writeAtomically(page, previewPage(assignment.title ?? 'Preview', resultsOf(assignment, grade, [], 'html')));
+    await writeAtomically(
+      page,
+      previewPage(assignment.title ?? 'Preview', resultsOf(assignment, grade, [], 'html'), audit),
+    );
     setup.progress.note(`The preview is in ${page}.`);
   }
-  const [results, audit] = [resultsOf(assignment, grade, [], 'text'), auditOf(assignment, grade)];
   console.log(
-    [reviewList(audit), studentView(results), hiddenView(results), costLine(audit)].filter(Boolean).join('\n\n'),
+    [reviewList(audit), studentView(results, audit), hiddenView(results, audit), costLine(audit)]
+      .filter(Boolean)
+      .join('\n\n'),
   );
 }

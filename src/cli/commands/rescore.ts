@@ -18,10 +18,12 @@ async function run(folder: string, flags: { rubric: string }): Promise<void> {
   const assignment = await assignmentForRun(await loadAssignment(flags.rubric), folder);
   await refuseForeignSheet(folder);
   await whileLocked(folder, WHOLE, async () => {
-    const changed = await rescore(assignment, folder);
+    const { changed, unsure } = await rescore(assignment, folder);
     const rows = await writeSheet(folder, assignment);
     printLines([
       `Rescored ${plural(rows.length, 'submission')}, and ${plural(changed, 'score')} changed.`,
+      unsure > 0 &&
+        `An older Rubricate wrote ${plural(unsure, 'record')}, and cannot tell which items have changed since. If you changed a test or a question, run regrade.`,
       ...(await runSummary(assignment, folder, rows)),
     ]);
   });

@@ -19,7 +19,9 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
   function cellOf(row: Row, { id, worth }: ItemView): Cell {
     const item = row.items.find((each) => each.id === id);
     if (!item) return { score: 0, state: 'pending', priority: 0, twin: row.name };
-    const flags = reasonsFor(row, id);
+    // That it is pending says all there is to say of an item for staff.
+    const flags =
+      item.kind === 'staff' ? reasonsFor(row, id).slice(Number(item.state === 'pending')) : reasonsFor(row, id);
     const { degree, reasons } = doubtOn(row, item);
     const tier = item.state === 'pending' ? TIERS.pending : flags.length > 0 ? TIERS.flagged : 0;
     return {
@@ -27,7 +29,7 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
       credit: item.credit,
       state: item.state,
       judged: item.judged,
-      ...(item.isDecided && { isDecided: true, comment: item.comment }),
+      ...(item.isDecided && { isDecided: true, isOverridden: item.isOverridden, comment: item.comment }),
       ...(flags.length > 0 && { flags }),
       ...(reasons.length > 0 && { doubts: reasons }),
       priority: Number((tier + worth * (item.state === 'pending' ? 1 : degree)).toFixed(4)),

@@ -85,7 +85,7 @@ function itemDetail(item: Item, entry: AuditedFinding, { audit, sources }: Stude
     criteria,
     evidence: [...(judgment?.evidence ?? []), ...criteria.flatMap(({ quote }) => spanOf(quote, Math.max(0, offset)))],
     flagged,
-    feedback: redactor.output(render(entry.feedback, 'text')),
+    feedback: item.kind === 'staff' && entry.state === 'pending' ? '' : redactor.output(render(entry.feedback, 'text')),
     advice: printable(judgment?.advice ?? ''),
     passages: exchanges[0]?.passages.map(({ citation }) => citation) ?? [],
     prompt: printable(exchanges[0] ? [exchanges[0].system, ...exchanges[0].parts].join('\n\n') : ''),

@@ -3,9 +3,10 @@ import type { Finding } from '../../core/finding.js';
 import { sha256 } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
 import { workOf } from '../../core/record.js';
-import { isConfirmed, isFailure, toCents } from '../../policy/score.js';
+import { isFailure, toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
 import { type Audit, creditIn, isOpen } from '../audit.js';
+import { hasOverrides, isOverridden } from '../marks.js';
 import { shapeOf } from './sources.js';
 
 /** One submission of a run. */
@@ -60,6 +61,7 @@ export interface RowItem {
   /** The model has something to judge here. */
   isAskable: boolean;
   isDecided: boolean;
+  isOverridden: boolean;
   comment?: string;
   /** The same for identical work, and for nearly identical work. */
   twin: string;
@@ -96,6 +98,7 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
       votes: judgment?.votes,
       isAskable: judgment !== undefined || isFailure({ finding: entry }),
       isDecided: entry.override !== undefined,
+      isOverridden: isOverridden(entry),
       comment: entry.override?.feedback,
       // A key hashes all that the test or the model saw. Past a cap, the grade is not for this work.
       twin: sha256(entry.key || (audit.cap ? name : (audit.hashes.work ?? work ?? name))).slice(0, 16),
@@ -112,9 +115,7 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
     first,
     items,
     isPending,
-    isOverridden:
-      audit.findings.some((finding) => finding.override && !isConfirmed({ finding, override: finding.override })) ||
-      Boolean(audit.adjustments?.length || audit.lateness?.waived),
+    isOverridden: hasOverrides(audit),
     work,
     keeps: audit.cap && audit.history?.kept?.name,
     slip: audit.repair?.slip,

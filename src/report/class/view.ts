@@ -33,6 +33,8 @@ export interface Cell {
   /** The credit of the model's verdict, whatever staff made of it. */
   judged?: number;
   isDecided?: boolean;
+  /** Staff's decision differs from what was found. */
+  isOverridden?: boolean;
   /** What staff wrote to the student. */
   comment?: string;
   /** Why staff should look. */

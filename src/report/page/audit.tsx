@@ -102,7 +102,8 @@ function Start() {
     .filter(({ judged, isDecided }) => judged !== undefined && !isDecided).length;
   const enough = useMemo(() => {
     let size = 1;
-    while (size < population && upperBound(0, size, population) > TARGET) size += 1;
+    // In a small class, the target would take nearly every verdict.
+    while (size < population / 3 && upperBound(0, size, population) > TARGET) size += 1;
     return size;
   }, [population]);
   const [typed, setTyped] = useState<number>();

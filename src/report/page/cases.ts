@@ -38,7 +38,8 @@ const mostDoubtfulFirst = (cases: Case[]) =>
   cases.sort(
     (a, b) =>
       Number(cellOf(a).isDecided ?? false) - Number(cellOf(b).isDecided ?? false) ||
-      cellOf(b).priority - cellOf(a).priority,
+      cellOf(b).priority - cellOf(a).priority ||
+      (cellOf(a).credit ?? 0) - (cellOf(b).credit ?? 0),
   );
 
 export const casesOn = (item: ItemView): Case[] => mostDoubtfulFirst(casesFor(item, false));

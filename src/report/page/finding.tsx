@@ -1,6 +1,6 @@
 /** What was found on one item, and why staff might doubt it. */
 import type { Cell, Detail, ItemDetail, ItemView } from '../class/view.js';
-import { isSameCredit, levelName, Tag } from './parts.js';
+import { levelName, Tag } from './parts.js';
 
 export function Causes({ cell }: { cell: Cell }) {
   const doubts = cell.isDecided ? [] : (cell.doubts ?? []);
@@ -66,7 +66,7 @@ export function Finding({ item, cell, detail }: { item: ItemView; cell: Cell; de
         Staff say <Tag kind="staff">{levelName(item, cell.credit ?? 0)}</Tag>
       </p>
       {cell.comment && <blockquote>{cell.comment}</blockquote>}
-      {isSameCredit(cell.credit, cell.judged)
+      {!cell.isOverridden
         ? found
         : (detail.feedback || detail.verdict) && (
             <details>

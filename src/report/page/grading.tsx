@@ -205,7 +205,7 @@ export function Decision({
           rows={2}
           value={feedback}
           onInput={(event) => setFeedback(event.currentTarget.value)}
-          placeholder="Optional. It is saved with your verdict, in place of the model's advice."
+          placeholder="Optional. It is saved with your verdict, in place of the autograder's."
         />
       </label>
       <div class="comments">

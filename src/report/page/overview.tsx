@@ -7,7 +7,7 @@ import { needsLook } from './cases.js';
 import { count, Meter, rounded, StudentLink, signed, Table, Total } from './parts.js';
 import { isEditable, state } from './store.js';
 
-const MOST = { changes: 10, names: 12, bars: 12 };
+const MOST = { changes: 10, names: 4, bars: 12 };
 
 export function Overview() {
   const { title, students, max, models, cost, tokens, seconds, audit } = state.view;
@@ -31,8 +31,8 @@ export function Overview() {
     [cells.filter(needsLook).length, 'pending or flagged'],
     [cells.filter(({ isDecided }) => isDecided).length, 'decided by staff'],
     [
-      cost === null ? tokens.toLocaleString('en') : `$${cost.toFixed(2)}`,
-      `${cost === null ? 'tokens' : 'in all'}, and ${duration(seconds)} a submission`,
+      duration(seconds),
+      `a submission${tokens > 0 ? `; ${cost === null ? count(tokens, 'token') : `$${cost.toFixed(2)}`} in all` : ''}`,
     ],
   ];
   return (
@@ -64,50 +64,57 @@ export function Overview() {
       <div class="columns">
         <section class="card">
           <h2>Grades</h2>
-          <Histogram scores={scores} max={max} />
+          {scores.length === 0 && (
+            <p class="quiet">Every score is provisional, and counts only the items graded so far.</p>
+          )}
+          <Histogram scores={scores.length > 0 ? scores : students.map(({ score }) => score)} max={max} />
         </section>
-        <section class="card">
-          <h2>Largest changes from Gradescope</h2>
-          <Table
-            label="Changes"
-            headings={['Student', 'Earlier', 'Now', 'Change']}
-            empty="No score differs from an earlier one."
-            rows={changed
-              .slice(0, MOST.changes)
-              .map((student) => [
-                <StudentLink key="who" student={student} />,
-                student.earlier,
-                <Total key="now" student={student} />,
-                signed(student.change),
+        {students.some(({ earlier }) => earlier !== undefined) && (
+          <section class="card">
+            <h2>Largest changes from Gradescope</h2>
+            <Table
+              label="Changes"
+              headings={['Student', 'Earlier', 'Now', 'Change']}
+              empty="No score differs from an earlier one."
+              rows={changed
+                .slice(0, MOST.changes)
+                .map((student) => [
+                  <StudentLink key="who" student={student} />,
+                  student.earlier,
+                  <Total key="now" student={student} />,
+                  signed(student.change),
+                ])}
+            />
+          </section>
+        )}
+        {slips.length > 0 && (
+          <section class="card">
+            <h2>Near misses, by the slip</h2>
+            <Table
+              label="Slips"
+              headings={['Slip', 'Students', 'Who']}
+              rows={slips.map(([slip, some]) => [
+                slip,
+                some.length,
+                <span key="who" class="names">
+                  {some.slice(0, MOST.names).map((student) => (
+                    <StudentLink key={student.name} student={student} />
+                  ))}
+                  {some.length > MOST.names && (
+                    <a href={`${address('students')}?${new URLSearchParams({ find: slip ?? '' })}`}>
+                      all {some.length}
+                    </a>
+                  )}
+                </span>,
               ])}
-          />
-        </section>
+            />
+          </section>
+        )}
       </div>
       <section class="card">
         <h2>What the class missed</h2>
         <ItemTable worstFirst />
       </section>
-      {slips.length > 0 && (
-        <section class="card">
-          <h2>Near misses, by the slip</h2>
-          <Table
-            label="Slips"
-            headings={['Slip', 'Students', 'Who']}
-            rows={slips.map(([slip, some]) => [
-              slip,
-              some.length,
-              <span key="who" class="names">
-                {some.slice(0, MOST.names).map((student) => (
-                  <StudentLink key={student.name} student={student} />
-                ))}
-                {some.length > MOST.names && (
-                  <a href={`${address('students')}?${new URLSearchParams({ find: slip ?? '' })}`}>all {some.length}</a>
-                )}
-              </span>,
-            ])}
-          />
-        </section>
-      )}
       {flagged.length > 0 && (
         <section class="card">
           <h2>Totals to look at</h2>

@@ -38,8 +38,7 @@ export function Points({ cell }: { cell: Cell }) {
   if (cell.state === 'pending') return <Tag kind="pending">pending</Tag>;
   return (
     <span>
-      {cell.score}{' '}
-      {cell.isDecided && <Tag kind="staff">{isSameCredit(cell.credit, cell.judged) ? 'confirmed' : 'overridden'}</Tag>}
+      {cell.score} {cell.isDecided && <Tag kind="staff">{cell.isOverridden ? 'overridden' : 'by staff'}</Tag>}
       {cell.flags && <Tag kind="flag">flagged</Tag>}
     </span>
   );

@@ -1,6 +1,10 @@
 /** Charts as inline SVG. */
+
 import { parse, View } from 'vega';
 import { compile, type TopLevelSpec } from 'vega-lite';
+import { groupBy } from '../core/group.js';
+import { listOf } from '../core/text.js';
+import { printable } from '../report/render.js';
 
 const ACCENT = '#3b6fd4';
 const config = {
@@ -22,30 +26,35 @@ function draw(spec: TopLevelSpec): Promise<string> {
   return new View(parse(compile({ ...spec, config }).spec), { renderer: 'none' }).toSVG();
 }
 
-export function histogram(scores: readonly number[], max: number): Promise<string> {
-  const top = scores.reduce((most, score) => Math.max(most, score), max) || 1;
-  return draw({
-    width: 460,
-    height: 200,
-    data: { values: scores.map((score) => ({ score })) },
-    mark: { type: 'bar', color: ACCENT, cornerRadiusEnd: 2 },
-    encoding: {
-      x: { field: 'score', bin: { extent: [0, top], maxbins: 22 }, title: 'Score' },
-      y: { aggregate: 'count', title: 'Submissions', axis: { tickMinStep: 1 } },
-    },
-  });
-}
+const MOST_NAMED = 6;
 
 export function scatter(
-  points: readonly (readonly [number, number])[],
+  points: readonly { name: string; x: number; y: number }[],
   [x, y]: readonly [string, string],
   max: number,
 ): Promise<string> {
   const axis = (field: string, title: string) => ({ field, title, type: 'quantitative' as const });
   const encoding = { x: axis('x', x), y: axis('y', y) };
+  // Students with the same two scores share a point.
+  const places = [...groupBy(points, (point) => `${point.x} ${point.y}`).values()].flatMap((same) =>
+    same[0]
+      ? {
+          ...same[0],
+          name: printable(
+            listOf(
+              same.map(({ name }) => name),
+              2,
+            ),
+          ),
+        }
+      : [],
+  );
+  const farthest = places
+    .filter((place) => Math.abs(place.x - place.y) > max / 12)
+    .sort((a, b) => Math.abs(b.x - b.y) - Math.abs(a.x - a.y));
   return draw({
-    width: 280,
-    height: 280,
+    width: 320,
+    height: 320,
     layer: [
       {
         data: { values: [0, max].map((end) => ({ x: end, y: end })) },
@@ -53,9 +62,14 @@ export function scatter(
         encoding,
       },
       {
-        data: { values: points.map(([a, b]) => ({ x: a, y: b })) },
-        mark: { type: 'circle', color: ACCENT, opacity: 0.4, size: 60, aria: false },
-        encoding,
+        data: { values: places },
+        mark: { type: 'circle', color: ACCENT, opacity: 0.6, size: 60 },
+        encoding: { ...encoding, description: { field: 'name' } },
+      },
+      {
+        data: { values: farthest.slice(0, MOST_NAMED) },
+        mark: { type: 'text', color: 'currentColor', dy: -10, limit: 140, aria: false },
+        encoding: { ...encoding, text: { field: 'name' } },
       },
     ],
   });
