@@ -6,7 +6,15 @@ import { type Block, listing, prose } from '../core/finding.js';
 import { percent, plural, timeSpan } from '../core/text.js';
 import type { Grade } from '../policy/finalize.js';
 import type { Lateness } from '../policy/lateness.js';
-import { isConfirmed, type ScoredCriterion, type ScoredItem, scoredItems, stateOf, total } from '../policy/score.js';
+import {
+  isConfirmed,
+  type ScoredCriterion,
+  type ScoredItem,
+  scoredItems,
+  stateOf,
+  toCents,
+  total,
+} from '../policy/score.js';
 import { regainedNotice, repairNotice } from './repair.js';
 
 type Model = { provider: string };
@@ -44,6 +52,7 @@ export function overview(assignment: Assignment, grade: Grade): Block[] {
   const { model, notes } = grade.record;
   const items = scoredItems(grade);
   const visible = items.filter(({ item }) => isVisible(item));
+  const hidden = items.filter(({ item }) => !isVisible(item));
   const subtotals = grade.criteria.flatMap(subtotal);
   const isPreview =
     model.provider === 'local' && items.some(({ finding }) => finding.state === 'graded' && finding.judgment);
@@ -52,8 +61,8 @@ export function overview(assignment: Assignment, grade: Grade): Block[] {
     ...grade.adjustments.map(adjustmentNotice),
     items.some((scored) => stateOf(scored) === 'pending') &&
       'Your score is provisional: some items are pending, and have no points yet.',
-    items.some(({ item }) => !isVisible(item)) &&
-      'Some items are hidden while the assignment is open, and may stay so. They count toward your total, and these subtotals leave them out.',
+    hidden.length > 0 &&
+      `Some items are hidden at first, and count toward your total too. The subtotals leave out ${plural(hidden.length, 'item')}, worth ${plural(toCents(hidden.reduce((sum, { worth }) => sum + worth, 0)), 'point')}.`,
     isPreview &&
       'This is a preview: a small local model judged the work, and its verdicts are not fit for a real grade.',
     assignment.feedback.notice,
@@ -76,9 +85,12 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
   const points = { normal: `${score} / ${max}`, bonus: `+${score} (bonus)`, penalty: `${score} (penalty)` }[
     criterion.type
   ];
-  return [
-    `${criterion.name}: ${points}${visible.some((scored) => stateOf(scored) === 'pending') ? ', provisional' : ''}`,
+  const marks = [
+    visible.some((scored) => stateOf(scored) === 'pending') && 'provisional',
+    visible.some((scored) => scored.override && !isConfirmed(scored)) && 'overridden',
+    visible.length < items.length && `leaving out ${plural(items.length - visible.length, 'item')}`,
   ];
+  return [`${criterion.name}: ${[points, ...marks].filter(Boolean).join(', ')}`];
 }
 
 export function lateNotice({ days, minutes, share, waived }: Lateness): string {
