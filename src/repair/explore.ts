@@ -95,13 +95,24 @@ async function sift(board: Switchboard, baselines: readonly Baseline[]): Promise
   return alive;
 }
 
+/** Without the cases that run too long to be screened. */
+export async function shortCasesOf(project: Project, tests: Tests, outlines: readonly Outline[]): Promise<Tests> {
+  const board = await buildSwitchboard(project, outlines, []);
+  const isShort: boolean[] = [];
+  for (const { job } of (board && (await tests.trialsOf(board.project))) ?? []) {
+    const result = board && (await screen(board, job, [0], FIRST_BOUNDS)).get(0);
+    isShort.push(result !== undefined && result.steps <= FIRST_BOUNDS.steps);
+  }
+  return { ...tests, trialsOf: async (each) => (await tests.trialsOf(each))?.filter((_, index) => isShort[index]) };
+}
+
 /** `mutants` come likeliest first. Nothing, where the cases cannot be run in this way. */
 export async function explore(
   project: Project,
   tests: Tests,
   outlines: readonly Outline[],
   mutants: readonly Mutant[],
-): Promise<{ gap: number; nearer: Nearer[] } | undefined> {
+): Promise<{ gap: number; nearer: Nearer[]; failsLongAndShort: boolean } | undefined> {
   let chosen = mutants;
   if (mutants.length > MOST_MUTANTS) {
     const coverage = await baselinesOf(await buildSwitchboard(project, outlines, []), tests);
@@ -120,5 +131,11 @@ export async function explore(
   const board = await buildSwitchboard(project, outlines, chosen);
   const baselines = await baselinesOf(board, tests);
   if (!board || !baselines) return undefined;
-  return { gap: baselines.reduce((sum, { gap }) => sum + gap, 0), nearer: await sift(board, baselines) };
+  const failing = baselines.filter(({ gap }) => gap > 0);
+  const failsLongAndShort = new Set(failing.map(({ result }) => result.steps > FIRST_BOUNDS.steps)).size > 1;
+  return {
+    failsLongAndShort,
+    gap: baselines.reduce((sum, { gap }) => sum + gap, 0),
+    nearer: await sift(board, baselines),
+  };
 }

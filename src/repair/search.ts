@@ -15,7 +15,7 @@ import { fixItFor, renamings } from './candidates/cures.js';
 import { candidatesFor } from './candidates/index.js';
 import { missingInitialValues, reshapings } from './candidates/statements.js';
 import { type Draft, extended } from './draft.js';
-import { explore } from './explore.js';
+import { explore, shortCasesOf } from './explore.js';
 import { type Evidence, isFair } from './fairness.js';
 import { mend } from './mend.js';
 import { costOf, sizeOf } from './tokens.js';
@@ -48,6 +48,7 @@ const FOLLOWED_IN_A_STEP = 2;
 /** In bytes, of all the student's sources. */
 const LARGEST_PROGRAM = 200_000;
 
+type Step = { repaired?: Draft; gap?: number; failsLongAndShort?: boolean };
 type Open = Draft & { gap: number };
 
 export class Search {
@@ -96,19 +97,25 @@ export class Search {
 
   private async improve(start: Draft): Promise<Draft | undefined> {
     const open: Open[] = [{ ...start, gap: 0 }];
+    let hasLongCases = false;
     for (let steps = 0; steps < MOST_STEPS; steps += 1) {
       const draft = open.sort((a, b) => a.gap - b.gap).shift();
       if (!draft) break;
-      const { repaired, gap } = await this.step(draft, open);
+      const { repaired, gap, failsLongAndShort = false } = await this.step(draft, open);
+      hasLongCases ||= steps === 0 && failsLongAndShort;
       const found = repaired ?? (steps === 0 ? await this.reshape(draft, open, gap) : undefined);
       if (found) return found;
     }
-    return undefined;
+    if (!hasLongCases) return undefined;
+    // What looked like an endless loop may be a large input, which only the course's own limits can judge.
+    const { project, tests } = this.task;
+    const short = await withOutlines(project, start.sources, (outlines) => shortCasesOf(project, tests, outlines));
+    return (await this.step(start, [], short)).repaired;
   }
 
   /** Adds to `open` the drafts that are worth another step. */
-  private async step(draft: Draft, open: Open[]): Promise<{ repaired?: Draft; gap?: number }> {
-    const { project, tests, maxTokens } = this.task;
+  private async step(draft: Draft, open: Open[], tests = this.task.tests): Promise<Step> {
+    const { project, maxTokens } = this.task;
     const left = maxTokens - sizeOf(this.original, draft.sources);
     const { mutations, explored } = await withOutlines(project, draft.sources, async (outlines) => {
       const mutations = candidatesFor(draft.sources, outlines, this.task).filter(
@@ -153,7 +160,7 @@ export class Search {
       const repaired = await this.settle(next);
       if (repaired) return { repaired };
     }
-    return { gap: explored.gap };
+    return explored;
   }
 
   /** For a draft that passes among the mutants. The course's build may deny its warnings, or leave a variable unset. */

@@ -34,6 +34,12 @@ test('finds the line and the kind of each usual slip', async () => {
   expect((await course.of('right')).audit.repairs).toBeUndefined();
 });
 
+test('is not put off by a case that runs long', async () => {
+  const long = { ...SAMPLES, cases: [...cases({ '-2000 2000': 'Sum: 0' }), ...SAMPLES.cases] };
+  const slow = sum('Sum', 'sum', 'total += i;', '{ int k; for (k = from; k <= to; k++) if (k == i) total += i; }');
+  expect(linesOf(await (await regraded([long], { slow })).of('slow'))).toEqual(['7: printf("Sum: %d\\n", total);']);
+});
+
 test('repairs a library against its unit tests, C++, and a project with a Makefile', async () => {
   const tests = `#include <assert.h>\nint larger(int, int);
 void test_first(void) { assert(larger(5, 3) == 5); }\nvoid test_second(void) { assert(larger(2, 7) == 7); }\n`;
