@@ -6,14 +6,14 @@ import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { ZipFile } from 'yazl';
-import { type Assignment, itemsOf } from '../assignment/assignment.js';
+import type { Assignment } from '../assignment/assignment.js';
 import { PACK_RECORD, type PackRecord } from '../assignment/load.js';
 import { OVERRIDES_FILE } from '../assignment/overrides.js';
 import { type Files, staysInside, writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';
 import { PACKED_INDEX } from '../textbook/store.js';
-import { languagesOf } from '../toolchain/prepare.js';
+import { languagesOf, parsesCode } from '../toolchain/prepare.js';
 
 export interface PackOptions {
   /** Variables for `.env`. */
@@ -53,11 +53,10 @@ function copied(folder: string, patterns: string[], under = ''): Entries {
 
 function graderEntries(assignment: Assignment): Entries {
   const manifest = { name: 'rubricate', version: VERSION, type: 'module', private: true };
-  const parsesCode = itemsOf(assignment).some(({ kind }) => kind === 'rule');
   return [
     ['package.json', Buffer.from(JSON.stringify(manifest))],
     ...copied(INSTALLATION, [...SCRIPTS, 'Dockerfile', 'dist/*.js', 'native/**']),
-    ...(parsesCode
+    ...(parsesCode(assignment)
       ? [
           ...dependency('web-tree-sitter', ['web-tree-sitter.wasm']),
           ...languagesOf(assignment).flatMap(({ grammar }) => dependency(grammar, [`${grammar}.wasm`])),

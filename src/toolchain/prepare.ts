@@ -27,6 +27,9 @@ export function languagesOf(assignment: Assignment): Language[] {
   return usesCpp || courseFiles.some(isCppFile) ? [LANGUAGES.c, LANGUAGES['c++']] : [LANGUAGES.c];
 }
 
+export const parsesCode = (assignment: Assignment): boolean =>
+  assignment.repair !== undefined || itemsOf(assignment).some(({ kind }) => kind === 'rule');
+
 /** The framework of each suite. For tests that students write, it is that of the solution's, or the one named. */
 export function frameworksOf(assignment: Assignment) {
   return itemsOf(assignment).flatMap((item) => {
@@ -55,6 +58,5 @@ export async function prepareToolchain(sandbox: Sandbox, assignment: Assignment)
     if (!exitedWith(run, 0)) throw new GraderFault(`A trivial program fails in the sandbox: ${run.stderr}`);
   }
   for (const used of frameworksOf(assignment)) await compileRunner(sandbox, used, used.flags);
-  if (itemsOf(assignment).some(({ kind }) => kind === 'rule'))
-    await Promise.all(languagesOf(assignment).map(parserFor));
+  if (parsesCode(assignment)) await Promise.all(languagesOf(assignment).map(parserFor));
 }
