@@ -29,12 +29,13 @@ export async function checkCompile(item: Item<'compile'>, project: Project): Pro
     return { ...failed, facts: `${headline} ${describeAll(errors.slice(0, 1))}`, faults: faultsIn(diagnostics) };
   }
   if (diagnostics.length > 0) {
+    const found = `Your code compiles with ${tool}, but with ${plural(diagnostics.length, 'warning')}.`;
     const consequence = item.denyWarnings
-      ? 'This item asks for none.'
+      ? 'To pass this item, fix every warning.'
       : 'That costs nothing here, but a warning often points at a bug.';
-    const headline = `Your code compiles with ${tool}, but with ${plural(diagnostics.length, 'warning')}. ${consequence}`;
-    const warned = verdict(!item.denyWarnings, headline, explainDiagnostics(diagnostics, project.own));
-    return { ...warned, faults: faultsIn(diagnostics) };
+    const warned = verdict(!item.denyWarnings, `${found} ${consequence}`, explainDiagnostics(diagnostics, project.own));
+    const facts = item.denyWarnings ? `${found} This item asks for none.` : warned.facts;
+    return { ...warned, facts, faults: faultsIn(diagnostics) };
   }
   const silenced =
     item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));

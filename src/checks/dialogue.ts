@@ -92,7 +92,7 @@ export function transcript(steps: readonly Step[], run: Run, lastTurn = Number.P
     .split('\n');
   const earlier = lines.length - TRANSCRIPT_LINES;
   const shown = [...(earlier > 0 ? [`… ${plural(earlier, 'earlier line')}`] : []), ...lines.slice(-TRANSCRIPT_LINES)];
-  return listing('The dialogue (what was typed stands in ‹ ›)', shown.join('\n') || '(nothing was printed)');
+  return listing('What happened (we typed the text between ‹ and ›)', shown.join('\n') || '(nothing was printed)');
 }
 
 export function typedLines(steps: readonly Step[]): string {

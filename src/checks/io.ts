@@ -76,11 +76,12 @@ async function judge(
     summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
     async details() {
       const cause =
-        voidMain(project) ?? (wrongOutput ? [] : 'The exit status is what main returns, or what exit is given.');
+        voidMain(project) ??
+        (wrongOutput ? [] : 'The exit status is the number that main returns, or that you pass to exit.');
       return [
         ...[cause].flat().map(prose),
         ...((await wrongOutput?.details?.()) ?? []),
-        ...(ioCase.stderr ? [] : printed('On standard error', run.stderr)),
+        ...(ioCase.stderr ? [] : printed('Its error messages (stderr)', run.stderr)),
       ];
     },
   };
@@ -114,7 +115,7 @@ export async function checkOutputs(
 
 export function showInput(
   { args, env = {}, stdin, steps, inputs }: IoCase,
-  typed = printed('Typed', typedLines(steps ?? [])),
+  typed = printed('What we typed', typedLines(steps ?? [])),
 ): Block[] {
   const quoted = args.map((arg) => (/^[\w./=+,:-]+$/.test(arg) ? arg : JSON.stringify(arg)));
   const blocks = [

@@ -6,7 +6,7 @@ import { type Translation, translate } from '../toolchain/analysis/translation.j
 import { type Case, programCase } from '../toolchain/case.js';
 import { voidMain } from '../toolchain/causes.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { describeFault, FAULT_STATUS, quoteFault } from '../toolchain/faults/fault.js';
+import { describeFault, explainFault, FAULT_STATUS, quoteFault } from '../toolchain/faults/fault.js';
 import {
   type Observation,
   underSanitizers,
@@ -99,14 +99,24 @@ function judge(
   if (fault)
     return {
       summary: describeFault(fault),
+      plainly: explainFault(fault),
       fault: fault.kind,
       details: () => [...quoteFault(fault, project.own), ...input],
     };
   if (runnable.reachedEnd(run)) return undefined;
   if (exitedWith(run, FAULT_STATUS))
-    return { summary: 'The checker found a fault, but its report was lost.', details: () => input };
+    return {
+      summary: 'The checker found a fault, but its report was lost.',
+      plainly:
+        'We found an error in your code, but could not tell on which line. That can happen if the program closes stderr.',
+      details: () => input,
+    };
   const what =
     run.ending.kind === 'exit' ? 'did not reach its proper end' : describeEnding(run.ending, job.limits).what;
   const cause = run.ending.kind === 'exit' && voidMain(project);
-  return { summary: `The run ${what}, so ${unchecked}.`, details: () => [...(cause ? [prose(cause)] : []), ...input] };
+  return {
+    summary: `The run ${what}, so ${unchecked}.`,
+    plainly: `Your code ${run.ending.kind === 'exit' ? 'failed this test, or ended with the wrong exit status' : what}, so ${unchecked}. Fix that first.`,
+    details: () => [...(cause ? [prose(cause)] : []), ...input],
+  };
 }

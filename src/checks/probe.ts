@@ -71,7 +71,7 @@ export async function checkProbe(
   } = await tally([{ name: 'this input', weight: 1, failure: found.failure }], 'case');
   const headline = 'We found an input on which your program goes wrong.';
   return {
-    ...verdict(false, headline, [prose(found.failure.summary), ...feedback.slice(2)]),
+    ...verdict(false, headline, [prose(found.failure.plainly ?? found.failure.summary), ...feedback.slice(2)]),
     facts: facts.replace(/^.*/, headline),
     faults,
     counterexample: found.input,

@@ -35,7 +35,8 @@ export async function checkRule(item: Item<'rule'>, project: Project): Promise<G
   const sentence = ({ what, at }: Breach) => `${at ? `${at.file}:${at.line}: ` : ''}${what}.`;
   // A header is seen once for each file that includes it.
   const breaches = [...new Map(found.map((breach) => [sentence(breach), breach])).values()];
-  if (breaches.length === 0) return verdict(true, 'Your code keeps to this rule.');
+  if (breaches.length === 0)
+    return { ...verdict(true, 'Your code follows this rule.'), facts: 'Your code keeps to this rule.' };
 
   const shown = breaches.slice(0, MOST_SHOWN);
   const details = shown.flatMap((breach) => [prose(sentence(breach)), ...quoteSource(breach.at, project.own)]);

@@ -3,8 +3,10 @@ import { listOf, plural } from '../core/text.js';
 import type { Explanation } from '../toolchain/faults/explain.js';
 
 export interface Failure {
-  /** A sentence or two, for the student and the model alike. */
+  /** A sentence or two, for the student and the model alike. Stored verdicts are found by it, so never reword it. */
   summary: string;
+  /** What the student reads instead. */
+  plainly?: string;
   /** More for the model, which does not see the details. */
   fact?: string;
   /** Asked for only where it is shown, since it may run the case again. */
@@ -37,11 +39,13 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
   const headline = `${results.length - failed.length} of ${plural(results.length, noun)} passed.`;
 
   const reports = await Promise.all(
-    failed.slice(0, FAILURES_IN_BRIEF).map(async ({ name, summary, details, explain, fault }, index) => {
-      const [shown = [], explained] = index < FAILURES_IN_FULL ? [await details?.(), await explain?.()] : [];
-      const blocks = [prose(`Failed: ${name}. ${summary}`.trim()), ...shown, ...(explained?.blocks ?? [])];
-      return { blocks, fault: fault ?? explained?.fault };
-    }),
+    failed
+      .slice(0, FAILURES_IN_BRIEF)
+      .map(async ({ name, summary, plainly = summary, details, explain, fault }, index) => {
+        const [shown = [], explained] = index < FAILURES_IN_FULL ? [await details?.(), await explain?.()] : [];
+        const blocks = [prose(`Failed: ${name}. ${plainly}`.trim()), ...shown, ...(explained?.blocks ?? [])];
+        return { blocks, fault: fault ?? explained?.fault };
+      }),
   );
   const faults = [...new Set(reports.flatMap(({ fault }) => fault ?? []))];
   const unreported = failed.slice(FAILURES_IN_BRIEF).map(({ name }) => name);
@@ -62,7 +66,7 @@ export async function tally(results: readonly CaseResult[], noun: string): Promi
   };
 }
 
-/** For an item that is all or nothing. */
+/** For an item that is all or nothing. To reword a headline, keep the old one as `facts`: stored verdicts are found by it. */
 export function verdict(passed: boolean, headline: string, details: readonly Block[] = []): Graded {
   return { state: 'graded', fraction: Number(passed), feedback: [prose(headline), ...details], facts: headline };
 }

@@ -64,7 +64,10 @@ async function findFailure(project: Project, test: Case, suite: PreparedSuite): 
   if (run.ending.kind === 'exit') {
     return {
       summary: `The test never reached its end: your code ended the whole program, with exit status ${run.ending.status}. A function should return to its caller.`,
-      details: () => [...printed('Your code printed', run.stdout), ...printed('On standard error', run.stderr)],
+      details: () => [
+        ...printed('Your code printed', run.stdout),
+        ...printed('Its error messages (stderr)', run.stderr),
+      ],
     };
   }
   return {

@@ -17,7 +17,7 @@ export async function answerText(name: string, bytes: Buffer): Promise<string> {
   const text = decodeText(bytes);
   if (/\0|^%PDF|^\{\\rtf/.test(text)) {
     throw new UnreadableDocument(
-      `${name} is not plain text. Save it as txt, md, pdf or docx, with the matching ending.`,
+      `${name} is not plain text. Save it as txt, md, pdf or docx, with the matching file extension.`,
     );
   }
   return text.replace(FRONT_MATTER, '');

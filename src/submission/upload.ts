@@ -83,7 +83,8 @@ class Lister {
       else this.count(0);
       if (info?.isDirectory()) this.folders.add(name);
       if (info?.isDirectory()) await this.addFolder(path, `${name}/`);
-      if (info?.isSymbolicLink()) this.notes.push(`${name} is a link, so it was left out. Hand in the file itself.`);
+      if (info?.isSymbolicLink())
+        this.notes.push(`${name} is a link to a file, so it was left out. Hand in the file itself.`);
     }
   }
 
@@ -125,7 +126,9 @@ class Lister {
       }
     } catch (error) {
       if (error instanceof UploadRefused) throw error;
-      this.notes.push(`${path} is not a zip that can be opened (${messageOf(error)}). Make it again.`);
+      this.notes.push(
+        `${path} is not a zip that can be opened (${messageOf(error)}). Create the zip again, and resubmit it.`,
+      );
     }
   }
 

@@ -5,7 +5,7 @@ const ADVICE: [RegExp, string][] = [
   [/undefined reference to 'main'/, 'A program needs a function named main.'],
   [
     /undefined reference/,
-    'That name is used but defined nowhere. Check its spelling, and that you handed in its file.',
+    'Your code uses that name, but never defines it. Check its spelling, and that you handed in its file.',
   ],
   [
     /multiple definition of 'main'/,
@@ -38,22 +38,25 @@ const ADVICE: [RegExp, string][] = [
     'That operator is not defined for these types. For a class of your own, you must write it.',
   ],
   [/discards qualifiers/, 'A const object can only call member functions that are declared const.'],
-  [/is private within/, 'Only the class itself may use a private member. Go through a public function.'],
+  [/is private within/, 'Only the class itself may use a private member. Call a public member function instead.'],
   [/use of deleted function/, 'This type cannot be copied or made in this way. Pass it by reference, or move it.'],
   [/^expected .* at end of input/, 'A closing brace is probably missing somewhere above.'],
   [/^expected /, 'The mistake is often just before this place, such as a missing semicolon or bracket.'],
   [
     /stray '\\[23]/,
-    'This line holds a character that code may not hold, such as a curly quote pasted from a document.',
+    'This line has a character that is not allowed in code, such as a curly quote pasted from a document.',
   ],
-  [/C\+\+ style comments/, 'This assignment uses C90, where comments are written /* like this */.'],
+  [
+    /C\+\+ style comments/,
+    'This assignment uses an old version of C (C90), where comments are written /* like this */.',
+  ],
   [
     /loop initial declarations/,
-    "This assignment uses C90: declare the loop's variable at the top of the block, not inside for (...).",
+    "This assignment uses an old version of C (C90). Declare the loop's variable at the top of the block, not inside for (...).",
   ],
   [
     /mixed declarations/,
-    'This assignment uses C90: declare all variables at the top of the block, before its first statement.',
+    'This assignment uses an old version of C (C90). Declare all variables at the top of the block, before its first statement.',
   ],
   [
     /variable length array/,
@@ -66,15 +69,18 @@ const ADVICE: [RegExp, string][] = [
   ],
   [
     /^format .* expects/,
-    'The conversion and its argument do not match. scanf needs an address, such as &n, and %lf for a double.',
+    'Each % in the format must match the type of its argument. Remember that scanf needs an address, such as &n, and %lf for a double.',
   ],
   [/used uninitialized/, 'Give it a value before this line reads it.'],
-  [/statement with no effect/, 'This computes a value and throws it away. Did you mean to assign it, or can it go?'],
-  [/clause does not guard/, 'Without braces, only the first statement belongs to it, however the others are indented.'],
+  [/statement with no effect/, 'This computes a value and throws it away. Assign it to a variable, or remove it.'],
+  [
+    /clause does not guard/,
+    'Without braces, only the first statement belongs to the if, else or loop, however the others are indented.',
+  ],
   [/nested functions/, 'A function is being defined inside another. Look for a missing closing brace above it.'],
   [/assignment used as truth value/, 'One = assigns, and == compares.'],
   [/multi-character/, 'Single quotes hold one character. Text takes double quotes.'],
-  [/empty translation unit/, 'The file holds no code. Check that you saved it before handing it in.'],
+  [/empty translation unit/, 'The file has no code in it. Check that you saved it before handing it in.'],
 ];
 
 export function adviceOn(message: string): string {

@@ -16,9 +16,9 @@ export function voidMain({ own, program }: Pick<Project, 'own' | 'program'>): st
     if (!main) continue;
     const place = `${path}:${lineAt(code, main.index)}`;
     if (main[1])
-      return `${place} says "void main", so the exit status is left to chance. Write "int main", and end it with "return 0;".`;
+      return `${place} says "void main", so the exit status can be any number. Write "int main", and end it with "return 0;".`;
     if (isC90 && !/\b(return\b[^;]*|exit\s*\([^;]*);\s*$/.test(bodyFrom(code, main.index + main[0].length)))
-      return `main (${place}) ends without a return, so the exit status is left to chance. End it with "return 0;".`;
+      return `main (${place}) ends without a return, so the exit status can be any number. End it with "return 0;".`;
   }
   return undefined;
 }

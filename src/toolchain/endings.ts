@@ -28,12 +28,12 @@ export function describeEnding(ending: Ending, limits: Limits): { what: string; 
       return {
         what: `timed out: it was still running after the time limit of ${plural(limits.time, 'second')}`,
         causes:
-          'Usual causes: a loop whose condition never becomes false, reading on after the input has ended (check what scanf or getchar returns), or a method too slow for this input.',
+          'Usual causes: a loop whose condition never becomes false, still reading after the input has ended (check what scanf or getchar returns), or an approach that is too slow for this input.',
       };
     case 'wall':
       return {
         what: `timed out: it was still waiting after the time limit of ${plural(wallSeconds(limits), 'second')}`,
-        causes: 'Usual causes: a call of sleep, or waiting for a process, pipe or lock that never becomes ready.',
+        causes: 'Usual causes: a call to sleep, or waiting for a process, pipe or lock that never becomes ready.',
       };
     case 'memory':
       return {

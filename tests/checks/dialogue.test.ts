@@ -55,7 +55,7 @@ test('a dialogue follows the state of the program, and is shown as a transcript'
     STEPS,
   );
   for (const id of [...right, 'rejects', 'ends', 'clean']) expect(items[id].status, items[id].output).toBe('passed');
-  for (const [id, message] of Object.entries({ ...wrong, leaky: /never freed[\s\S]*Typed/ })) {
+  for (const [id, message] of Object.entries({ ...wrong, leaky: /never freed[\s\S]*What we typed/ })) {
     expect(items[id].score).toBe(0);
     expect(items[id].output).toMatch(message);
   }

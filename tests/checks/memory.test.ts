@@ -48,12 +48,14 @@ test("the sanitizer's larger frames do not fail deep recursion, and endless recu
 
 test('an overrun names the array and its length', async () => {
   const result = await memory(program('int a[10];\na[argc + 9] = 1; printf("%d", a[0] * 0);'));
-  expect(result.output).toContain('At main.c:6 your code wrote 1 element past `a`, which has 10');
+  expect(result.output).toContain(
+    'At main.c:6 your code wrote outside `a`: it used index 10, but the valid indexes are 0 to 9',
+  );
 });
 
 test('signed overflow is undefined behaviour', async () => {
   expect((await memory(program('int n = 2147483647; printf("%d", n + argc);'))).output).toContain(
-    'overflows the type int',
+    'does not fit in the type int',
   );
 });
 

@@ -92,7 +92,7 @@ test.each([
   ['a blank answer', { 'answers.md': 'Q1:\n\nQ2: Linear.' }, 'graded', 'blank'],
   ['the question alone', { 'answers.md': '**Q1.** How fast is it?\n' }, 'graded', 'blank'],
   ['a question left out', { 'answers.md': 'Q2: Linear.' }, 'skipped', 'The headings found are "Q2"'],
-  ['a label used twice', { 'answers.md': 'Q1: A.\nQ1: B.' }, 'pending', 'cannot be told'],
+  ['a label used twice', { 'answers.md': 'Q1: A.\nQ1: B.' }, 'pending', 'could not be identified'],
   ['a scan', { 'answers.pdf': pdf([[]]) }, 'pending', 'scanned PDF'],
   ['no file', { 'main.c': '' }, 'skipped', 'answers.md is missing'],
 ])('%s earns nothing, without a call', async (_, files, state, message) => {

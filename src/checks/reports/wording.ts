@@ -12,4 +12,4 @@ export const endOf = (output: Buffer, lines = 8) =>
   excerpt(output.toString().trimEnd().split('\n').slice(-lines).join('\n'), lines, 300);
 export const stderrOf = ({ stderr }: Run) => (stderr.length > 0 ? ` Its standard error ends:\n${endOf(stderr)}` : '');
 export const printedSoFar = (stdout: Buffer): Block[] =>
-  stdout.length > 0 ? [listing('The last that it printed', endOf(stdout, 20))] : [];
+  stdout.length > 0 ? [listing('The last lines that it printed', endOf(stdout, 20))] : [];

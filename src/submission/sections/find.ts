@@ -24,7 +24,7 @@ export function findSection(text: string, wanted: string | number | undefined, c
   const why = matches
     ? `${plural(matches.length, 'section')} could be meant`
     : `${count} answers were expected, and it is not clear which is which`;
-  return { problem: 'ambiguous', message: `${name} cannot be told from the others: ${why}. ${found}` };
+  return { problem: 'ambiguous', message: `${name} could not be identified: ${why}. ${found}` };
 }
 
 /** Nothing, where an answer is left out or added and the others have no numbers. */

@@ -7,7 +7,7 @@ import type { Case } from '../case.js';
 import { quoteSource } from '../diagnostics.js';
 import { describeEnding } from '../endings.js';
 import type { Project } from '../project.js';
-import { describeFault, type Fault } from './fault.js';
+import { explainFault, type Fault } from './fault.js';
 import { readSanitizerReport, terminationIn, withSanitizers } from './sanitizers.js';
 
 export interface Explanation {
@@ -30,10 +30,10 @@ export async function diagnoseEnding(project: Project, failed: Case, job: Job, r
   const [located, stdout] = await Promise.all([optional(locateCrash(project, failed)), output()]);
   const fault = located ?? terminationIn(run.stderr.toString());
   const blocks = [
-    ...(fault ? [prose(describeFault(fault)), ...quoteSource(fault.at, project.own)] : usualCauses),
+    ...(fault ? [prose(explainFault(fault)), ...quoteSource(fault.at, project.own)] : usualCauses),
     ...printed('Before the crash it printed', stdout),
     // A sanitizer's own report adds only addresses to its explanation.
-    ...(fault && run.ending.kind === 'exit' ? [] : printed('On standard error', run.stderr)),
+    ...(fault && run.ending.kind === 'exit' ? [] : printed('Its error messages (stderr)', run.stderr)),
   ];
   return { blocks, fault: fault?.kind };
 }

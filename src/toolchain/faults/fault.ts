@@ -4,8 +4,10 @@ import { type Location, ownPath, quoteSource } from '../diagnostics.js';
 
 /** A memory error or undefined behaviour, in plain words. */
 export interface Fault {
-  /** Continues "Your code ...". */
+  /** Continues "Your code ...". Stored verdicts are found by it, so never reword it. */
   what: string;
+  /** What the student reads instead. */
+  plainly?: string;
   /** In the student's own files. */
   at?: Location;
   /** Other lines that take part. */
@@ -32,6 +34,8 @@ export function quoteFault({ at, also = [] }: Fault, own: Files<Buffer>): Block[
 export function describeFault({ what, at }: Fault): string {
   return at ? `At ${placeOf(at)} your code ${what}.` : `Your code ${what}.`;
 }
+
+export const explainFault = ({ what, plainly = what, at }: Fault): string => describeFault({ what: plainly, at });
 
 /** The first place in a stack trace that the student wrote. valgrind gives names without their folders. */
 export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | undefined {

@@ -58,6 +58,7 @@ export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault |
   const distance = index < 0 ? `${plural(-index, 'element')} before` : `${plural(index - length + 1, 'element')} past`;
   return {
     what: `${verbIn(sameAccess)} ${distance} ${array}, which has ${length} (index ${index}; the last is ${length - 1})`,
+    plainly: `${verbIn(sameAccess)} outside ${array}: it used index ${index}, but the valid indexes are 0 to ${length - 1}`,
     kind: 'out-of-bounds',
     at,
   };
@@ -80,9 +81,18 @@ function undefinedBehaviour(message: string): Fault {
   if (/division by zero/.test(message)) return FAULTS.divisionByZero;
   if (/misaligned address/.test(message)) return FAULTS.badPointer;
   const overflow = /signed integer overflow: (.*) cannot be represented in type '(.*)'/.exec(message);
-  if (overflow) return { what: `computed ${overflow[1]}, which overflows the type ${overflow[2]}`, kind: 'overflow' };
+  if (overflow)
+    return {
+      what: `computed ${overflow[1]}, which overflows the type ${overflow[2]}`,
+      plainly: `computed ${overflow[1]}, and the result does not fit in the type ${overflow[2]} (an overflow)`,
+      kind: 'overflow',
+    };
   const size = /variable length array bound evaluates to non-positive value (-?\d+)/.exec(message)?.[1];
-  if (size) return { what: `declared an array of ${size} elements` };
+  if (size)
+    return {
+      what: `declared an array of ${size} elements`,
+      plainly: `declared an array of size ${size}, but a size must be at least 1`,
+    };
   if (/end of a value-returning function/.test(message)) {
     return { what: 'reached the end of a function without returning a value', kind: 'missing-return' };
   }
