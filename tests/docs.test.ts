@@ -3,6 +3,8 @@ import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { itemBase } from '../src/assignment/fields.js';
+import { KINDS } from '../src/assignment/kinds/index.js';
 import { validate } from '../src/assignment/problems.js';
 import { RubricSchema } from '../src/assignment/schema.js';
 import { REPOSITORY, rubricOf } from './support/cli.js';
@@ -12,11 +14,16 @@ const pages = globSync(['README.md', 'docs/*.md'], { cwd: REPOSITORY }).map((nam
   fs.readFileSync(join(REPOSITORY, name), 'utf8'),
 ]);
 const examples = pages.flatMap(([name, text]) =>
-  [...text.matchAll(/```yaml\n(?!# overrides)([\s\S]*?)```/g)].map(([, yaml]) => [name, parse(yaml)]),
+  [...text.matchAll(/```yaml\n(?!# overrides|- \{ submission)([\s\S]*?)```/g)].map(([, yaml]) => [name, parse(yaml)]),
 );
 
 test.each(examples)('an example in %s is a valid rubric, or part of one', (_, example) => {
-  const rubric = Array.isArray(example) ? rubricOf(example) : rubricOf([{ id: 'builds', kind: 'compile' }], example);
+  const base = (rest) => rubricOf([{ id: 'builds', kind: 'compile' }], rest);
+  const rubric = !Array.isArray(example)
+    ? base(example)
+    : example[0].items
+      ? base({ criteria: example })
+      : rubricOf(example);
   expect(validate(RubricSchema, rubric).problems).toEqual([]);
 });
 
@@ -35,4 +42,17 @@ test.each(pages.map(([name]) => name))('the links in %s lead somewhere', (name) 
     return !fs.existsSync(path) || (anchor && !anchorsIn(path).includes(anchor));
   });
   expect(dead.map(([link]) => link)).toEqual([]);
+});
+
+const page = (name) => fs.readFileSync(join(REPOSITORY, name), 'utf8');
+
+test('the README lists every page', () => {
+  expect(
+    pages.filter(([name]) => name !== 'README.md' && !page('README.md').includes(`](${name}) |`)).map(([name]) => name),
+  ).toEqual([]);
+});
+
+test("the rubric's page names every key at the top, every key that items share, and every kind", () => {
+  const names = [RubricSchema.shape, itemBase, KINDS].flatMap(Object.keys);
+  expect(names.filter((name) => !page('docs/rubric.md').includes(`\`${name}\``))).toEqual([]);
 });
