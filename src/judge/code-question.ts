@@ -46,8 +46,8 @@ export function codeQuestion(assignment: Assignment, item: Item<'judge'>, work: 
   }
   const files = showFiles(work.files, assignment.starter, work.redactor, item.comments);
   if (!files.some(({ lines }) => lines.some(isOwnWork))) {
-    const cause = assignment.starter.size > 0 ? 'adds no code to what was handed out' : 'holds no code';
-    return skipped(`Your submission ${cause}, so there is nothing to assess.`);
+    const cause = assignment.starter.size > 0 ? 'adds no code to the starter code' : 'has no code in it';
+    return skipped(`Your submission ${cause}, so there is nothing to grade.`);
   }
   const secrets = {
     hidden: [...assignment.solution.values(), ...secretsOf(item)],
