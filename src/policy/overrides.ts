@@ -15,7 +15,7 @@ export function overridesFor(
   { overrides }: Pick<Assignment, 'overrides'>,
   { name, alias }: Pick<History, 'name' | 'alias'>,
   record: Work,
-): { holding: Override[]; lapsed: Flag[] } {
+): { own: Override[]; holding: Override[]; lapsed: Flag[] } {
   const names = new Set([name, alias].flatMap((each) => (each ? bareName(each) : [])));
   const own = [...names]
     .flatMap((each) => bySubmission(overrides).get(each) ?? [])
@@ -29,7 +29,7 @@ export function overridesFor(
       id: item,
       reason: `The override "${note}" has lapsed, because the work has changed.${renewal}`,
     }));
-  return { holding, lapsed };
+  return { own, holding, lapsed };
 }
 
 const indexes = new WeakMap<readonly Override[], Map<string, Override[]>>();

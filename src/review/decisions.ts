@@ -7,7 +7,6 @@ import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
 import { bareName, OVERRIDES_FILE, type Override, parseOverrides } from '../assignment/overrides.js';
 import { changeOverrides, editOverrides } from '../assignment/overrides-file.js';
-import { naturalOrder } from '../core/files.js';
 import { decodeText } from '../documents/decode.js';
 
 const OWN_LINE = /^- \{ submission: "(.*?)",/;
@@ -54,7 +53,7 @@ export class Decisions {
       if (lines.at(-1) === '') lines.pop();
       const added = decisions.map(lineOf);
       for (const [index, { submission }] of decisions.entries()) {
-        const next = lines.findIndex((line) => naturalOrder(OWN_LINE.exec(line)?.[1] ?? '', submission) > 0);
+        const next = lines.findIndex((line) => (OWN_LINE.exec(line)?.[1] ?? '') > submission);
         let place = next < 0 ? lines.length : next;
         // A comment stays with the line below it.
         while (

@@ -67,6 +67,7 @@ export class Lessons {
     const item = judgedItem(assignment, id);
     const example = exampleFrom(assignment, item, await this.session.student(name));
     await changeRubric(assignment, item, {}, [example]);
+    await this.session.followExamples();
     return { file: example.file };
   }
 

@@ -47,7 +47,7 @@ export async function serve(session: Session, lessons: Lessons, port = 0): Promi
     // The model may take minutes, in which staff go on deciding.
     const isSlow = action === 'ask' || action === 'estimate';
     const reply = await (isSlow ? perform() : inTurn(perform));
-    return { reply, update: await inTurn(async () => session.update(since)) };
+    return { reply, update: await session.mutex.runExclusive(() => session.update(since)) };
   }
 
   async function respond(request: IncomingMessage): Promise<Response> {

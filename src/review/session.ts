@@ -21,8 +21,8 @@ import { type Row, rowOf, type Student } from '../report/class/student.js';
 import type { AuditView, Detail, StudentView } from '../report/class/view.js';
 import { Decisions } from './decisions.js';
 
-/** The sheet is written once staff pause. The page takes longer to write, so it waits for a longer pause. */
-const PAUSE_MS = { sheet: 150, page: 1000, pageForEachStudent: 50 };
+/** The sheet and the page are written once staff pause. What takes longer to write waits for a longer pause. */
+const PAUSE_MS = { sheet: (students: number) => 50 + students, page: (students: number) => 1000 + 50 * students };
 
 export class Session {
   /** Every change and every reading goes through it, one at a time. */
@@ -50,9 +50,11 @@ export class Session {
   /** Grades the whole run from its records. */
   async load(): Promise<void> {
     const stamp = await this.stampOfFiles();
-    const assignment = await assignmentForRun(await loadAssignment(this.rubricPath), this.run);
-    this.decisions = new Decisions(assignment);
-    this.assignment = { ...assignment, overrides: await this.decisions.read() };
+    const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
+    const decisions = new Decisions(assignment);
+    await assignmentForRun({ ...assignment, overrides: await decisions.read() }, this.run);
+    this.assignment = { ...assignment, overrides: await decisions.read() };
+    this.decisions = decisions;
     const rows = new Map<string, Row>();
     for await (const student of studentsIn(this.run)) rows.set(student.name, await this.regraded(student));
     this.rows = rows;
@@ -62,12 +64,18 @@ export class Session {
     this.loadedAt = ++this.version;
   }
 
+  /** A new example changes no grade, so the run need not be loaded again. */
+  async followExamples(): Promise<void> {
+    this.stamp = await this.stampOfFiles();
+    const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
+    this.assignment = { ...assignment, overrides: this.assignment.overrides };
+  }
+
   /** Takes in what a person, another server or a regrade has written meanwhile. */
   async refresh(): Promise<void> {
     try {
       if ((await this.stampOfFiles()) !== this.stamp) await this.load();
-      const [before, now] = [new Set(this.assignment.overrides), await this.decisions.read()];
-      if (now !== this.assignment.overrides) await this.follow(before, now);
+      await this.followOverrides();
       this.problem = undefined;
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
@@ -75,7 +83,10 @@ export class Session {
     }
   }
 
-  private async follow(before: ReadonlySet<Override>, now: Override[]): Promise<void> {
+  private async followOverrides(): Promise<void> {
+    const now = await this.decisions.read();
+    if (now === this.assignment.overrides) return;
+    const before = new Set(this.assignment.overrides);
     // Our own changes keep the other entries' objects, and only those of a hand edit need comparing.
     const kept = new Set(now);
     const [gone, added] = [[...before].filter((each) => !kept.has(each)), now.filter((each) => !before.has(each))];
@@ -143,18 +154,20 @@ export class Session {
     const after = (milliseconds: number, write: () => Promise<void>) =>
       setTimeout(() => this.mutex.runExclusive(write).catch((error) => console.error(messageOf(error))), milliseconds);
     this.timers = [
-      after(PAUSE_MS.sheet, () => writeCsv(this.run, [...this.rows.values()])),
-      after(PAUSE_MS.page + PAUSE_MS.pageForEachStudent * this.rows.size, () => this.flush()),
+      after(PAUSE_MS.sheet(this.rows.size), () => writeCsv(this.run, [...this.rows.values()])),
+      after(PAUSE_MS.page(this.rows.size), () => this.flush()),
     ];
   }
 
   async flush(): Promise<void> {
+    // First, since the page may take a while.
+    if (this.isPageOld) await writeCsv(this.run, [...this.rows.values()]);
     if (this.isPageOld) await writeSheet(this.run, this.assignment);
     this.isPageOld = false;
   }
 
   async student(name: string): Promise<Student> {
-    const student = this.rows.has(name) || this.rows.size === 0 ? await readStudent(this.run, name) : undefined;
+    const student = this.rows.has(name) ? await readStudent(this.run, name) : undefined;
     if (!student) throw new UsageError(`The run has no submission "${name}".`);
     return student;
   }
@@ -180,13 +193,13 @@ export class Session {
       return { submission, item, credit, adjust, note, feedback, by, at, work: row.work };
     });
     await this.decisions.add(overrides);
-    await this.refresh();
+    await this.followOverrides();
     return { at };
   }
 
   async undo(names: readonly string[], at: string): Promise<void> {
     await this.decisions.remove(names, at);
-    await this.refresh();
+    await this.followOverrides();
   }
 
   async startAudit(size: number): Promise<void> {

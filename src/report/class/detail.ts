@@ -1,6 +1,5 @@
 /** One student's whole record, for the page. */
 import { type Assignment, type Item, itemsOf } from '../../assignment/assignment.js';
-import { bareName } from '../../assignment/overrides.js';
 import { isCFile } from '../../core/files.js';
 import { lineAt } from '../../core/text.js';
 import { overridesFor } from '../../policy/overrides.js';
@@ -94,17 +93,17 @@ function itemDetail(item: Item, entry: AuditedFinding, { audit, sources }: Stude
 }
 
 function decisionsOn({ name, audit }: Student, assignment: Assignment): DecisionView[] {
-  const { holding } = overridesFor(
+  const { own, holding } = overridesFor(
     assignment,
     { name },
     { hashes: audit.hashes, formerHashes: audit.former_hashes ?? [] },
   );
-  const lapsed = assignment.overrides.filter(
-    (each) => each.work && !holding.includes(each) && bareName(each.submission) === bareName(name),
-  );
-  return [...holding, ...lapsed].map((override) => {
+  return own.map((override) => {
     const { submission: _, work: __, ...decision } = override;
     const latest = override.item ? holding.find(({ item }) => item === override.item) : override;
-    return { ...decision, status: lapsed.includes(override) ? 'lapsed' : latest === override ? 'counts' : 'replaced' };
+    return {
+      ...decision,
+      status: !holding.includes(override) ? 'lapsed' : latest === override ? 'counts' : 'replaced',
+    };
   });
 }

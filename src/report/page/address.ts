@@ -2,7 +2,7 @@
 import type { StudentView } from '../class/view.js';
 import { state } from './store.js';
 
-const numberOf = ({ name }: StudentView) => state.view.students.findIndex((student) => student.name === name) + 1;
+const numberOf = (student: StudentView) => state.view.students.indexOf(student) + 1;
 
 export const labelOf = (student: StudentView): string =>
   state.hidesNames

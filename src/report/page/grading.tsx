@@ -1,5 +1,5 @@
 /** One case at a time: the work, and beside it the evidence and the keys that decide. */
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { groupBy } from '../../core/group.js';
 import type { Detail, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
@@ -23,16 +23,15 @@ const MOST_COMMENTS = 6;
 const NO_MARKS = {};
 
 export function Grading({ title, cases, wanted, addressOf, end }: Props) {
-  const found = cases.findIndex(
-    (each) => each.item.id === wanted.item && studentsOf(each).some(({ name }) => name === wanted.student?.name),
-  );
+  const row = wanted.student ? state.view.students.indexOf(wanted.student) : -1;
+  const found = cases.findIndex(({ item, rows }) => item.id === wanted.item && rows.includes(row));
   const position = Math.max(0, found);
   const current = cases[position] as Case;
   const [previous, next] = [cases[position - 1], cases[position + 1]];
   const [student, cell, { item }] = [studentOf(current), cellOf(current), current];
   const detail = useDetail(student);
   const own = detail?.items[item.id];
-  const decided = cases.filter((each) => cellOf(each).isDecided).length;
+  const decided = useMemo(() => cases.filter((each) => cellOf(each).isDecided).length, [cases, state.view]);
 
   useEffect(() => {
     for (const each of cases.slice(position + 1, position + 3)) detailOf(studentOf(each).name).catch(() => undefined);

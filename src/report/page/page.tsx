@@ -1,6 +1,6 @@
 /** The class's page, for `rubricate review` and for report.html alike. */
 import { render } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { address, currentAddress, studentAt } from './address.js';
 import { Audit } from './audit.js';
 import { needsLook } from './cases.js';
@@ -43,7 +43,8 @@ function App() {
   const toggleNames = () => change({ hidesNames: !state.hidesNames });
   useKeys({ u: undo, h: toggleNames });
 
-  const waiting = state.view.students.reduce((sum, { cells }) => sum + cells.filter(needsLook).length, 0);
+  const { students } = state.view;
+  const waiting = useMemo(() => students.flatMap(({ cells }) => cells).filter(needsLook).length, [students]);
   const tabs = [
     ['', 'Overview', ['']],
     ['queue', waiting > 0 ? `Queue (${waiting})` : 'Queue', ['queue']],

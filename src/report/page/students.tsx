@@ -5,7 +5,7 @@ import { address, labelOf } from './address.js';
 import { count, Points, Scroller, StudentLink, signed, Total } from './parts.js';
 import { go, state } from './store.js';
 
-const FIRST_ROWS = 200;
+const FIRST_ROWS = 100;
 const collator = new Intl.Collator('en', { numeric: true });
 const folded = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
