@@ -2,22 +2,11 @@ import { build } from 'esbuild';
 import { execaSync } from 'execa';
 import fs from 'fs-extra';
 
-await fs.emptyDir('dist');
-await build({
-  entryPoints: {
-    rubricate: 'src/cli/main.ts',
-    autograder: 'src/cli/autograder.ts',
-    start: 'src/cli/start.ts',
-    index: 'src/api/index.ts',
-  },
-  outdir: 'dist',
+const FOR_NODE = {
   bundle: true,
-  // What a run does not use, it does not load.
-  splitting: true,
   // Less to parse at each start. Names stay, for stack traces.
   minifyWhitespace: true,
   minifySyntax: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20',
   external: ['onnxruntime-node', 'node-llama-cpp', 'vega', 'vega-lite'],
@@ -27,12 +16,66 @@ await build({
     // 4 MB that only vectra's own keyword search reads. Ours is in textbook/keywords.ts.
     'wink-eng-lite-web-model': './scripts/empty.js',
   },
+  logLevel: 'warning',
+};
+
+/** For src/cli/boot.ts, since Node 20 can cache the compiled code of a script, and not of a module. */
+const FOR_AUTOGRADER = {
+  ...FOR_NODE,
+  outdir: 'dist/autograder',
+  outExtension: { '.js': '.cjs' },
+  format: 'cjs',
+  alias: { ...FOR_NODE.alias, 'node-llama-cpp': './scripts/llama.js' },
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'ownUrl' },
+  banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
+
+/** Large, and not needed by every submission, so each has a file of its own. None may be an ES module's default export. */
+const ON_DEMAND = {
+  '@huggingface/tokenizers': 'indexing-tokenizers',
+  'gpt-tokenizer/encoding/cl100k_base': 'indexing-cl100k',
+  'gpt-tokenizer': 'gpt-tokenizer',
+  'groq-sdk': 'groq-sdk',
+  execa: 'execa',
+  htmlparser2: 'htmlparser2',
+  mammoth: 'mammoth',
+  minisearch: 'indexing-minisearch',
+  'tap-parser': 'tap-parser',
+  vectra: 'vectra',
+  'web-tree-sitter': 'web-tree-sitter',
+  yaml: 'yaml',
+  openai: 'openai',
+  unpdf: 'unpdf',
+};
+const onDemand = {
+  name: 'on-demand',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: new RegExp(`^(${Object.keys(ON_DEMAND).join('|')})$`) }, ({ path }) => ({
+      path: `./${ON_DEMAND[path]}.cjs`,
+      external: true,
+    })),
+};
+
+await fs.emptyDir('dist');
+await build({
+  ...FOR_NODE,
+  entryPoints: { rubricate: 'src/cli/main.ts', start: 'src/cli/start.ts', index: 'src/api/index.ts' },
+  outdir: 'dist',
+  // What a run does not use, it does not load.
+  splitting: true,
+  format: 'esm',
   // Bundled CommonJS packages use __filename and require.
   define: { __filename: 'import.meta.filename' },
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
-  logLevel: 'warning',
+});
+await build({ ...FOR_NODE, entryPoints: ['src/cli/boot.ts'], outfile: 'dist/autograder.js', format: 'iife' });
+await build({ ...FOR_AUTOGRADER, entryPoints: { main: 'src/cli/autograder.ts' }, plugins: [onDemand] });
+await build({
+  ...FOR_AUTOGRADER,
+  entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: FOR_NODE.alias[name] ?? name, out })),
 });
 await build({
   entryPoints: ['src/report/page/page.tsx', 'src/report/page/page.css'],
@@ -41,5 +84,10 @@ await build({
   minify: true,
   logLevel: 'warning',
 });
+// Their packages have install scripts, which a user is spared.
+for (const name of ['web-tree-sitter', 'tree-sitter-c', 'tree-sitter-cpp']) {
+  await fs.copy(`node_modules/${name}/${name}.wasm`, `dist/wasm/${name}.wasm`);
+  await fs.copy(`node_modules/${name}/LICENSE`, `dist/wasm/${name}.LICENSE`);
+}
 await fs.chmod('dist/rubricate.js', 0o755);
 if (!process.argv.includes('--no-types')) execaSync('tsc', { preferLocal: true, stdio: 'inherit' });

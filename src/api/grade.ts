@@ -1,6 +1,7 @@
 /** Grades one submission from start to end, for the `grade` command, `run_autograder` and the library alike. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
+import { programsOf } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import { deadlineIn } from '../core/deadline.js';
 import { messageOf } from '../core/errors.js';
@@ -30,6 +31,8 @@ export interface Request {
   /** Makes the promise reject. */
   signal?: AbortSignal;
   onProgress?(soFar: Grade): void;
+  /** Hears what contains student code on this machine, or why nothing can. */
+  onContainment?(description: string): void;
 }
 
 export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
@@ -72,6 +75,12 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
       setup.settings.deadlineSeconds - (isOnGradescope ? process.uptime() : 0),
       services.signal,
     );
+    // The launcher starts while the upload is read. A failure comes again with the first run.
+    if (programsOf(assignment).length > 0)
+      void services.sandbox
+        .containment()
+        .then(({ description }) => description, messageOf)
+        .then(request.onContainment);
     const submission = { path, people: metadata.people, history };
     return assess(
       assignment,

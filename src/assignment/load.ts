@@ -9,18 +9,20 @@ import type { Assignment, Criterion, Item, Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { definitionsOf } from './definitions.js';
 import { type ItemContext, loadItem } from './items.js';
-import { readOverrides } from './overrides.js';
+import { PACK_RECORD } from './packed.js';
 import { RubricProblem } from './problems.js';
 import { loadProgram } from './program.js';
+import { readOverrides } from './read-overrides.js';
 import { findInconsistencies } from './references.js';
 import { parseRubric } from './rubric-file.js';
 import { DEFAULT_LIMITS } from './run-settings.js';
 import type { ItemSpec, Rubric } from './schema.js';
 
-/** Written by `pack`, beside the rubric. */
-export const PACK_RECORD = '.rubricate/pack.json';
-export const PACKED_MODELS = '.rubricate/models';
-const PackRecord = z.object({ version: z.literal(1), moved: z.record(z.string(), z.string()) });
+const PackRecord = z.object({
+  version: z.literal(1),
+  moved: z.record(z.string(), z.string()),
+  hash: z.string().optional(),
+});
 export type PackRecord = z.infer<typeof PackRecord>;
 
 export interface LoadOptions {

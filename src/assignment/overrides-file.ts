@@ -9,7 +9,8 @@ import { hashOf } from '../core/hash.js';
 import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
 import { decodeText } from '../documents/decode.js';
 import type { Assignment } from './assignment.js';
-import { OVERRIDES_FILE, type Override, parseOverrides, readOverrides } from './overrides.js';
+import { OVERRIDES_FILE, type Override } from './overrides.js';
+import { parseOverrides, readOverrides } from './read-overrides.js';
 
 /** A lock outlives a process that is killed, and is taken over after two seconds. */
 const LOCKING = {

@@ -1,16 +1,16 @@
 /** The zip that an instructor uploads. It has the layout of the repository, and needs nothing from npm. */
 
-import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { ZipFile } from 'yazl';
 import type { Assignment } from '../assignment/assignment.js';
-import { PACK_RECORD, type PackRecord } from '../assignment/load.js';
+import type { PackRecord } from '../assignment/load.js';
 import { OVERRIDES_FILE } from '../assignment/overrides.js';
+import { PACK_RECORD } from '../assignment/packed.js';
 import { type Files, staysInside, writeAtomically } from '../core/files.js';
-import { sha256 } from '../core/hash.js';
+import { hashOf, sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';
 import { PACKED_INDEX } from '../textbook/store.js';
 import { languagesOf, parsesCode } from '../toolchain/prepare.js';
@@ -52,29 +52,24 @@ function copied(folder: string, patterns: string[], under = ''): Entries {
 }
 
 function graderEntries(assignment: Assignment): Entries {
-  const manifest = { name: 'rubricate', version: VERSION, type: 'module', private: true };
+  const manifest = { name: 'rubricate', version: VERSION, type: 'commonjs', private: true };
+  const parsers = parsesCode(assignment)
+    ? ['web-tree-sitter', ...languagesOf(assignment).map(({ grammar }) => grammar)]
+    : [];
   return [
     ['package.json', Buffer.from(JSON.stringify(manifest))],
-    ...copied(INSTALLATION, [...SCRIPTS, 'Dockerfile', 'dist/*.js', 'native/**']),
-    ...(parsesCode(assignment)
-      ? [
-          ...dependency('web-tree-sitter', ['web-tree-sitter.wasm']),
-          ...languagesOf(assignment).flatMap(({ grammar }) => dependency(grammar, [`${grammar}.wasm`])),
-        ]
-      : []),
+    ...copied(INSTALLATION, [...SCRIPTS, 'Dockerfile', 'native/**']),
+    // A zip's index is built already.
+    ...copied(INSTALLATION, ['dist/autograder.js', 'dist/autograder/*.cjs', '!dist/autograder/indexing-*']),
+    ...copied(
+      INSTALLATION,
+      parsers.map((name) => `dist/wasm/${name}.*`),
+    ),
   ];
 }
 
-/** By folder, because not every package exports its package.json. */
-function dependency(name: string, patterns: string[]): Entries {
-  const places = createRequire(join(INSTALLATION, 'package.json')).resolve.paths(name) ?? [];
-  const folder = places.map((place) => join(place, name)).find((place) => fs.existsSync(place));
-  if (!folder) throw new Error(`The package ${name} is not installed.`);
-  return copied(fs.realpathSync(folder), ['package.json', 'LICENSE*', ...patterns], `node_modules/${name}`);
-}
-
 function courseEntries(assignment: Assignment, { settings, grades }: PackOptions): Entries {
-  const record: PackRecord = { version: 1, moved: {} };
+  const record: PackRecord = { version: 1, moved: {}, hash: hashOf([VERSION, assignment.hash, assignment.overrides]) };
   const sources = [...assignment.sources].flatMap(([written, { contents }]): Entries => {
     let place = posix.normalize(written);
     if (!staysInside(place) || RESERVED.test(place) || /^\w:/.test(place)) {

@@ -3,25 +3,32 @@ import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import fs from 'fs-extra';
 import { gradeOne } from '../api/grade.js';
+import { readSettings } from '../api/settings.js';
 import type { Setup } from '../api/setup.js';
-import { systemPackages } from '../authoring/packages.js';
+import { isJudged, itemsOf } from '../assignment/assignment.js';
+import { SANITIZERS_FOUND } from '../assignment/packed.js';
+import { readPrepared } from '../assignment/prepared.js';
 import { messageOf } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { INSTALLATION } from '../core/installation.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { NO_METADATA, readMetadata } from '../gradescope/metadata.js';
-import { printAudit } from '../gradescope/printed-audit.js';
+import { printAudit, printInForce } from '../gradescope/printed-audit.js';
 import { resultsOf } from '../gradescope/results.js';
 import type { Grade } from '../policy/finalize.js';
 import { auditOf } from '../report/audit.js';
 import { interruption, runAndExit } from './exit.js';
-import { setUp } from './options.js';
+import { TERMINAL } from './progress.js';
 
 const [root = '/autograder', flag] = process.argv.slice(2);
 
-await runAndExit(async () => {
-  const setup = await setUp({ rubric: join(INSTALLATION, 'rubric.yaml') });
-  if (flag === '--packages') return console.log(systemPackages(setup.assignment).join('\n'));
+void runAndExit(async () => {
+  const rubric = join(INSTALLATION, 'rubric.yaml');
+  const prepared = flag === '--self-test' ? undefined : readPrepared(rubric);
+  const assignment = prepared ?? (await (await import('../assignment/load.js')).loadAssignment(rubric));
+  if (flag === '--packages')
+    return console.log((await import('../authoring/packages.js')).systemPackages(assignment).join('\n'));
+  const setup = { assignment, settings: await readSettings(assignment, {}), progress: TERMINAL };
   if (flag === '--self-test') return (await import('./self-test.js')).selfTest(setup);
   return gradeSubmission(setup);
 });
@@ -46,6 +53,7 @@ async function gradeSubmission(setup: Setup): Promise<void> {
     };
     writing.runExclusive(write).catch(() => undefined);
   };
+  let containment: string | undefined;
   const grade = await gradeOne(setup, {
     path: join(root, 'submission'),
     metadata,
@@ -55,7 +63,17 @@ async function gradeSubmission(setup: Setup): Promise<void> {
     isOnGradescope: true,
     signal: interruption(),
     onProgress,
+    onContainment(description) {
+      containment = description;
+    },
   });
   await writing.runExclusive(() => writeGradeFiles(resultsFolder, assignment, grade, metadata.verdicts));
-  console.log(printAudit(auditOf(assignment, grade)));
+  const audit = auditOf(assignment, grade);
+  const inForce = printInForce({
+    containment,
+    compiler: audit.toolchain?.compiler,
+    sanitizers: await fs.readFile(join(assignment.folder, SANITIZERS_FOUND), 'utf8').catch(() => undefined),
+    model: itemsOf(assignment).some(isJudged) ? setup.settings.model : undefined,
+  });
+  console.log(`${inForce}\n\n${printAudit(audit)}`);
 }

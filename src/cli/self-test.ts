@@ -1,24 +1,95 @@
 /** Fails the image's build, where an instructor will see it, for what would otherwise fail on deadline night. */
-
-import { sandboxFor } from '../api/sandbox.js';
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import { gradeOne } from '../api/grade.js';
+import { withServices } from '../api/services.js';
 import type { Setup } from '../api/setup.js';
-import { searchesTextbook, textbookFor } from '../api/textbook.js';
-import { isJudged, itemsOf } from '../assignment/assignment.js';
+import { searchesTextbook } from '../api/textbook.js';
+import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
+import { assignmentFrom } from '../assignment/load.js';
+import { SANITIZERS_FOUND } from '../assignment/packed.js';
+import { writePrepared } from '../assignment/prepared.js';
+import { GraderFault } from '../core/errors.js';
+import { writeAtomically } from '../core/files.js';
+import { makeScratch } from '../core/scratch.js';
+import { listOf } from '../core/text.js';
+import { writeGradeFiles } from '../gradescope/grade-files.js';
+import { NO_METADATA } from '../gradescope/metadata.js';
+import { type InForce, printInForce } from '../gradescope/printed-audit.js';
+import { openClient } from '../model/clients.js';
 import { missingSetting } from '../model/open-chat.js';
+import { auditOf } from '../report/audit.js';
+import { reviewList } from '../report/staff.js';
+import type { OpenSandbox } from '../sandbox/sandbox.js';
+import { type Instrument, works } from '../toolchain/faults/survey.js';
 import { prepareToolchain } from '../toolchain/prepare.js';
+import { compilerVersion } from '../toolchain/version.js';
 
 export async function selfTest(setup: Setup): Promise<void> {
   const { assignment, settings, progress } = setup;
-  const items = itemsOf(assignment);
-  const { signal } = new AbortController();
-  const sandbox = sandboxFor(setup, [], false, signal);
-  try {
-    await prepareToolchain(sandbox, assignment);
-  } finally {
-    await sandbox.close();
-  }
-  if (searchesTextbook(assignment)) await textbookFor(setup, signal).retriever();
-  const missing = items.some(isJudged) && missingSetting(settings.model);
+  const toolchain = await withServices(setup, { sandbox: true }, async ({ sandbox, retriever }) => {
+    if (searchesTextbook(assignment)) await retriever();
+    return programsOf(assignment).length > 0 ? tryToolchain(sandbox, assignment) : undefined;
+  });
+  if (toolchain) await rehearse(setup);
+  const model = itemsOf(assignment).some(isJudged) ? settings.model : undefined;
+  const missing = model && missingSetting(model);
   if (missing) progress.note(`Warning: judged items will be pending. ${missing}`);
-  console.log('The self-test passed.');
+  // It sends nothing, and puts the provider's library into the code cache.
+  else if (model?.baseUrl) await openClient(model);
+  if (assignment.packed) await writePrepared(assignment);
+  console.log(`${printInForce({ ...toolchain, model })}\nThe self-test passed.`);
+}
+
+async function tryToolchain(sandbox: OpenSandbox, assignment: Assignment): Promise<InForce> {
+  await prepareToolchain(sandbox, assignment);
+  const sanitizers = await describeInstruments(sandbox, assignment);
+  await writeAtomically(join(assignment.folder, SANITIZERS_FOUND), sanitizers);
+  const { description } = await sandbox.containment();
+  return { containment: description, compiler: await compilerVersion(sandbox), sanitizers };
+}
+
+/** The first two find the line of any crash. The others serve only the items that ask for them. */
+async function describeInstruments(sandbox: OpenSandbox, assignment: Assignment): Promise<string> {
+  const needed = itemsOf(assignment).flatMap((item): Instrument[] => {
+    if (item.kind !== 'memory') return [];
+    return item.tool === 'threads' ? ['ThreadSanitizer'] : ['LeakSanitizer', 'valgrind'];
+  });
+  const names = [...new Set<Instrument>(['AddressSanitizer', 'UndefinedBehaviorSanitizer', ...needed])];
+  const found = await Promise.all(names.map((name) => works(sandbox, name)));
+  const [working, broken] = [true, false].map((wanted) => names.filter((_, index) => found[index] === wanted));
+  return [
+    working?.length && `${listOf(working)} worked when the image was built.`,
+    broken?.length && `${listOf(broken)} did NOT work${working?.length ? '' : ' when the image was built'}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+const REHEARSAL = {
+  rubric: `
+version: 1
+criteria:
+  - name: Rehearsal
+    points: 1
+    items: [{ id: builds, kind: compile }, { id: runs, kind: io, cases: [{ stdout: ready }] }]`,
+  program: '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n',
+};
+
+/** Takes a small program the whole way to results.json, which also fills the code cache with what grading calls. */
+async function rehearse(setup: Setup): Promise<void> {
+  const { path, remove } = await makeScratch();
+  const { folder, packed } = setup.assignment;
+  const loaded = await assignmentFrom(join(path, 'rubric.yaml'), Buffer.from(REHEARSAL.rubric), {});
+  const assignment = { ...loaded, folder, packed };
+  await fs.outputFile(join(path, 'submission/main.c'), REHEARSAL.program);
+  const grade = await gradeOne(
+    { ...setup, assignment },
+    { path: join(path, 'submission'), metadata: NO_METADATA, secrets: [], cache: false, sandbox: true },
+  );
+  await writeGradeFiles(path, assignment, grade);
+  await remove();
+  const audit = auditOf(assignment, grade);
+  if (!audit.findings.every((finding) => finding.state === 'graded' && finding.fraction === 1))
+    throw new GraderFault(`A correct program does not earn its points here.\n${reviewList(audit)}`);
 }

@@ -1,6 +1,7 @@
 import { dirname, posix } from 'node:path';
 import fs from 'fs-extra';
 import writeFileAtomic from 'write-file-atomic';
+import { once } from './once.js';
 
 /** File contents by relative path, with `/` between folders. */
 export type Files<Content = string | Buffer> = ReadonlyMap<string, Content>;
@@ -15,8 +16,11 @@ export function staysInside(path: string): boolean {
   return path !== '' && !posix.isAbsolute(path) && !path.split('/').includes('..');
 }
 
+/** Making one takes milliseconds, and most submissions have nothing to sort. */
+const collator = once(() => new Intl.Collator('en', { numeric: true }));
+
 /** Orders `case2` before `case10`, whatever the machine's locale. */
-export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+export const naturalOrder = (a: string, b: string): number => collator().compare(a, b);
 
 /** A reader finds the old file or the new one, never a part. */
 export async function writeAtomically(path: string, content: string | Buffer, mode?: number): Promise<void> {

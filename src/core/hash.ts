@@ -1,17 +1,15 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
-export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
-}
+export const sha256 = (content: string | Uint8Array): string => hash('sha256', content);
 
 /** A hash of plain data, which may hold maps and bytes. */
-export function hashOf(data: unknown): string {
-  return sha256(
-    JSON.stringify(data, function (this: Record<string, unknown>, key, value: unknown) {
-      // A Buffer has already been through its toJSON when it arrives as `value`.
-      const original = this[key];
-      if (original instanceof Uint8Array) return sha256(original);
-      return value instanceof Map ? [...value] : value;
-    }),
-  );
+export const hashOf = (data: unknown): string => sha256(JSON.stringify(withoutBytes(data)));
+
+/** A replacer would come too late: JSON.stringify first has each Buffer list its every byte. */
+function withoutBytes(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (value instanceof Uint8Array) return sha256(value);
+  if (Array.isArray(value) || value instanceof Map) return [...value].map(withoutBytes);
+  if ('toJSON' in value && typeof value.toJSON === 'function') return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withoutBytes(inner)]));
 }

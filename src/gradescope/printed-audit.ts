@@ -3,6 +3,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { UsageError } from '../core/errors.js';
 import { MEGABYTE } from '../core/limits.js';
+import type { ModelChoice } from '../core/providers.js';
 import { shorten } from '../core/text.js';
 import { Audit } from '../report/audit.js';
 import { costLine, reviewList } from '../report/staff.js';
@@ -11,6 +12,27 @@ const BEGIN = '-----BEGIN RUBRICATE AUDIT-----';
 const END = '-----END RUBRICATE AUDIT-----';
 /** Gradescope cuts the output at 100,000 characters. */
 const MOST = { record: 85_000, review: 10_000 };
+
+/** What an assignment does not need is left out. */
+export interface InForce {
+  containment?: string;
+  compiler?: string;
+  sanitizers?: string;
+  model?: ModelChoice;
+}
+
+/** The first thing that staff read, in the image's log and beside each submission. */
+export function printInForce({ containment, compiler, sanitizers, model }: InForce): string {
+  const where = model?.baseUrl ? `, at ${model.baseUrl}, ${model.apiKey ? 'with a' : 'with no'} key` : '';
+  return [
+    `Containment: ${containment ?? 'No student code was run.'}`,
+    compiler && `Compiler: ${compiler}.`,
+    compiler && `Sanitizers: ${sanitizers ?? 'Not known, since setup.sh has not run here.'}`,
+    `Model: ${model ? `${model.name} from ${model.provider}${where}.` : 'No item is judged.'}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
 
 export function printAudit(audit: Audit): string {
   const review = shorten(reviewList(audit), MOST.review);

@@ -1,5 +1,7 @@
 /** The rules for what a model writes to a student. Bad wording is cut here, and never costs a verdict. */
+
 import type { Item, WrittenTask } from '../assignment/assignment.js';
+import { once } from '../core/once.js';
 import { shorten } from '../core/text.js';
 
 const MOST = { sentences: 3, words: 200, characters: 2000 };
@@ -13,7 +15,7 @@ const PLEASANTRY =
   /^(?:good luck|happy coding|keep (?:it up|up the|going|practi[cs]ing)|(?:i )?hope (?:this|that) helps|let me know|feel free to|thanks?\b)/i;
 const TALK_OF_MODELS =
   /\b(?:as an? (?:AI|assistant|model)|(?:language|AI) (?:model|assistant)s?|LLMs?|ChatGPT|GPT-?\d|I am an? AI|my training|(?:system|my) prompt)\b/i;
-const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
+const segmenter = once(() => new Intl.Segmenter('en', { granularity: 'sentence' }));
 
 export interface Secrets {
   /** The solution, the examples or the reference answer. */
@@ -56,7 +58,7 @@ export function tidyAdvice(written: string, secrets: Secrets): string {
 /** A `!` or `?` inside C does not end a sentence: only one that a space follows does. */
 function sentencesOf(text: string): string[] {
   const sentences: string[] = [];
-  for (const { segment } of SENTENCES.segment(text.trim())) {
+  for (const { segment } of segmenter().segment(text.trim())) {
     const last = sentences.at(-1);
     const isOpen =
       last !== undefined && (/[!?.]$|\s[?!]\s$|\b(e\.g|i\.e)\. $/.test(last) || last.split('`').length % 2 === 0);

@@ -5,8 +5,9 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
-import { bareName, OVERRIDES_FILE, type Override, parseOverrides } from '../assignment/overrides.js';
+import { bareName, OVERRIDES_FILE, type Override } from '../assignment/overrides.js';
 import { changeOverrides, editOverrides } from '../assignment/overrides-file.js';
+import { parseOverrides } from '../assignment/read-overrides.js';
 import { decodeText } from '../documents/decode.js';
 
 const OWN_LINE = /^- \{ submission: "(.*?)",/;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { program, rubricate, rubricOf, workspace, write } from '../support/cli.js';
+import { CLEAN_ENV, program, rubricate, rubricOf, workspace, write } from '../support/cli.js';
 import { endpoint, verdict } from '../support/endpoint.js';
 import { deploy } from '../support/gradescope.js';
 
@@ -33,7 +33,49 @@ test('the zip is reproducible, and holds what grading reads and nothing else', a
   await fs.remove(folder);
   const { results, stdout } = await first.submit(CODE);
   expect([results.score, states(results)]).toEqual([5, ['graded', 'pending']]);
-  expect(stdout).toMatch(/^For staff to review:\n- names: There is no key for groq/);
+  expect(stdout).toMatch(
+    /^Model: openai.gpt-oss-120b from groq, .* with no key.\n\nFor staff to review:\n- names: There is no key for groq/m,
+  );
+});
+
+const selfTest = (root) =>
+  execa(process.execPath, [join(root, 'source/dist/autograder.js'), root, '--self-test'], {
+    env: CLEAN_ENV,
+    extendEnv: false,
+  });
+
+test('the self-test, and then each submission, tell staff what is in force', async () => {
+  const server = await endpoint();
+  const memory = { id: 'memory', kind: 'memory', of: ['runs'] };
+  const { root, submit } = await deploy(await assignment([RUNS, memory, NAMES]), { env: server.env });
+  expect((await submit({})).stdout).toMatch(/^Containment: Student code runs as/);
+  const stated = (await selfTest(root)).stdout.split('\n').slice(0, 4);
+  expect(stated).toEqual([
+    expect.stringMatching(/^Containment: Student code runs as .* behind a filter of system calls/),
+    expect.stringMatching(/^Compiler: gcc \d+\./),
+    expect.stringMatching(/^Sanitizers: AddressSanitizer, UndefinedBehaviorSanitizer.* worked when/),
+    `Model: scripted from compatible, at ${server.env.GRADER_BASE_URL}, with no key.`,
+  ]);
+  expect(server.requests).toEqual([]);
+  expect((await submit(CODE)).stdout.split('\n').slice(0, 4)).toEqual(stated);
+});
+
+test('an edit inside the image takes effect, whatever the self-test had prepared', async () => {
+  const rubric = rubricOf([{ ...RUNS, cases: 'cases' }]);
+  const { root, submit } = await deploy(await workspace({ 'rubric.yaml': rubric, 'cases/deep/a.out': 'hi\n' }));
+  const metadata = { id: 7 };
+  const edits = [
+    [{}, 10],
+    [{ 'cases/deep/b.out': 'no\n' }, 5],
+    [{ 'cases/deep/b.out': 'hi\n' }, 10],
+    [{ 'rubric.yaml': rubric.replace('10', '20') }, 20],
+    [{ 'overrides.yaml': '- { submission: "7", adjust: -1, note: Late. }' }, 19],
+  ];
+  for (const [files, score] of edits) {
+    await selfTest(root);
+    await write(join(root, 'source'), files);
+    expect((await submit(CODE, { metadata })).results.score).toBe(score);
+  }
 });
 
 test('the settings and the key travel in the zip, and the environment still overrides them', async () => {

@@ -1,20 +1,21 @@
 /** gcc has already judged the syntax; tree-sitter only finds the parts. */
-import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type { Node, Tree } from 'web-tree-sitter';
+import { INSTALLATION } from '../../core/installation.js';
 import { once, onceEach } from '../../core/once.js';
 import type { Language } from '../languages/index.js';
 
-const { resolve } = createRequire(import.meta.url);
+const wasmOf = (name: string) => join(INSTALLATION, `dist/wasm/${name}.wasm`);
 
 const loadLibrary = once(async () => {
   const library = await import('web-tree-sitter');
-  await library.Parser.init({ locateFile: () => resolve('web-tree-sitter/web-tree-sitter.wasm') });
+  await library.Parser.init({ locateFile: () => wasmOf('web-tree-sitter') });
   return library;
 });
 
 export const parserFor = onceEach(async ({ grammar }: Language) => {
   const library = await loadLibrary();
-  return new library.Parser().setLanguage(await library.Language.load(resolve(`${grammar}/${grammar}.wasm`)));
+  return new library.Parser().setLanguage(await library.Language.load(wasmOf(grammar)));
 });
 
 /** The caller deletes the tree. */

@@ -1,0 +1,43 @@
+/**
+ * dist/autograder.js. It loads the grader through V8's code cache, which the self-test writes, so that no
+ * submission waits for JavaScript to be compiled. It has no imports, and so runs as CommonJS too, which starts sooner.
+ */
+import type { Script } from 'node:vm';
+
+const fs = process.getBuiltinModule('node:fs');
+const { dirname, join } = process.getBuiltinModule('node:path');
+const vm = process.getBuiltinModule('node:vm');
+const { crc32 } = process.getBuiltinModule('node:zlib');
+
+const folder = join(dirname(fs.realpathSync(`${process.argv[1]}`)), 'autograder');
+const nodeRequire = process.getBuiltinModule('node:module').createRequire(join(folder, 'main.cjs'));
+const loaded = new Map<string, { module: { exports: unknown }; script: Script; cachePath: string }>();
+
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return nodeRequire(name);
+  const known = loaded.get(name);
+  if (known) return known.module.exports;
+  const filename = join(folder, name);
+  const source = fs.readFileSync(filename);
+  // V8 ignores a cache from another version of itself, but of the source it checks only the length.
+  const cachePath = `${filename}.${crc32(source)}.cache`;
+  const script = new vm.Script(`(function (module, exports, require, importModule, __filename) {${source}\n})`, {
+    filename,
+    cachedData: fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined,
+  });
+  const module = { exports: {} };
+  loaded.set(name, { module, script, cachePath });
+  script.runInThisContext()(module, module.exports, load, (id: string) => import(id), filename);
+  return module.exports;
+}
+
+/** At the end, a cache also holds the functions that were compiled only when they were called. */
+function writeCaches(): void {
+  for (const { script, cachePath } of loaded.values()) {
+    fs.writeFileSync(`${cachePath}.draft`, script.createCachedData());
+    fs.renameSync(`${cachePath}.draft`, cachePath);
+  }
+}
+
+if (process.argv[3] === '--self-test') process.on('exit', writeCaches);
+load('./main.cjs');
