@@ -4,7 +4,6 @@ import fs from 'fs-extra';
 import { mean, median } from 'simple-statistics';
 
 export const COMMAND = join(import.meta.dirname, '../dist/rubricate.js');
-export const ROUNDS = 9;
 
 /** Of all the children that have ended, and theirs. The kernel counts in hundredths. */
 function cpuOfChildren() {
@@ -12,31 +11,46 @@ function cpuOfChildren() {
   return (Number(user) + Number(system)) / 100;
 }
 
-/** The seconds that a command takes, on the clock and of CPU, and its own peak memory, without its children's. */
+/** Of the Node that a process is, or that it has started. Compilers and student code have limits of their own. */
+function peakMegabytes(pid) {
+  try {
+    const status = fs.readFileSync(`/proc/${pid}/status`, 'utf8');
+    if (!/^Name:\s+(ba)?sh$/m.test(status)) return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024;
+    const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
+    return Math.max(0, ...children.map(peakMegabytes));
+  } catch {
+    return 0;
+  }
+}
+
+/** The seconds that a command takes, on the clock and of CPU, and its peak memory. */
 export async function measure(file, args, options) {
-  const [started, cpuBefore] = [performance.now(), cpuOfChildren()];
+  const cpuBefore = cpuOfChildren();
   const running = execa(file, args, options);
+  // Forking this process is no part of the command's time.
+  const started = performance.now();
   let megabytes = 0;
-  const watch = setInterval(async () => {
-    const status = await fs.readFile(`/proc/${running.pid}/status`, 'utf8').catch(() => '');
-    megabytes = Math.max(megabytes, Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024);
+  const watch = setInterval(() => {
+    megabytes = Math.max(megabytes, peakMegabytes(running.pid));
   }, 50);
   const { stdout } = await running.finally(() => clearInterval(watch));
   return { seconds: (performance.now() - started) / 1000, cpu: cpuOfChildren() - cpuBefore, megabytes, stdout };
 }
 
-/** The first round only warms the caches. */
-export async function race(runners) {
+/** The runners take turns. A first round warms the caches, and is not counted. */
+export async function race(count, runners) {
   const rounds = Object.keys(runners).map(() => []);
-  for (let round = 0; round <= ROUNDS; round += 1) {
+  for (let round = 0; round <= count; round += 1) {
     for (const [index, runner] of Object.values(runners).entries()) rounds[index].push(await measure(...runner));
   }
-  for (const [index, name] of Object.keys(runners).entries()) {
+  return Object.keys(runners).map((name, index) => {
     const counted = rounds[index].slice(1);
-    console.log(
-      `  ${name}: ${(1000 * median(counted.map(({ seconds }) => seconds))).toFixed(0)} ms, ${(1000 * mean(counted.map(({ cpu }) => cpu))).toFixed(0)} ms of CPU, ${Math.max(...counted.map(({ megabytes }) => megabytes)).toFixed(0)} MB`,
-    );
-  }
+    const seconds = median(counted.map((each) => each.seconds));
+    const cpu = mean(counted.map((each) => each.cpu));
+    const megabytes = Math.max(...counted.map((each) => each.megabytes));
+    console.error(`  ${name}: ${seconds.toFixed(3)} s, ${cpu.toFixed(3)} s of CPU, ${megabytes.toFixed(0)} MB`);
+    return { seconds, megabytes };
+  });
 }
 
 /** An assignment to double a number, with `count` cases in cases/. */

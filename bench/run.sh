@@ -1,6 +1,13 @@
 #!/bin/sh
-# Runs a benchmark that is written in TypeScript. From the repository's root: bench/run.sh FILE [ARGUMENT...]
+# From the repository's root, after `npm run build`:
+#   bench/run.sh PYTHON TEXTBOOK.pdf [ROW...]    prints the table of speeds (see bench/speed.js)
+#   bench/run.sh FILE.ts [ARGUMENT...]           runs a benchmark that is written in TypeScript
 set -eu
+case ${1:-} in
+  *.ts) ;;
+  # With that variable, Node 20 reads every certificate at each start.
+  *) exec env -u NODE_EXTRA_CA_CERTS node bench/speed.js "$@" ;;
+esac
 script=node_modules/.cache/bench.mjs
 npx esbuild "$1" --bundle --packages=external --platform=node --format=esm --log-level=warning --outfile="$script"
 shift

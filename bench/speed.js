@@ -1,64 +1,57 @@
-// One submission, side by side with other harnesses. Usage: node bench/speed.js PYTHON
-// PYTHON has check50 and gradescope-utils installed.
+// Prints the table of speeds, and each row's details on standard error.
+// Usage, as root: bench/run.sh PYTHON TEXTBOOK.pdf [ROW...]
+// PYTHON has gradescope-utils, and perhaps check50. TEXTBOOK.pdf is the 252-page GNU C manual. Rows count from 1.
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
-import { COMMAND, doubler, doubling, race } from './measure.js';
+import { raceCases } from './cases.js';
+import { timeClass } from './regrade.js';
+import { raceOnHalfACpu, raceSample, sampleImage } from './sample.js';
 
-const python = resolve(process.argv[2]);
-
-const check50Checks = (count) => `import check50, check50.c
-
-@check50.check()
-def compiles():
-    """compiles"""
-    check50.c.compile("main.c", cc="gcc", ggdb=False)
-${Array.from({ length: count }, (_, n) => `\n@check50.check(compiles)\ndef case_${n}():\n    """${n}"""\n    check50.run("./main").stdin("${n}", prompt=False).stdout("${2 * n}").exit(0)\n`).join('')}`;
-
-const unittestHarness = (count) => `import subprocess, unittest
-from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
-
-class Cases(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        subprocess.run(["gcc", "-Wall", "-Wextra", "submission/main.c", "-o", "main"], check=True)
-
-def case(n):
-    def test(self):
-        run = subprocess.run(["./main"], stdin=open(f"cases/{n}.in"), capture_output=True, text=True, timeout=2)
-        self.assertEqual(run.stdout, open(f"cases/{n}.out").read())
-    return test
-
-for n in range(${count}):
-    setattr(Cases, f"test_{n}", case(n))
-JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Cases))
-`;
-const SHELL_LOOP =
-  'gcc -Wall -Wextra submission/main.c -o main && for input in cases/*.in; do ./main <"$input" | cmp - "$(dirname "$input")/$(basename "$input" .in).out"; done';
-
+const [python, textbook, ...chosen] = process.argv.slice(2);
+if (!textbook) throw new Error('Usage: bench/run.sh PYTHON TEXTBOOK.pdf [ROW...]');
 const root = await fs.mkdtemp(join(tmpdir(), 'rubricate-bench-'));
-for (const count of [10, 200, 2000]) {
-  const cwd = join(root, `${count}`);
-  await doubling(cwd, count);
-  const files = {
-    'submission/main.c': doubler(),
-    'checks/__init__.py': check50Checks(count),
-    'checks/.cs50.yml': 'check50: true\n',
-    'harness.py': unittestHarness(count),
-  };
-  for (const [name, text] of Object.entries(files)) await fs.outputFile(join(cwd, name), text);
-  console.log(`gcc and ${count} cases`);
-  await race({
-    rubricate: [process.execPath, [COMMAND, 'grade', 'submission', '--out', 'out'], { cwd }],
-    ...(count === 10 && {
-      check50: [
-        join(dirname(python), 'check50'),
-        ['--dev', join(cwd, 'checks'), '-o', 'json'],
-        { cwd: join(cwd, 'submission') },
-      ],
-    }),
-    'gradescope-utils': [python, ['harness.py'], { cwd }],
-    ...(count <= 200 && { 'a shell loop': ['sh', ['-c', SHELL_LOOP], { cwd }] }),
-  });
+
+const cases = (count, rounds) => raceCases(join(root, `${count}`), resolve(python), count, rounds);
+let image;
+async function sample() {
+  image ??= await sampleImage(join(root, 'sample'), textbook);
+  return image;
 }
+
+const inMs = ({ seconds }) => `${(1000 * seconds).toFixed(0)} ms`;
+function times([ours, theirs], most) {
+  const ratio = ours.seconds / theirs.seconds;
+  return [`${ratio.toFixed(2)} times (${inMs(ours)} and ${inMs(theirs)})`, `${most} times`, ratio <= most];
+}
+function within({ seconds, megabytes }, most, mostMegabytes) {
+  const [measured, target] = [`${seconds.toFixed(seconds < 10 ? 2 : 0)} s, ${megabytes.toFixed(0)} MB`, `${most} s`];
+  if (!mostMegabytes) return [measured, target, seconds <= most];
+  return [measured, `${target}, ${mostMegabytes} MB`, seconds <= most && megabytes <= mostMegabytes];
+}
+
+const ROWS = {
+  'gcc and 10 cases, against gradescope-utils': async () => times(await cases(10, 11), 1.75),
+  '200 cases': async () => times(await cases(200, 9), 1.25),
+  'The sample with the 252-page manual, at 1 s a call, without the repair search': async () =>
+    within(await raceSample(await sample(), 5), 2.7),
+  'The same on half a CPU': async () => within(await raceOnHalfACpu(await sample(), 5), 4, 150),
+  'A class of 1,287': async () => within(await timeClass(join(root, 'class'), 1287), 90),
+  '2,000 cases': async () => within((await cases(2000, 3))[0], 4),
+};
+
+const lines = ['| Benchmark | Measured | Target | |', '|---|---|---|---|'];
+for (const [index, [name, run]] of Object.entries(ROWS).entries()) {
+  if (chosen.length > 0 && !chosen.includes(`${index + 1}`)) continue;
+  console.error(name);
+  try {
+    const [measured, target, isMet] = await run();
+    lines.push(`| ${name} | ${measured} | ${target} | ${isMet ? 'met' : 'missed'} |`);
+  } catch (error) {
+    console.error(error.message);
+    lines.push(`| ${name} | not measured | | |`);
+    process.exitCode = 1;
+  }
+}
+console.log(lines.join('\n'));
 await fs.remove(root);
