@@ -1,6 +1,5 @@
 /** What `run_autograder` and `setup.sh` run: `autograder.js ROOT [--packages | --self-test | --no-sandbox]`. */
 import { join } from 'node:path';
-import { Mutex } from 'async-mutex';
 import fs from 'fs-extra';
 import { gradeOne } from '../api/grade.js';
 import { readSettings } from '../api/settings.js';
@@ -19,6 +18,8 @@ import type { Grade } from '../policy/finalize.js';
 import { auditOf } from '../report/audit.js';
 import { interruption, runAndExit } from './exit.js';
 import { TERMINAL } from './progress.js';
+
+const SAVE_INTERVAL_MS = 200;
 
 const [root = '/autograder', flag] = process.argv.slice(2);
 
@@ -44,15 +45,12 @@ async function gradeSubmission(setup: Setup): Promise<void> {
 
   // Should the process be killed, what it had found by then counts.
   let latest: Grade | undefined;
-  const writing = new Mutex();
-  const onProgress = (soFar: Grade) => {
-    latest = soFar;
-    const write = async () => {
-      if (latest === soFar)
-        await writeJsonAtomically(join(resultsFolder, 'results.json'), resultsOf(assignment, soFar, metadata.verdicts));
-    };
-    writing.runExclusive(write).catch(() => undefined);
+  const save = () => {
+    const results = latest && resultsOf(assignment, latest, metadata.verdicts);
+    if (results) writeJsonAtomically(join(resultsFolder, 'results.json'), results).catch(() => undefined);
+    latest = undefined;
   };
+  const saving = setInterval(save, SAVE_INTERVAL_MS);
   let containment: string | undefined;
   const grade = await gradeOne(setup, {
     path: join(root, 'submission'),
@@ -62,12 +60,18 @@ async function gradeSubmission(setup: Setup): Promise<void> {
     sandbox: flag !== '--no-sandbox',
     isOnGradescope: true,
     signal: interruption(),
-    onProgress,
+    onProgress(soFar) {
+      latest = soFar;
+    },
     onContainment(description) {
       containment = description;
     },
+  }).catch((error) => {
+    save();
+    throw error;
   });
-  await writing.runExclusive(() => writeGradeFiles(resultsFolder, assignment, grade, metadata.verdicts));
+  clearInterval(saving);
+  await writeGradeFiles(resultsFolder, assignment, grade, metadata.verdicts);
   const audit = auditOf(assignment, grade);
   const inForce = printInForce({
     containment,

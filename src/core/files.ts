@@ -24,8 +24,9 @@ export const naturalOrder = (a: string, b: string): number => collator().compare
 
 /** A reader finds the old file or the new one, never a part. */
 export async function writeAtomically(path: string, content: string | Buffer, mode?: number): Promise<void> {
-  await fs.ensureDir(dirname(path));
-  await writeFileAtomic(path, content, { mode, fsync: false });
+  // A dozen trips to the thread pool would cost several times what the writing does.
+  fs.ensureDirSync(dirname(path));
+  writeFileAtomic.sync(path, content, { mode, fsync: false });
 }
 
 export const writeJsonAtomically = (path: string, data: unknown): Promise<void> =>

@@ -19,11 +19,13 @@ const Entry = z.object({ version: z.literal(1), judgment: Judgment, exchanges: z
 export function memoryIn(folder: string, isFromThisRun = false): Memory {
   const pathOf = (key: string) => join(folder, `${key}.json`);
   return {
-    recall: (key) =>
-      fs
+    async recall(key) {
+      if (!fs.existsSync(pathOf(key))) return undefined;
+      return fs
         .readJson(pathOf(key))
         .then((data) => ({ ...Entry.parse(data), isFromThisRun }))
-        .catch(() => undefined),
+        .catch(() => undefined);
+    },
     keep: (key, answer) => writeJsonAtomically(pathOf(key), { version: 1, ...answer }).catch(() => undefined),
   };
 }

@@ -5,9 +5,9 @@ import { needsRepair } from '../policy/repair.js';
 import { Assessment, NO_PRIOR, type Services, type Submission } from './assessment.js';
 import { citeTextbook } from './citing.js';
 import { takeIn } from './intake.js';
-import { measureAll } from './measuring.js';
+import { startMeasuring } from './measuring.js';
 
-/** Measures, asks, and then looks for a repair. It ends by the deadline, and whatever fails on our side leaves its items pending. */
+/** Measures, asks while the hidden tests run, and then looks for a repair. It ends by the deadline, and whatever fails on our side leaves its items pending. */
 export async function assess(
   assignment: Assignment,
   submission: Submission,
@@ -19,10 +19,14 @@ export async function assess(
   const { record, settled } = assessment;
   const judged = itemsOf(assignment).filter(isJudged);
 
-  record.seconds.measuring = await secondsFor(() => measureAll(assessment));
-  await citeTextbook(assessment);
+  const measuring = startMeasuring(assessment);
+  const measured = secondsFor(() => measuring.all);
+  // It is awaited below, and must not count as unhandled before then.
+  measured.catch(() => undefined);
+  await measuring.beforeQuestions;
   const reviewed = prior.isReviewed ? assessment.earlier : undefined;
   if (reviewed) {
+    await measured;
     assessment.keepEarlier(new Set(judged.map(({ id }) => id)));
     Object.assign(record, { model: reviewed.model, summary: reviewed.summary });
     flagDifferences(record, reviewed);
@@ -32,6 +36,8 @@ export async function assess(
     const { askAll } = await import('./asking.js');
     record.seconds.asking = await secondsFor(() => askAll(assessment));
   }
+  record.seconds.measuring = await measured;
+  await citeTextbook(assessment);
   // Last, so that a deadline costs a search and never an item.
   for (const program of programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
     const { repairProgram } = await import('./repairing.js');

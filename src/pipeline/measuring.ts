@@ -1,5 +1,6 @@
 /** The first phase: the items that need no model. */
-import { type Item, isMeasured, isVisible, itemsOf, type MeasuredKind } from '../assignment/assignment.js';
+import { Semaphore } from 'async-mutex';
+import { type Item, isJudged, isMeasured, isVisible, itemsOf, type MeasuredKind } from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
 import { checkProbe } from '../checks/probe.js';
 import { verdict } from '../checks/tally.js';
@@ -8,8 +9,10 @@ import { causeOfFailure } from '../core/errors.js';
 import { type Outcome, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
-import { onceEach } from '../core/once.js';
+import { once, onceEach } from '../core/once.js';
 import { isUpToDate } from '../policy/findings.js';
+import { requiredBy } from '../policy/requires.js';
+import { concurrentRuns } from '../sandbox/capacity.js';
 import type { Selection } from '../submission/select.js';
 import { compilerVersion } from '../toolchain/version.js';
 import type { Assessment } from './assessment.js';
@@ -25,8 +28,16 @@ function keyOf(item: Item, { files, problems }: Selection, compiler: string): st
   return hashOf([itemHash, files, problems, compiler]);
 }
 
-/** One item after another, the visible ones first, so that a deadline costs as few as it can. */
-export async function measureAll(assessment: Assessment): Promise<void> {
+export interface Measuring {
+  /** The visible items, whose results the model is told, and those that a judged item requires. */
+  beforeQuestions: Promise<void>;
+  all: Promise<void>;
+}
+
+const lanes = once(concurrentRuns);
+
+/** No more items at a time than there are cores, the visible ones first, so that a deadline costs as few as it can. */
+export function startMeasuring(assessment: Assessment): Measuring {
   const { assignment, services, record, settled } = assessment;
   const items = itemsOf(assignment).filter(isMeasured);
   const { signal } = services.deadline;
@@ -41,7 +52,16 @@ export async function measureAll(assessment: Assessment): Promise<void> {
     }));
     assessment.add({ ...outcome, id: item.id });
   });
-  for (const item of [...items.filter(isVisible), ...items]) if (!record.findings.has(item.id)) await settle(item);
+  const slots = new Semaphore(lanes());
+  async function measureEach(some: readonly Item<MeasuredKind>[]): Promise<void> {
+    const open = some.filter(({ id }) => !record.findings.has(id));
+    await Promise.all(open.map((item) => slots.runExclusive(() => settle(item))));
+  }
+
+  const every = itemsOf(assignment);
+  const required = every.filter(isJudged).flatMap((item) => requiredBy(every, item));
+  const beforeQuestions = measureEach([...items.filter(isVisible), ...required.filter(isMeasured)]);
+  return { beforeQuestions, all: beforeQuestions.then(() => measureEach(items)) };
 }
 
 async function reuseOrMeasure(item: Item<MeasuredKind>, assessment: Assessment): Promise<Outcome & { key: string }> {

@@ -68,7 +68,7 @@ test('an edit inside the image takes effect, whatever the self-test had prepared
     [{}, 10],
     [{ 'cases/deep/b.out': 'no\n' }, 5],
     [{ 'cases/deep/b.out': 'hi\n' }, 10],
-    [{ 'rubric.yaml': rubric.replace('10', '20') }, 20],
+    [{ 'rubric.yaml': { ...rubric, criteria: [{ ...rubric.criteria[0], points: 20 }] } }, 20],
     [{ 'overrides.yaml': '- { submission: "7", adjust: -1, note: Late. }' }, 19],
   ];
   for (const [files, score] of edits) {
@@ -118,7 +118,8 @@ test('a resubmission keeps its verdicts without a call, and a student can read n
 
 test("it keeps within Gradescope's time-out, with what it had graded", async () => {
   const slow = { id: 'slow', kind: 'io', cases: [{ args: ['wait'] }], limits: { wall: 100 } };
-  const { submit } = await deploy(await assignment([RUNS, slow, NAMES]));
+  const { root, submit } = await deploy(await assignment([RUNS, slow, NAMES]));
+  await selfTest(root);
   const code = `#include <unistd.h>\n${program('puts("hi"); if (argc > 1) sleep(100);')}`;
   const { results, stdout } = await submit({ 'main.c': code }, { env: { TIMEOUT_SECONDS: '10' } });
   expect(states(results)).toEqual(['graded', 'pending', 'pending']);
