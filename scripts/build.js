@@ -25,7 +25,12 @@ const FOR_AUTOGRADER = {
   outdir: 'dist/autograder',
   outExtension: { '.js': '.cjs' },
   format: 'cjs',
-  alias: { ...FOR_NODE.alias, 'node-llama-cpp': './scripts/llama.js' },
+  alias: {
+    ...FOR_NODE.alias,
+    'node-llama-cpp': './scripts/llama.js',
+    // Its ES module declares a `require` of its own, which would hide ours.
+    'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
+  },
   supported: { 'dynamic-import': false },
   define: { 'import.meta.url': 'ownUrl' },
   banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
@@ -75,7 +80,7 @@ await build({ ...FOR_NODE, entryPoints: ['src/cli/boot.ts'], outfile: 'dist/auto
 await build({ ...FOR_AUTOGRADER, entryPoints: { main: 'src/cli/autograder.ts' }, plugins: [onDemand] });
 await build({
   ...FOR_AUTOGRADER,
-  entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: FOR_NODE.alias[name] ?? name, out })),
+  entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: FOR_AUTOGRADER.alias[name] ?? name, out })),
 });
 await build({
   entryPoints: ['src/report/page/page.tsx', 'src/report/page/page.css'],

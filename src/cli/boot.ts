@@ -21,13 +21,16 @@ function load(name: string): unknown {
   const source = fs.readFileSync(filename);
   // V8 ignores a cache from another version of itself, but of the source it checks only the length.
   const cachePath = `${filename}.${crc32(source)}.cache`;
-  const script = new vm.Script(`(function (module, exports, require, importModule, __filename) {${source}\n})`, {
-    filename,
-    cachedData: fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined,
-  });
+  const script = new vm.Script(
+    `(function (module, exports, require, importModule, __filename, __dirname) {${source}\n})`,
+    {
+      filename,
+      cachedData: fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined,
+    },
+  );
   const module = { exports: {} };
   loaded.set(name, { module, script, cachePath });
-  script.runInThisContext()(module, module.exports, load, (id: string) => import(id), filename);
+  script.runInThisContext()(module, module.exports, load, (id: string) => import(id), filename, folder);
   return module.exports;
 }
 

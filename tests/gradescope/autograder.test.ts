@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { docx, pdf, wordParagraph } from '../documents/files.js';
 import { CLEAN_ENV, program, rubricate, rubricOf, workspace, write } from '../support/cli.js';
-import { endpoint, verdict } from '../support/endpoint.js';
+import { completion, endpoint, verdict } from '../support/endpoint.js';
 import { deploy } from '../support/gradescope.js';
 
 const CODE = { 'main.c': program('puts("hi");') };
@@ -76,6 +77,29 @@ test('an edit inside the image takes effect, whatever the self-test had prepared
     await write(join(root, 'source'), files);
     expect((await submit(CODE, { metadata })).results.score).toBe(score);
   }
+});
+
+test('the libraries that the zip loads on demand all work there', async () => {
+  const server = await endpoint(() => completion(JSON.stringify(verdict('met')), { promptTokens: 2000 }));
+  const answer = (id, file) => ({ id, kind: 'text', file, question: 'Why?', rubric: { why: 'Says why.' } });
+  const items = [
+    { id: 'tap', kind: 'script', run: 'echo 1..1; echo ok 1', report: 'tap' },
+    { id: 'junit', kind: 'script', run: `echo '<testsuite><testcase name="a"/></testsuite>'`, report: 'junit' },
+    { id: 'rule', kind: 'rule', forbid_constructs: ['globals'] },
+    NAMES,
+    answer('word', 'a.docx'),
+    answer('portable', 'b.pdf'),
+  ];
+  const { submit } = await deploy(await assignment(items, { model: { max_attempts: 1 } }), { env: server.env });
+  const files = {
+    'a.docx': await docx(wordParagraph('Because of Word.')),
+    'b.pdf': pdf([[{ text: 'Because of the PDF.', y: 700 }]]),
+  };
+  const env = { GRADER_PROVIDER: 'groq', GRADER_BASE_URL: server.env.GRADER_BASE_URL, GROQ_API_KEY: 'key' };
+  const { results } = await submit({ ...CODE, ...files }, { env });
+  expect(results.tests.slice(0, 4).map(({ status }) => status)).toEqual(Array(4).fill('passed'));
+  const prompts = server.requests.map(({ prompt }) => prompt).join();
+  for (const text of ['Because of Word.', 'Because of the PDF.']) expect(prompts).toContain(text);
 });
 
 test('the settings and the key travel in the zip, and the environment still overrides them', async () => {
