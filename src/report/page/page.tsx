@@ -8,7 +8,7 @@ import { Lesson } from './lesson.js';
 import { Items, Overview } from './overview.js';
 import { useKeys } from './parts.js';
 import { ByItem, Nothing, Queue } from './queues.js';
-import { change, isEditable, open, state, undo, useStore } from './store.js';
+import { change, go, isEditable, open, state, undo, useStore } from './store.js';
 import { Student } from './student.js';
 import { Students } from './students.js';
 
@@ -40,7 +40,12 @@ function App() {
     if (shown.current !== view) main.current?.focus({ preventScroll: true });
     shown.current = view;
   }, [view]);
-  const toggleNames = () => change({ hidesNames: !state.hidesNames });
+  function toggleNames() {
+    change({ hidesNames: !state.hidesNames });
+    const { steps } = currentAddress();
+    const student = studentAt(steps[view === 'student' ? 1 : 2]);
+    if (student) go(address(...steps.slice(0, -1), student), true);
+  }
   useKeys({ u: undo, h: toggleNames });
 
   const { students } = state.view;
