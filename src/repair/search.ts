@@ -140,6 +140,8 @@ export class Search {
       .sort(
         (a, b) =>
           a.gap - b.gap ||
+          // One place to look at is a better hint than the same change in every branch.
+          (a.gap === 0 ? a.mutation.edits.length - b.mutation.edits.length : 0) ||
           a.cost - b.cost ||
           b.suspicion - a.suspicion ||
           rankOf(a.mutation.slip) - rankOf(b.mutation.slip),

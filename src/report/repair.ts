@@ -51,7 +51,7 @@ export function repairNotice(
 
 export function regainedNotice(scored: ScoredItem): string {
   if (scored.regained?.pending)
-    return 'This score is provisional, and may rise: our search for a small fix to your code did not finish. The course staff have been told.';
+    return 'This score is provisional, and may rise: our search for a small fix to your code did not finish. It is listed for the course staff.';
   const back = pointsBack(scored);
   return back > 0 ? `With a small change your code does better here, so you get back ${plural(back, 'point')}.` : '';
 }

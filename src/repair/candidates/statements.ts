@@ -15,17 +15,24 @@ import {
   variableFor,
   variablesAt,
 } from '../../toolchain/mutation/outline.js';
-import { gapsIn } from '../../toolchain/mutation/sites.js';
+import type { Slip } from '../../toolchain/mutation/slips.js';
 
 const MOST_NEIGHBOURS = 6;
 
-export function* missingLineBreaks({ file, root, text }: Outline): Generator<Mutation> {
+/** On a line of its own, as the student would write it, so that the line shown is the place where it is missing. */
+function inserted({ file, text }: Outline, slip: Slip, after: Node, statement: string): Mutation {
+  const indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', after.startIndex) + 1))?.[0] ?? '';
+  return mutation(file, slip, [point(after.endIndex), `\n${indent}${statement}`]);
+}
+
+export function* missingLineBreaks(outline: Outline): Generator<Mutation> {
+  const { root, text } = outline;
   const stream = /\b(std::)?cout\b/.exec(text)?.[0];
-  const print = (space: string) => (stream ? ` ${stream} << "${space}";` : ` printf("${space}");`);
+  const print = (space: string) => (stream ? `${stream} << "${space}";` : `printf("${space}");`);
   for (const block of root.descendantsOfType('compound_statement')) {
     for (const statement of partsIn(block)) {
       if (statement.type === 'return_statement' || !/print|put|cout/.test(statement.text)) continue;
-      for (const space of ['\\n', ' ']) yield mutation(file, 'spacing', [point(statement.endIndex), print(space)]);
+      for (const space of ['\\n', ' ']) yield inserted(outline, 'spacing', statement, print(space));
     }
   }
 }
@@ -34,15 +41,14 @@ export function* missingStatements(outline: Outline): Generator<Mutation> {
   const { file, root } = outline;
   for (const block of root.descendantsOfType('compound_statement')) {
     const loop = enclosing(block, ...LOOPS);
-    const gaps = gapsIn(block);
-    const add = (offset: number | undefined, text: string) =>
-      offset === undefined ? [] : [mutation(file, 'missingStatement', [point(offset), ` ${text}`])];
-    if (!loop) continue;
-    if (!LOOPS.includes(block.parent?.type ?? '')) yield* add(gaps.at(-1), 'break;');
+    const last = partsIn(block).at(-1);
+    if (!loop || !last) continue;
+    const add = (text: string) => inserted(outline, 'missingStatement', last, text);
+    if (!LOOPS.includes(block.parent?.type ?? '')) yield add('break;');
     const inScope = variablesAt(outline, block.startIndex).filter(({ name }) => loop.text.includes(name));
     for (const { name, shape, type } of inScope.slice(-MOST_NEIGHBOURS)) {
       if (shape !== 'scalar' || type === 'other') continue;
-      for (const text of [`${name} = 0;`, `${name} = 1;`, `${name}++;`]) yield* add(gaps.at(-1), text);
+      for (const text of [`${name} = 0;`, `${name} = 1;`, `${name}++;`]) yield add(text);
     }
   }
   for (const node of root.descendantsOfType('case_statement')) {
@@ -54,15 +60,16 @@ export function* missingStatements(outline: Outline): Generator<Mutation> {
     const loop = enclosing(node, ...LOOPS);
     const counter = variableFor(outline, index?.descendantsOfType('identifier')[0]);
     if (!loop || variableFor(outline, array)?.type !== 'character' || !counter || counter.scope.equals(loop)) continue;
-    yield mutation(file, 'missingStatement', [point(loop.endIndex), ` ${array?.text}[${counter.name}] = '\\0';`]);
+    yield inserted(outline, 'missingStatement', loop, `${array?.text}[${counter.name}] = '\\0';`);
   }
 }
 
 /** An exit status that the cases do not expect. */
-export function* wrongStatus({ file, root }: Outline): Generator<Mutation> {
+export function* wrongStatus(outline: Outline): Generator<Mutation> {
+  const { file, root } = outline;
   const main = root.descendantsOfType('function_definition').find((each) => nameOf(each) === 'main');
   const last = partsIn(field(main, 'body')).at(-1);
-  if (last && last.type !== 'return_statement') yield mutation(file, 'result', [point(last.endIndex), ' return 0;']);
+  if (last && last.type !== 'return_statement') yield inserted(outline, 'result', last, 'return 0;');
   const [value] = last?.type === 'return_statement' ? partsIn(last) : [];
   if (last && value)
     yield mutation(file, 'result', [last, isPrinting(value) ? `${value.text}; return 0;` : 'return 0;']);

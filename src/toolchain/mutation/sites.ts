@@ -14,7 +14,7 @@ export interface Site {
 const SIMPLE = ['expression_statement', 'return_statement', 'break_statement', 'continue_statement'];
 
 /** Where a statement could be added to a block. */
-export function gapsIn(block: Node): number[] {
+function gapsIn(block: Node): number[] {
   if (block.parent?.type === 'switch_statement') return [];
   const statements = partsIn(block).filter(({ type }) => !type.startsWith('preproc'));
   return [block.startIndex + 1, ...statements.map(({ endIndex }) => endIndex)];
