@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.js';
 import { listOf, percent, plural } from '../core/text.js';
 import { type Audit, type AuditedFinding, creditIn, exchangesOf, isOpen } from './audit.js';
 import { adjustmentNotice, lateNotice } from './feedback.js';
+import { marksOn } from './marks.js';
 import { printable, render } from './render.js';
 import { describeRepair } from './repair.js';
 
@@ -42,7 +43,7 @@ export function explainAudit(audit: Audit, id?: string): string {
   );
   const sections = [
     [
-      `${audit.title ?? 'Score'}: ${audit.score} / ${audit.max_score}, on ${audit.graded_at}`,
+      `${audit.title ?? 'Score'}: ${audit.score} / ${audit.max_score}${marksOn(audit)}, on ${audit.graded_at}`,
       costLine(audit),
       `Hashes: ${hashes.join(', ')}.`,
       ...(audit.toolchain ? [`Compiler: ${audit.toolchain.compiler}.`] : []),

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { rubricOf, workspace } from '../support/cli.js';
+import { deploy } from '../support/gradescope.js';
 import { cases, HIDDEN, main, regraded, SAMPLES, sum } from './course.js';
 
 const linesOf = ({ audit }) => audit.repair?.edits.map(({ line, after }) => `${line}: ${after.trim()}`);
@@ -131,4 +133,12 @@ test('writes no answer into a program, even where there is one case', async () =
     undefined,
     ['3: puts("prime");'],
   ]);
+});
+
+test('repairs from inside a zip, and sends the student to one place where that will do', async () => {
+  const items = [{ ...SAMPLES, compare: 'exact', cases: cases({ 4: 'even', 7: 'odd' }) }];
+  const cwd = await workspace({ 'rubric.yaml': rubricOf(items, { repair: true }) });
+  const code = main('int n; scanf("%d", &n);', 'if (n % 2) printf("odd");', 'else printf("even");');
+  const { results } = await (await deploy(cwd, { args: ['--no-check'] })).submit({ 'main.c': code });
+  expect([results.score, results.output]).toEqual([0, expect.stringContaining('One small change on line 6 ')]);
 });

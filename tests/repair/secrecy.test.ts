@@ -43,7 +43,7 @@ test('a search that the deadline cuts short is pending, and takes nothing away',
   const slow = sum('<=', '<', 'stdio.h>', 'stdio.h>\n#include <poll.h>', 'int from', 'poll(0, 0, 400);\nint from');
   const cases = [...SAMPLES.cases.slice(0, 1), ...HIDDEN.cases.slice(1)];
   const graded = (credit) =>
-    grade([{ ...SAMPLES, cases }], slow, { rubric: { repair: { credit } }, env: { GRADER_DEADLINE: '6' } });
+    grade([{ ...SAMPLES, cases }], slow, { rubric: { repair: { credit } }, env: { GRADER_DEADLINE: '10' } });
   const [atStake, free] = await Promise.all([graded(0.5), graded(0)]);
   expect(atStake.items.samples).toMatchObject({ state: 'pending', score: 5 });
   expect(atStake.audit.review).toMatchObject([{ id: 'samples', reason: expect.stringContaining('deadline') }]);
