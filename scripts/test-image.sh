@@ -41,16 +41,16 @@ grade_in() {
   builder copy --quiet "$1" autograder/submission_metadata.json /autograder/
   builder run --workingdir /autograder "$1" ./run_autograder >"$work/stdout"
   builder run "$1" cat /autograder/results/results.json >"$work/results.json"
-  # Without a key the judged items are pending, but each has had its passages from the packed index and embedder.
+  # Without a key the judged items are pending, but each has had its passages from the packed index.
   node --input-type=module -e '
     import assert from "node:assert";
     import { readFileSync } from "node:fs";
     const read = (name) => readFileSync(`${process.argv[1]}/${name}`, "utf8");
     const results = JSON.parse(read("results.json"));
     const audit = JSON.parse(/^\{.*/m.exec(read("stdout"))[0]);
-    assert.equal(results.score, 9);
+    assert.equal(results.score, 10.38);
     assert.deepEqual(audit.findings.map(({ state }) => state), audit.findings.map(({ kind }) => (/judge|text/.test(kind) ? "pending" : "graded")));
-    assert.deepEqual(audit.exchanges.map(({ passages }) => passages.length), [3, 3, 3, 3, 3]);
+    assert.deepEqual(audit.exchanges.map(({ passages }) => passages.length), [1, 1, 1, 1, 1]);
     console.log(`results.json is valid, with a score of ${results.score}.`);' "$work"
   builder rm "$1" >/dev/null
 }
@@ -59,7 +59,7 @@ echo '== By setup.sh'
 container=$(builder from bare)
 builder copy --quiet "$container" "$work/source" /autograder/source
 builder run "$container" cp /autograder/source/run_autograder /autograder/
-builder run --env "$node_mirror" "$container" bash /autograder/source/setup.sh | tail -n 1
+builder run --env "$node_mirror" "$container" bash /autograder/source/setup.sh | tail -n 5
 grade_in "$container"
 
 echo '== By the Dockerfile'

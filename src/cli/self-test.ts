@@ -22,7 +22,7 @@ import { auditOf } from '../report/audit.js';
 import { reviewList } from '../report/staff.js';
 import type { OpenSandbox } from '../sandbox/sandbox.js';
 import { type Instrument, works } from '../toolchain/faults/survey.js';
-import { prepareToolchain } from '../toolchain/prepare.js';
+import { PROBE, prepareToolchain } from '../toolchain/prepare.js';
 import { compilerVersion } from '../toolchain/version.js';
 
 export async function selfTest(setup: Setup): Promise<void> {
@@ -66,23 +66,20 @@ async function describeInstruments(sandbox: OpenSandbox, assignment: Assignment)
     .join(' ');
 }
 
-const REHEARSAL = {
-  rubric: `
+const REHEARSAL = `
 version: 1
 criteria:
   - name: Rehearsal
     points: 1
-    items: [{ id: builds, kind: compile }, { id: runs, kind: io, cases: [{ stdout: ready }] }]`,
-  program: '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n',
-};
+    items: [{ id: builds, kind: compile }, { id: runs, kind: io, cases: [{ stdout: ready }] }]`;
 
 /** Takes a small program the whole way to results.json, which also fills the code cache with what grading calls. */
 async function rehearse(setup: Setup): Promise<void> {
   const { path, remove } = await makeScratch();
   const { folder, packed } = setup.assignment;
-  const loaded = await assignmentFrom(join(path, 'rubric.yaml'), Buffer.from(REHEARSAL.rubric), {});
+  const loaded = await assignmentFrom(join(path, 'rubric.yaml'), Buffer.from(REHEARSAL), {});
   const assignment = { ...loaded, folder, packed };
-  await fs.outputFile(join(path, 'submission/main.c'), REHEARSAL.program);
+  await fs.outputFile(join(path, 'submission/main.c'), PROBE);
   const grade = await gradeOne(
     { ...setup, assignment },
     { path: join(path, 'submission'), metadata: NO_METADATA, secrets: [], cache: false, sandbox: true },

@@ -12,7 +12,7 @@ import { COMPILER_LIMITS } from './limits.js';
 import { gcc } from './toolchain.js';
 import { compileRunner } from './unit/runner.js';
 
-const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
+export const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
 
 /** C is always among them, since the sandbox and the harness are written in it. */
 export function languagesOf(assignment: Assignment): Language[] {

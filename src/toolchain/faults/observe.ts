@@ -17,7 +17,7 @@ export interface Observation {
 }
 
 /** Each failed start takes milliseconds. */
-const MOST_STARTS = 200;
+export const MOST_STARTS = 200;
 
 /** Resolves to nothing where the sanitizers cannot work on this machine. */
 export async function underSanitizers(

@@ -2,6 +2,7 @@
 import { GraderFault } from '../../core/errors.js';
 import type { Job, Sandbox } from '../../sandbox/run.js';
 import { COMPILER_LIMITS, gcc, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { MOST_STARTS } from './observe.js';
 import { withSanitizers } from './sanitizers.js';
 import { foundWrongLayout, withThreadSanitizer } from './threads.js';
 import { withValgrind } from './valgrind.js';
@@ -47,8 +48,6 @@ const INSTRUMENTS = {
 } satisfies Record<string, Test>;
 
 export type Instrument = keyof typeof INSTRUMENTS;
-
-const MOST_STARTS = 200;
 
 export async function works(sandbox: Sandbox, name: Instrument): Promise<boolean> {
   const { variant, source, instrument, report } = INSTRUMENTS[name];
