@@ -19,7 +19,7 @@ import { auditOf } from '../report/audit.js';
 import { interruption, runAndExit } from './exit.js';
 import { TERMINAL } from './progress.js';
 
-const SAVE_INTERVAL_MS = 200;
+const SAVE_INTERVAL_MS = 500;
 
 const [root = '/autograder', flag] = process.argv.slice(2);
 

@@ -9,14 +9,25 @@ const { dirname, join } = process.getBuiltinModule('node:path');
 const vm = process.getBuiltinModule('node:vm');
 const { crc32 } = process.getBuiltinModule('node:zlib');
 
+const MAIN = './main.cjs';
+const isSelfTest = process.argv[3] === '--self-test';
 const folder = join(dirname(fs.realpathSync(`${process.argv[1]}`)), 'autograder');
-const nodeRequire = process.getBuiltinModule('node:module').createRequire(join(folder, 'main.cjs'));
+const nodeRequire = process.getBuiltinModule('node:module').createRequire(join(folder, MAIN));
 const loaded = new Map<string, { module: { exports: unknown }; script: Script; cachePath: string }>();
+
+/**
+ * The parser and `fetch` use WebAssembly, which V8 would optimise at greater cost than one submission can repay.
+ * A changed flag voids the caches made without it, Node's own too, so this waits until a library is needed.
+ */
+function spareOptimiser(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--wasm-tiering-budget=2000000000');
+}
 
 function load(name: string): unknown {
   if (!name.startsWith('./')) return nodeRequire(name);
   const known = loaded.get(name);
   if (known) return known.module.exports;
+  if (name !== MAIN && !isSelfTest) spareOptimiser();
   const filename = join(folder, name);
   const source = fs.readFileSync(filename);
   // V8 ignores a cache from another version of itself, but of the source it checks only the length.
@@ -36,11 +47,12 @@ function load(name: string): unknown {
 
 /** At the end, a cache also holds the functions that were compiled only when they were called. */
 function writeCaches(): void {
-  for (const { script, cachePath } of loaded.values()) {
+  for (const [name, { script, cachePath }] of loaded) {
+    if (name !== MAIN) spareOptimiser();
     fs.writeFileSync(`${cachePath}.draft`, script.createCachedData());
     fs.renameSync(`${cachePath}.draft`, cachePath);
   }
 }
 
-if (process.argv[3] === '--self-test') process.on('exit', writeCaches);
-load('./main.cjs');
+if (isSelfTest) process.on('exit', writeCaches);
+load(MAIN);

@@ -152,7 +152,9 @@ test("it keeps within Gradescope's time-out, with what it had graded", async () 
 
 test('a grader that is killed leaves what it had found', async () => {
   const server = await endpoint(async () => {
-    await expect.poll(async () => (await fs.readJson(join(root, 'results/results.json'))).score).toBe(5);
+    await expect
+      .poll(async () => (await fs.readJson(join(root, 'results/results.json'))).score, { timeout: 5000 })
+      .toBe(5);
     await execa('pkill', ['-KILL', '-f', join(root, 'source/dist/autograder.js')]);
     return 'drop';
   });
