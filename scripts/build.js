@@ -36,7 +36,10 @@ const FOR_AUTOGRADER = {
   banner: { js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
-/** Large, and not needed by every submission, so each has a file of its own. None may be an ES module's default export. */
+/**
+ * Large, and not needed by every submission, so each has a file of its own.
+ * A library whose default export we use must be CommonJS to stand here.
+ */
 const ON_DEMAND = {
   '@huggingface/tokenizers': 'indexing-tokenizers',
   'gpt-tokenizer/encoding/cl100k_base': 'indexing-cl100k',
@@ -45,7 +48,6 @@ const ON_DEMAND = {
   execa: 'execa',
   htmlparser2: 'htmlparser2',
   mammoth: 'mammoth',
-  minisearch: 'indexing-minisearch',
   'tap-parser': 'tap-parser',
   vectra: 'vectra',
   'web-tree-sitter': 'web-tree-sitter',
