@@ -38,6 +38,8 @@ export interface SubmissionRecord {
   /** An item that was not assessed has none. */
   findings: Map<string, Finding>;
   summary?: Finding;
+  /** The repairs and inputs that the model has just proposed, each under the id of its item. */
+  proposals?: Finding[];
   /** One for each program that was searched. */
   repairs?: Repair[];
   /** For the student: which files were used, and which were missing. */

@@ -57,7 +57,8 @@ export function resultsOf(
   const { record, history } = grade;
   const hasCap = assignment.policy.submissions !== undefined;
   const visible = scoredItems(grade).filter(({ item }) => isVisible(item));
-  const verdictOn = (id: string) => carryOf(id, id === SUMMARY_ID ? record.summary : record.findings.get(id), carried);
+  const answerOn = (id: string) => record.proposals?.find((each) => each.id === id) ?? record.findings.get(id);
+  const verdictOn = (id: string) => carryOf(id, id === SUMMARY_ID ? record.summary : answerOn(id), carried);
 
   function testOf(scored: ScoredItem, criterion: Criterion): TestResult {
     const { item, kept, override } = scored;

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { rubricOf } from '../support/cli.js';
 import { endpoint, failure } from '../support/endpoint.js';
+import { semester } from '../support/semester.js';
 import { cases, HIDDEN, main, regraded, SAMPLES, sum } from './course.js';
 
 const repair = (line, old, text) => ({ slip: 'other', edits: [{ file: 'main.c', line, old, new: text }] });
@@ -47,4 +49,17 @@ test("a model's repair counts only if it is small, fair and passes, and is not a
     repair: beyond.audit.repair,
     exchanges: beyond.audit.exchanges,
   });
+});
+
+test("a model's repair travels with the results, so a resubmission and a regrade give the same grade", async () => {
+  const script = (_, count) => ({ repairs: count === 1 ? [repair(6, JUNK, 'i')] : [] });
+  const term = await semester(rubricOf([SAMPLES], { repair: { credit: 0.5, model: true, max_tokens: 40 } }), {
+    script,
+  });
+  const zip = await term.pack();
+  const scores = [];
+  for (const hour of [1, 2]) scores.push((await term.upload('a', hour, sum('+= i', `+= ${JUNK}`), zip)).score);
+  await term.exportClass();
+  await term.run('regrade', 'export', '--out', 'run');
+  expect([scores, await term.totals(), term.server.requests.length]).toEqual([[5, 5], { a: 5 }, 1]);
 });

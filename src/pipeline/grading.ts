@@ -1,2 +1,0 @@
-export type { SubmissionRecord as Grading } from '../core/record.js';
-export type { Services } from './assessment.js';
