@@ -47,9 +47,11 @@ export function parseYaml(path: string, bytes: Buffer): YamlFile {
     },
     Scalar(role, scalar, ancestors) {
       const keys = ancestors.filter(isPair).map((pair) => String(pair.key));
-      const owner = /^((in|out)puts|env)$/.test(keys.at(-2) ?? '') ? keys.at(-2) : keys.at(-1);
-      // A rubric's own `feedback` is a switch. An override's, which stands in a list, is text.
-      const isSwitch = owner === 'feedback' && !ancestors.some(isSeq);
+      // The criteria of a written answer may have any name, these too.
+      const isInTable = /^((in|out)puts|env)$/.test(keys.at(-2) ?? '') && keys.at(-3) !== 'rubric';
+      const owner = keys.at(isInTable ? -2 : -1);
+      // In a rubric, `feedback` is a switch. In overrides.yaml, which is a list, it is text.
+      const isSwitch = owner === 'feedback' && !isSeq(document.contents);
       const isText = role !== 'key' && TEXT_KEYS.has(owner ?? '') && !keys.includes('params') && !isSwitch;
       if (isText && typeof scalar.value !== 'string') scalar.value = scalar.source ?? '';
     },

@@ -46,7 +46,9 @@ export function metered(
       const { input, output } = estimateTokens(request);
       // A model that thinks writes many times the usual reply.
       const estimate = () => costOf({ input, output: Math.max(output, replies.output / (replies.count || 1)) }, price);
-      while (committed() + estimate() > most) {
+      // Before the first reply, nothing shows how much it thinks.
+      const reserve = () => (replies.count > 0 ? estimate() : costOf({ input, output: request.maxTokens }, price));
+      while (committed() + (inFlight.size > 0 ? reserve() : estimate()) > most) {
         isExhausted ||= inFlight.size === 0;
         if (isExhausted) throw new GraderFault(`The run reached its limit of $${most}. Run it again to go on.`);
         await Promise.race(inFlight.keys()).catch(() => undefined);
@@ -61,8 +63,7 @@ export function metered(
         .complete(request)
         .then(pay)
         .finally(() => inFlight.delete(call));
-      // Before the first reply, nothing shows how much this one thinks.
-      inFlight.set(call, replies.count > 0 ? estimate() : costOf({ input, output: request.maxTokens }, price));
+      inFlight.set(call, reserve());
       return call;
     },
   };
