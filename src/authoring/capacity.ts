@@ -1,10 +1,10 @@
 /** What a submission costs, and how many of them the provider's limits let through. */
 import type { Assignment } from '../assignment/assignment.js';
 import { SUMMARY_TOKENS } from '../class/estimate.js';
+import type { SubmissionRecord } from '../core/record.js';
 import { plural } from '../core/text.js';
 import { costOf } from '../model/budget.js';
 import { estimateTokens } from '../model/chat.js';
-import type { Grading } from '../pipeline/grading.js';
 import { ok, type Remark, warning } from './trial.js';
 
 /** For openai/gpt-oss-120b, in December 2026. */
@@ -14,7 +14,11 @@ const GROQ = {
   developer: { requests: 1000, tokens: 250_000 },
 };
 
-export function checkCapacity({ model, feedback }: Assignment, provider: string, own: readonly Grading[]): Remark[] {
+export function checkCapacity(
+  { model, feedback }: Assignment,
+  provider: string,
+  own: readonly SubmissionRecord[],
+): Remark[] {
   const calls = own
     .flatMap(({ exchanges }) => exchanges)
     .map(({ system, parts, attempts: [first] }) =>

@@ -4,7 +4,7 @@ import { type Assignment, isJudged, isVisible, itemsOf, programsOf } from '../as
 import { GraderFault } from '../core/errors.js';
 import { listOf } from '../core/text.js';
 import type { Chat } from '../model/chat.js';
-import type { Services } from '../pipeline/grading.js';
+import type { Services } from '../pipeline/assessment.js';
 import type { OpenSandbox } from '../sandbox/sandbox.js';
 import { checkCapacity } from './capacity.js';
 import { checkCitations } from './citations.js';

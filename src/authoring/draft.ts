@@ -8,7 +8,7 @@ import { GraderFault, UsageError } from '../core/errors.js';
 import { judge } from '../judge/judge.js';
 import type { Question } from '../judge/question.js';
 import { parseReply } from '../judge/reply.js';
-import type { Services } from '../pipeline/grading.js';
+import type { Services } from '../pipeline/assessment.js';
 import { takeIn } from '../pipeline/intake.js';
 import type { Project } from '../toolchain/project.js';
 import { solutionOutput } from './expected-outputs.js';

@@ -2,13 +2,14 @@
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
 import { verdictFor } from '../assignment/kinds/text.js';
 import type { Finding } from '../core/finding.js';
+import type { SubmissionRecord } from '../core/record.js';
 import { plural } from '../core/text.js';
-import type { Grading, Services } from '../pipeline/grading.js';
+import type { Services } from '../pipeline/assessment.js';
 import { checkSkeleton } from './skeleton.js';
 import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } from './trial.js';
 
 /** The instructor's own work: the solution, and for each written answer its reference. */
-export async function gradeOwnWork(assignment: Assignment, services: Services): Promise<Grading[]> {
+export async function gradeOwnWork(assignment: Assignment, services: Services): Promise<SubmissionRecord[]> {
   const items = itemsOf(assignment);
   const code = items.filter(({ kind }) => kind !== 'text');
   const { solutionPath } = assignment;
@@ -23,12 +24,12 @@ export async function gradeOwnWork(assignment: Assignment, services: Services): 
 
 export async function checkVerdicts(
   assignment: Assignment,
-  own: readonly Grading[],
+  own: readonly SubmissionRecord[],
   services: Services,
 ): Promise<Remark[]> {
   const items = itemsOf(assignment).filter(isJudged);
   const findings = own
-    .flatMap((grading) => [...grading.findings.values()])
+    .flatMap((record) => [...record.findings.values()])
     .filter(({ id }) => items.some((item) => item.id === id));
   const examples = await Promise.all(
     items.flatMap((item) =>

@@ -3,7 +3,7 @@ import { type Assignment, type Item, isMeasured, itemsOf, programsOf } from '../
 import { isCFile, isCSource } from '../core/files.js';
 import { wallSeconds } from '../core/limits.js';
 import { duration } from '../core/text.js';
-import type { Services } from '../pipeline/grading.js';
+import type { Services } from '../pipeline/assessment.js';
 import { render } from '../report/render.js';
 import type { Job, Run } from '../sandbox/run.js';
 import { isGlob } from '../submission/candidates.js';

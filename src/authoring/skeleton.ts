@@ -1,7 +1,7 @@
 /** A program that does nothing has no vague name and no repeated work, so it can meet a judged item. */
 import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
 import { isCFile, isCSource } from '../core/files.js';
-import type { Services } from '../pipeline/grading.js';
+import type { Services } from '../pipeline/assessment.js';
 import { isGlob } from '../submission/candidates.js';
 import { gradeFiles, type Remark, warning, withItems } from './trial.js';
 

@@ -17,7 +17,6 @@ import { onceEach } from '../core/once.js';
 import { decodeText } from '../documents/decode.js';
 import { assignmentPart } from '../judge/code-prompt.js';
 import { codeQuestion, type Work } from '../judge/code-question.js';
-import { withoutComments } from '../judge/listing.js';
 import type { Question } from '../judge/question.js';
 import { findSteering } from '../judge/steering.js';
 import { textQuestion } from '../judge/text-question.js';
@@ -30,8 +29,6 @@ import type { Intake } from './intake.js';
 
 export interface Prepared {
   question: Question;
-  /** The student's part of the query, where the item takes passages. */
-  query?: string;
   steering?: string;
 }
 
@@ -92,14 +89,13 @@ export async function gatherMaterial(
     const facts = [`Compiler: ${await compilerFacts(intake.project(program))}`, ...results].join('\n');
     const files = sourcesOf(program);
     const texts = new Map([...files, ['the file names', [...files.keys()].join('\n')], ['the test results', facts]]);
-    const query = [...files].map(([path, source]) => redactor.code(withoutComments(path, source))).join('\n');
-    return { files, facts, redactor, query, steering: findSteering(texts, courseText) };
+    return { files, facts, redactor, steering: findSteering(texts, courseText) };
   });
 
   async function prepareCode(item: Item<'judge'>): Promise<Prepared | Outcome> {
     const work = await workOn(item.program);
     const question = codeQuestion(assignment, item, work);
-    return 'state' in question ? question : { question, query: work.query, steering: work.steering };
+    return 'state' in question ? question : { question, steering: work.steering };
   }
 
   async function prepareText(item: Item<'text'>): Promise<Prepared | Outcome> {
@@ -119,8 +115,7 @@ export async function gatherMaterial(
     const setting = { feedback: assignment.feedback, background: assignmentPart(assignment, item.statement), redactor };
     const question = textQuestion(item.id, item, found.text, setting);
     if ('state' in question) return question;
-    const query = item.prompt === undefined ? redactor.prose(found.text) : undefined;
-    return { question, query, steering: findSteering(new Map([['the answer', found.text]]), courseText) };
+    return { question, steering: findSteering(new Map([['the answer', found.text]]), courseText) };
   }
 
   return {

@@ -42,11 +42,11 @@ export function capOn(assignment: Assignment, record: SubmissionRecord, history:
   const isGradedAgain = scope === 'all' && kept.work && isSameWork(kept.work, record) && items.some(hasChanged);
   const wait = hours && timeSpan(((attempts.at(-max) ?? 0) + hours * HOUR_MS - time) / 60_000);
   const notice = [
-    `You have used your ${plural(max, scope === 'all' ? 'graded submission' : 'model-graded submission')}${hours ? ` in ${plural(hours, 'hour')}` : ''}.`,
+    `You have used your ${scope === 'all' ? plural(max, 'graded submission') : `${plural(max, 'submission')} with full feedback`}${hours ? ` in ${plural(hours, 'hour')}` : ''}.`,
     scope === 'all'
       ? 'This one does not count, and you keep your last complete grade.'
-      : 'The tests ran, and the other items keep their last complete grade.',
-    ...(wait ? [`You can submit again in ${wait}.`] : []),
+      : 'This one was tested as usual. The items that a language model grades keep your earlier grade.',
+    ...(wait ? [`You can ${scope === 'all' ? 'submit' : 'get full feedback'} again in ${wait}.`] : []),
   ].join(' ');
 
   function keptFor(item: Item) {

@@ -35,8 +35,8 @@ export function itemFeedback(scored: ScoredItem, type: Criterion['type'], model:
   }
   const stakes = {
     normal: '',
-    bonus: `This is a bonus of up to ${worth}.`,
-    penalty: `Missing this item costs up to ${worth}.`,
+    bonus: `This is a bonus of up to ${plural(worth, 'point')}.`,
+    penalty: `Missing this item costs up to ${plural(worth, 'point')}.`,
   };
   const isPreview = model.provider === 'local' && finding.state === 'graded' && finding.judgment;
   const remarks = [
@@ -60,7 +60,7 @@ export function overview(assignment: Assignment, grade: Grade): Block[] {
     grade.lateness && lateNotice(grade.lateness),
     ...grade.adjustments.map(adjustmentNotice),
     items.some((scored) => stateOf(scored) === 'pending') &&
-      'Your score is provisional: some items are pending, and have no points yet.',
+      'Your score is provisional and may change: some items have not been graded yet.',
     hidden.length > 0 &&
       `Some items are hidden at first, and count toward your total too. The subtotals leave out ${plural(hidden.length, 'item')}, worth ${plural(toCents(hidden.reduce((sum, { worth }) => sum + worth, 0)), 'point')}.`,
     isPreview &&
@@ -95,7 +95,7 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
 
 export function lateNotice({ days, minutes, share, waived }: Lateness): string {
   const counting = minutes
-    ? ` It came ${timeSpan(minutes)} after it was due, and every 24 hours or part of them count as a day.`
+    ? ` It came ${timeSpan(minutes)} after it was due. Each 24 hours, or part of 24 hours, counts as one day.`
     : '';
   const outcome =
     waived === undefined

@@ -79,7 +79,7 @@ test.each([[['runs']], [[]]])(
     const past = await upload('a', 3, code('hi'));
     expect([past.score, past.output, server.requests.length]).toEqual([
       10,
-      expect.stringContaining('1 model-graded submission'),
+      expect.stringContaining('1 submission with full feedback'),
       1,
     ]);
     expect((await upload('a', 12, code('hi'))).score).toBe(5);

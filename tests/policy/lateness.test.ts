@@ -42,5 +42,5 @@ test('a late day that spans a change of the clocks shows how it was counted', as
     args,
     files: { 'metadata.json': metadata },
   });
-  expect(results.output).toMatch(/2 days late.* 24 hours and 31 minutes after it was due, and every 24 hours or part/);
+  expect(results.output).toMatch(/2 days late.* 24 hours and 31 minutes after it was due. Each 24 hours/);
 });
