@@ -2,13 +2,10 @@
 
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
 import type { Plan } from '../class/regrade.js';
-import type { Exchange } from '../core/exchange.js';
 import { sha256 } from '../core/hash.js';
-import type { SubmissionRecord } from '../core/record.js';
 import { DATA_BLOCK_RULE } from '../judge/data-block.js';
 import { judge } from '../judge/judge.js';
 import { textQuestion } from '../judge/text-question.js';
-import { memoryFrom } from '../pipeline/answers.js';
 import { secondsFor } from '../pipeline/assess.js';
 import { Assessment, NO_PRIOR } from '../pipeline/assessment.js';
 import { takeIn } from '../pipeline/intake.js';
@@ -50,25 +47,20 @@ export function baselineOf(assignment: Assignment): Pick<Plan, 'assignment' | 'm
     },
     async method(_, submission, services, prior = NO_PRIOR) {
       const intake = await takeIn(assignment, submission.path, services.sandbox);
-      const { record: start } = new Assessment(assignment, submission, intake, services, prior);
-      const record: SubmissionRecord = { ...start, flags: [], findings: new Map() };
+      const { record, asker } = new Assessment(assignment, submission, intake, services, prior);
+      record.flags = [];
+      record.findings.clear();
       const { wholeWork, redactor } = await gatherMaterial(assignment, submission.people, intake, () => undefined);
       const question = textQuestion(item.id, item, wholeWork(), {
         feedback: assignment.feedback,
         background: '',
         redactor,
       });
-      const onExchange = (exchange: Exchange) => record.exchanges.push(exchange);
       record.seconds.asking = await secondsFor(async () => {
-        const asker = {
-          ...services,
-          memory: memoryFrom(prior),
-          votes: 1,
-          maxAttempts: assignment.model.max_attempts,
-          onExchange,
-        };
         const [finding] =
-          'state' in question ? [{ ...question, id: item.id, key: '' }] : await judge([question], asker);
+          'state' in question
+            ? [{ ...question, id: item.id, key: '' }]
+            : await judge([question], { ...asker, votes: 1 });
         if (finding) record.findings.set(item.id, { ...finding, definition });
       });
       return record;

@@ -6,10 +6,10 @@ import { isSameSubmission } from '../assignment/overrides.js';
 import { deadlineIn } from '../core/deadline.js';
 import { messageOf } from '../core/errors.js';
 import { type SubmissionRecord, workOf } from '../core/record.js';
-import { carriedMemory } from '../gradescope/carry.js';
+import { carriedStore } from '../gradescope/carry.js';
 import type { Metadata } from '../gradescope/metadata.js';
 import { findReviewed, REVIEWED_FOLDER } from '../gradescope/reviewed.js';
-import { ANSWERS_FOLDER, memoryIn } from '../pipeline/answers.js';
+import { ANSWERS_FOLDER, storeIn } from '../pipeline/answers.js';
 import { assess } from '../pipeline/assess.js';
 import { emptyRecord } from '../pipeline/assessment.js';
 import { identify } from '../pipeline/intake.js';
@@ -62,8 +62,8 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
   }
 
   // Gradescope's containers keep nothing, so a zip has no cache.
-  const cache = assignment.packed ? [] : [memoryIn(join(assignment.folder, ANSWERS_FOLDER))];
-  const answers = request.cache ? [...cache, carriedMemory(metadata.verdicts)] : [];
+  const cache = assignment.packed ? [] : [storeIn(join(assignment.folder, ANSWERS_FOLDER))];
+  const answers = request.cache ? [...cache, carriedStore(metadata.verdicts)] : [];
   const options = {
     secrets: [path, ...request.secrets],
     sandbox: request.sandbox,

@@ -12,7 +12,7 @@ import { decodeText } from '../documents/decode.js';
 import { judge } from '../judge/judge.js';
 import { findSteering } from '../judge/steering.js';
 import { textQuestion } from '../judge/text-question.js';
-import { combinedMemory, memoryIn } from '../pipeline/answers.js';
+import { combinedStore, storeIn } from '../pipeline/answers.js';
 import { answerText } from '../submission/answer-text.js';
 import { makeRedactor } from '../submission/redact.js';
 import { findSection } from '../submission/sections/find.js';
@@ -87,11 +87,11 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
   const settings = await readSettings({}, options);
   const deadline = deadlineIn(settings.deadlineSeconds, options.signal);
   const chat = chatFor({ settings, progress: SILENT });
-  const memory = combinedMemory(options.cache ? [memoryIn(options.cache)] : []);
+  const store = combinedStore(options.cache ? [storeIn(options.cache)] : []);
   const [outcome] =
     'state' in question
       ? [question]
-      : await judge([question], { chat, deadline, memory, votes, maxAttempts: maxRetry }).finally(deadline.release);
+      : await judge([question], { chat, deadline, store, votes, maxAttempts: maxRetry }).finally(deadline.release);
   options.signal?.throwIfAborted();
 
   const review = [outcome?.review, findSteering(new Map([['the answer', found.text]]), course)]

@@ -1,13 +1,12 @@
 /** Proposes criteria from the statement and the solution. What can be tried on the solution is, before it is offered. */
+
 import { Document, isMap, isSeq } from 'yaml';
 import * as z from 'zod';
 import { type Assignment, type IoCase, type Item, type ItemDetails, itemsOf } from '../assignment/assignment.js';
 import { DEFAULT_LIMITS } from '../assignment/run-settings.js';
 import { checkRule } from '../checks/rule.js';
-import { GraderFault, UsageError } from '../core/errors.js';
-import { judge } from '../judge/judge.js';
-import type { Question } from '../judge/question.js';
-import { parseReply } from '../judge/reply.js';
+import { UsageError } from '../core/errors.js';
+import { askForProposal } from '../judge/proposal.js';
 import type { Services } from '../pipeline/assessment.js';
 import { takeIn } from '../pipeline/intake.js';
 import type { Project } from '../toolchain/project.js';
@@ -118,27 +117,10 @@ export async function draft(
 }
 
 async function propose(assignment: Assignment, statement: string, services: Services): Promise<Proposal> {
-  const { $schema: _, ...schema } = z.toJSONSchema(Proposal);
   const code = [...assignment.solution].map(([path, source]) => `File ${path}\n${source}`).join('\n\n');
-  // The judge keeps text, so the proposal travels as its reason.
-  const question: Question = {
-    id: 'draft',
-    system: SYSTEM,
-    material: [`# The statement\n${statement}`, `# The solution\n${code}`],
-    task: 'Propose the rubric.',
-    form: () => ({ schema, grammar: schema }),
-    read: (reply) => ({
-      verdict: '',
-      reason: JSON.stringify(parseReply(Proposal, reply)),
-      advice: '',
-      evidence: [],
-      passages: [],
-    }),
-    conclude: (judgment) => ({ state: 'graded', fraction: 0, feedback: [], judgment }),
-  };
-  const [finding] = await judge([question], { ...services, votes: 1, maxAttempts: assignment.model.max_attempts });
-  if (finding?.state !== 'graded') throw new GraderFault(`No draft could be made. ${finding?.review}`);
-  return JSON.parse(finding.judgment?.reason ?? '');
+  const material = [`# The statement\n${statement}`, `# The solution\n${code}`];
+  const prompt = { id: 'draft', system: SYSTEM, material, task: 'Propose the rubric.' };
+  return (await askForProposal(prompt, Proposal, { ...services, maxAttempts: assignment.model.max_attempts })).proposal;
 }
 
 /** An input on which the solution fails is one that the statement does not allow. */

@@ -9,10 +9,10 @@ import { naturalOrder, writeJsonAtomically } from '../core/files.js';
 import { pending } from '../core/finding.js';
 import type { Progress } from '../core/progress.js';
 import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
-import { carriedMemory } from '../gradescope/carry.js';
+import { carriedStore } from '../gradescope/carry.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import type { MeteredChat } from '../model/budget.js';
-import { ANSWERS_FOLDER, memoryIn, writeOnly } from '../pipeline/answers.js';
+import { ANSWERS_FOLDER, storeIn, writeOnly } from '../pipeline/answers.js';
 import { assess } from '../pipeline/assess.js';
 import { emptyRecord, type Services } from '../pipeline/assessment.js';
 import { finalize } from '../policy/finalize.js';
@@ -99,10 +99,10 @@ export async function assessEntry(
   before: Student | undefined,
   services: Omit<ClassServices, 'chat'> & Pick<Services, 'chat'>,
 ): Promise<SubmissionRecord> {
-  const journal = memoryIn(join(out, entry.name, JOURNAL), true);
+  const journal = storeIn(join(out, entry.name, JOURNAL), true);
   // The verdicts that the student saw come before those that the cache happens to hold.
   const shared =
-    reuse === 'all' ? [carriedMemory(entry.verdicts), memoryIn(join(assignment.folder, ANSWERS_FOLDER))] : [];
+    reuse === 'all' ? [carriedStore(entry.verdicts), storeIn(join(assignment.folder, ANSWERS_FOLDER))] : [];
   const earlier = before && reuse !== 'none' ? recordOf(before.audit) : undefined;
   const prior = {
     records: earlier ? [earlier] : [],

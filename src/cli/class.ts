@@ -21,8 +21,8 @@ export interface ClassFlags extends CommonFlags {
   sandbox: boolean;
 }
 
-const DEFAULT_JOBS = 24;
-const DEFAULT_CONCURRENCY = 128;
+const DEFAULT_JOBS = 48;
+const DEFAULT_CONCURRENCY = 192;
 /** A submission also waits its turn for the CPUs and for the provider. */
 const DEFAULT_DEADLINE = 3600;
 

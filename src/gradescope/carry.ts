@@ -9,7 +9,7 @@ import * as z from 'zod';
 import type { Finding } from '../core/finding.js';
 import { Judgment } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
-import type { Memory } from '../judge/judge.js';
+import type { AnswerStore } from '../judge/judge.js';
 
 export const SealedVerdict = z.object({ id: z.coerce.string(), key: z.string(), sealed: z.string() });
 export type SealedVerdict = z.infer<typeof SealedVerdict>;
@@ -28,7 +28,7 @@ export function carryOf(
     : earlier.find((entry) => entry.id === id);
 }
 
-export function carriedMemory(entries: readonly SealedVerdict[]): Memory {
+export function carriedStore(entries: readonly SealedVerdict[]): AnswerStore {
   return {
     async recall(key) {
       const sealed = entries.find((entry) => entry.key === sha256(key))?.sealed;

@@ -9,21 +9,21 @@ import { type Asker, type Batch, converse, openExchange } from './conversation.j
 import type { Question } from './question.js';
 
 /** What is kept of a question that was answered. */
-export interface Remembered {
+export interface StoredAnswer {
   judgment: Judgment;
   exchanges: Exchange[];
   /** It comes from an earlier pass of the same run, and so still counts toward that run's cost. */
   isFromThisRun?: boolean;
 }
 
-export interface Memory {
-  recall(key: string): Promise<Remembered | undefined>;
-  keep(key: string, answer: Remembered): Promise<void>;
+export interface AnswerStore {
+  recall(key: string): Promise<StoredAnswer | undefined>;
+  keep(key: string, answer: StoredAnswer): Promise<void>;
 }
 
 export interface Judge extends Asker {
   votes: number;
-  memory?: Memory;
+  store?: AnswerStore;
   /** The questions that may get a stored answer, but must not be put to the model. They may get no finding. */
   notToAsk?: ReadonlySet<string>;
   onExchange?(exchange: Exchange): void;
@@ -48,7 +48,7 @@ export async function judge(questions: readonly Question[], services: Judge): Pr
 }
 
 async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
-  const { memory, notToAsk } = services;
+  const { store, notToAsk } = services;
   const keysFor = (request: unknown[]) => (id: string) => hashOf([id, request, services.chat.identity, services.votes]);
   const keyOf = keysFor(
     batch.map((each) => [each.system, each.material, each.task, each.retrieval?.key, each.form([]).schema]),
@@ -62,16 +62,16 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
       formerly?.schema,
     ]),
   );
-  const remembered = await Promise.all(
+  const stored = await Promise.all(
     batch.map(
-      async ({ id, formerly }) => (await memory?.recall(keyOf(id))) ?? (formerly && memory?.recall(formerKeyOf(id))),
+      async ({ id, formerly }) => (await store?.recall(keyOf(id))) ?? (formerly && store?.recall(formerKeyOf(id))),
     ),
   );
   const [first, ...others] = batch.filter(({ id }) => !notToAsk?.has(id));
-  const isAnswered = batch.every(({ id }, index) => remembered[index] || notToAsk?.has(id));
+  const isAnswered = batch.every(({ id }, index) => stored[index] || notToAsk?.has(id));
   const asked = first && !isAnswered ? await askBatch([first, ...others], services) : undefined;
 
-  const earlierExchanges = remembered.flatMap((earlier) =>
+  const earlierExchanges = stored.flatMap((earlier) =>
     (earlier?.exchanges ?? []).map(
       (exchange): Exchange => (earlier?.isFromThisRun ? exchange : { ...exchange, reused: true }),
     ),
@@ -82,10 +82,10 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
   for (const exchange of distinct) services.onExchange?.(exchange);
   const findings = await Promise.all(
     batch.map(async (question, index) => {
-      const earlier = remembered[index]?.judgment;
+      const earlier = stored[index]?.judgment;
       if (!earlier && notToAsk?.has(question.id)) return [];
       const judgment = earlier ?? decide(question, asked?.ballots ?? [], services.votes);
-      if (judgment && !earlier) await memory?.keep(keyOf(question.id), { judgment, exchanges: asked?.exchanges ?? [] });
+      if (judgment && !earlier) await store?.keep(keyOf(question.id), { judgment, exchanges: asked?.exchanges ?? [] });
       const outcome = judgment ? conclude(question, judgment) : pending(asked?.failure ?? '');
       const finding = { ...outcome, id: question.id, key: keyOf(question.id) };
       services.onFinding?.(finding);

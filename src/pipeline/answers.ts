@@ -7,7 +7,7 @@ import { Exchange } from '../core/exchange.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { Judgment } from '../core/finding.js';
 import type { SubmissionRecord } from '../core/record.js';
-import type { Memory } from '../judge/judge.js';
+import type { AnswerStore } from '../judge/judge.js';
 import type { Prior } from './assessment.js';
 
 /** Beside the rubric. */
@@ -16,7 +16,7 @@ export const ANSWERS_FOLDER = '.rubricate/answers';
 const Entry = z.object({ version: z.literal(1), judgment: Judgment, exchanges: z.array(Exchange) });
 
 /** A cache that cannot be read or written costs a call, and never a grade. */
-export function memoryIn(folder: string, isFromThisRun = false): Memory {
+export function storeIn(folder: string, isFromThisRun = false): AnswerStore {
   const pathOf = (key: string) => join(folder, `${key}.json`);
   return {
     async recall(key) {
@@ -30,11 +30,11 @@ export function memoryIn(folder: string, isFromThisRun = false): Memory {
   };
 }
 
-export const memoryFrom = ({ records, answers }: Prior): Memory =>
-  combinedMemory([...records.map(memoryOf), ...answers]);
+export const storeFrom = ({ records, answers }: Prior): AnswerStore =>
+  combinedStore([...records.map(storeOf), ...answers]);
 
 /** The answers in an earlier record of the same run. */
-function memoryOf({ findings, summary, exchanges }: SubmissionRecord): Memory {
+function storeOf({ findings, summary, exchanges }: SubmissionRecord): AnswerStore {
   return {
     async recall(key) {
       const finding = [...findings.values(), summary].find((each) => each?.key === key);
@@ -47,20 +47,20 @@ function memoryOf({ findings, summary, exchanges }: SubmissionRecord): Memory {
 }
 
 /** For when every question is to be asked afresh, and still not lost. */
-export const writeOnly = (memory: Memory): Memory => ({ ...memory, recall: async () => undefined });
+export const writeOnly = (store: AnswerStore): AnswerStore => ({ ...store, recall: async () => undefined });
 
 /** Recalls from the first that knows, and keeps in all. */
-export function combinedMemory(memories: readonly Memory[]): Memory {
+export function combinedStore(stores: readonly AnswerStore[]): AnswerStore {
   return {
     async recall(key) {
-      for (const memory of memories) {
-        const answer = await memory.recall(key);
+      for (const store of stores) {
+        const answer = await store.recall(key);
         if (answer) return answer;
       }
       return undefined;
     },
     async keep(key, answer) {
-      await Promise.all(memories.map((memory) => memory.keep(key, answer)));
+      await Promise.all(stores.map((store) => store.keep(key, answer)));
     },
   };
 }

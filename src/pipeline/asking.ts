@@ -6,11 +6,10 @@ import { causeOfFailure } from '../core/errors.js';
 import { type Outcome, pending, prose } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { secretsOf } from '../judge/advice.js';
-import { type Judge, judge } from '../judge/judge.js';
+import { judge } from '../judge/judge.js';
 import type { Question } from '../judge/question.js';
 import { summaryQuestion } from '../judge/summary.js';
 import { findingsOf } from '../policy/findings.js';
-import { memoryFrom } from './answers.js';
 import type { Assessment } from './assessment.js';
 import { gatherMaterial, type Material } from './material.js';
 
@@ -20,8 +19,8 @@ const AFTER_DUE: Outcome = {
 };
 
 export async function askAll(assessment: Assessment): Promise<void> {
-  const { assignment, submission, intake, services, prior, record, settled } = assessment;
-  const { chat, deadline } = services;
+  const { assignment, submission, intake, services, record, settled } = assessment;
+  const { deadline } = services;
   const isBeforeDue = Date.now() < (submission.history.due ?? 0);
   const material = await gatherMaterial(assignment, submission.people, intake, findingsOf(assignment, record));
 
@@ -61,10 +60,8 @@ export async function askAll(assessment: Assessment): Promise<void> {
     if ('state' in question) assessment.add({ ...question, id: item.id, key: '' });
     else questions.push(question);
   }
-  const { votes, max_attempts: maxAttempts } = assignment.model;
-  const onExchange: Judge['onExchange'] = (exchange) => record.exchanges.push(exchange);
-  const asker = { chat, deadline, memory: memoryFrom(prior), maxAttempts, onExchange };
-  await judge(questions, { ...asker, votes, notToAsk: settled, onFinding: assessment.add });
+  const { asker } = assessment;
+  await judge(questions, { ...asker, votes: assignment.model.votes, notToAsk: settled, onFinding: assessment.add });
   assessment.keepEarlier(settled);
 
   const closing = assignment.feedback.summary && closingQuestion(assessment, material);

@@ -1,11 +1,12 @@
 /** One submission while it is being assessed: what the phases are given, and the record that they fill. */
+
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
 import type { Deadline } from '../core/deadline.js';
 import { type Finding, skipped } from '../core/finding.js';
 import { VERSION } from '../core/installation.js';
 import { type History, isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
 import { decodeText } from '../documents/decode.js';
-import type { Memory } from '../judge/judge.js';
+import type { AnswerStore, Judge } from '../judge/judge.js';
 import type { Chat } from '../model/chat.js';
 import { settledItems } from '../policy/finalize.js';
 import { findingsOf, isUpToDate } from '../policy/findings.js';
@@ -13,6 +14,7 @@ import { unmetRequirement } from '../policy/requires.js';
 import type { Sandbox } from '../sandbox/run.js';
 import type { Person } from '../submission/identity.js';
 import type { Retriever } from '../textbook/retriever.js';
+import { storeFrom } from './answers.js';
 import type { Intake } from './intake.js';
 
 export interface Submission {
@@ -39,7 +41,7 @@ export interface Services {
 /** Earlier work. Whatever it comes from, a finding is reused only where its key matches. */
 export interface Prior {
   records: readonly SubmissionRecord[];
-  answers: readonly Memory[];
+  answers: readonly AnswerStore[];
   /** Staff have been through the records, so their verdicts on this work stand, whichever model gave them. */
   isReviewed?: boolean;
 }
@@ -107,6 +109,19 @@ export class Assessment {
   isReady(item: Item): boolean {
     const unmet = unmetRequirement(itemsOf(this.assignment), item, findingsOf(this.assignment, this.record));
     return !unmet && this.intake.selectionFor(item).files.size > 0;
+  }
+
+  /** Asks the model, unless the answer is stored, and notes each exchange in the record. */
+  get asker(): Omit<Judge, 'votes'> {
+    const { chat, deadline } = this.services;
+    const onExchange: Judge['onExchange'] = (exchange) => this.record.exchanges.push(exchange);
+    return {
+      chat,
+      deadline,
+      store: storeFrom(this.prior),
+      maxAttempts: this.assignment.model.max_attempts,
+      onExchange,
+    };
   }
 
   /** The rubric may leave every question for the model until after the due date. */

@@ -1,23 +1,19 @@
 /** Asks the model for repairs and for failing inputs. It sees only what the student can, and only a run decides. */
+
 import * as z from 'zod';
 import type { Item } from '../assignment/assignment.js';
 import { blankComments } from '../core/c-text.js';
-import { GraderFault } from '../core/errors.js';
-import type { Exchange } from '../core/exchange.js';
 import type { LineEdit } from '../core/repair.js';
 import { excerpt } from '../core/text.js';
 import { DATA_BLOCK_RULE, dataBlock } from '../judge/data-block.js';
-import { judge } from '../judge/judge.js';
 import { renderFiles, showFiles } from '../judge/listing.js';
-import type { Question } from '../judge/question.js';
-import { parseReply } from '../judge/reply.js';
+import { askForProposal } from '../judge/proposal.js';
 import { findingsOf } from '../policy/findings.js';
 import { goalOf } from '../policy/repair.js';
 import { sourcesOf } from '../toolchain/mutation/edit.js';
 import { readable } from '../toolchain/mutation/line-edits.js';
 import { SLIPS, type Slip } from '../toolchain/mutation/slips.js';
 import type { Project } from '../toolchain/project.js';
-import { memoryFrom } from './answers.js';
 import type { Assessment } from './assessment.js';
 import { gatherMaterial } from './material.js';
 
@@ -36,40 +32,16 @@ const Repairs = z.object({
 const Inputs = z.object({ inputs: z.array(z.string()) });
 
 async function propose<Reply extends z.ZodType>(
-  { assignment, services, prior, record }: Assessment,
+  assessment: Assessment,
   id: string,
   parts: readonly string[],
   Reply: Reply,
 ): Promise<z.output<Reply>> {
-  const { $schema: _, ...schema } = z.toJSONSchema(Reply);
-  // The proposal travels as a verdict's reason, so that it is stored and carried as a verdict is.
-  const question: Question = {
-    id,
-    system: SYSTEM,
-    material: parts,
-    task: '',
-    form: () => ({ schema, grammar: schema }),
-    read: (data) => ({
-      verdict: '',
-      reason: JSON.stringify(parseReply(Reply, data)),
-      advice: '',
-      evidence: [],
-      passages: [],
-    }),
-    conclude: (judgment) => ({ state: 'graded', fraction: 0, feedback: [], judgment }),
-  };
-  const onExchange = (exchange: Exchange) => record.exchanges.push(exchange);
-  const asker = {
-    ...services,
-    memory: memoryFrom(prior),
-    votes: 1,
-    maxAttempts: assignment.model.max_attempts,
-    onExchange,
-  };
-  const [finding] = await judge([question], asker);
-  if (finding?.state !== 'graded') throw new GraderFault(finding?.review);
+  const { record } = assessment;
+  const prompt = { id, system: SYSTEM, material: parts, task: '' };
+  const { proposal, finding } = await askForProposal(prompt, Reply, assessment.asker);
   record.proposals = [...(record.proposals ?? []), finding];
-  return Reply.parse(JSON.parse(finding.judgment?.reason ?? ''));
+  return proposal;
 }
 
 async function workIn({ assignment, submission, intake, record }: Assessment, project: Project, statement = '') {

@@ -16,7 +16,7 @@ import { decodeText } from '../documents/decode.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { costOf } from '../model/budget.js';
 import { type Chat, estimateTokens } from '../model/chat.js';
-import { ANSWERS_FOLDER, memoryIn } from '../pipeline/answers.js';
+import { ANSWERS_FOLDER, storeIn } from '../pipeline/answers.js';
 import { askAll } from '../pipeline/asking.js';
 import { Assessment, type Services } from '../pipeline/assessment.js';
 import { takeIn } from '../pipeline/intake.js';
@@ -247,7 +247,7 @@ async function askAgain(
     for (const [path, text] of sources.filter(([path]) => staysInside(path)))
       await fs.outputFile(join(scratch.path, path.replace(/\.(pdf|docx)$/i, '.txt')), text);
     const intake = await takeIn(assignment, scratch.path, services.sandbox);
-    const prior = { records: [], answers: [memoryIn(join(assignment.folder, ANSWERS_FOLDER))] };
+    const prior = { records: [], answers: [storeIn(join(assignment.folder, ANSWERS_FOLDER))] };
     const assessment = new Assessment(
       assignment,
       { path: scratch.path, people, history: { attempts: [] } },

@@ -131,7 +131,7 @@ test.each([[{ requests: 2 }], [{ tokens: 700 }]])('the rate %j holds the third r
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   onTestFinished(() => clock.mockRestore());
   const limiter = new RateLimiter(rate);
-  const admit = (seconds) => limiter.admit({ messages: [], deadline: deadlineIn(seconds) });
+  const admit = (seconds) => limiter.admit(300, deadlineIn(seconds).signal);
   await Promise.all([admit(60), admit(60)]);
   clock.mockReturnValue(59_000);
   await expect(admit(0.05)).rejects.toThrow();
