@@ -23,13 +23,13 @@ const LOCKING = {
 /** `change` may be called again, if an editor saves the file meanwhile: an editor takes no lock. */
 export async function changeOverrides(folder: string, change: (text: string) => string): Promise<void> {
   const path = join(folder, OVERRIDES_FILE);
-  const read = async () => ((await fs.pathExists(path)) ? fs.readFile(path) : Buffer.alloc(0));
+  const read = () => (fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0));
   const release = await lock(path, LOCKING);
   try {
     for (;;) {
-      const bytes = await read();
+      const bytes = read();
       const text = change(decodeText(bytes));
-      if (!bytes.equals(await read())) continue;
+      if (!bytes.equals(read())) continue;
       return await writeAtomically(path, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
     }
   } finally {

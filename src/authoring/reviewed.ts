@@ -3,7 +3,7 @@ import type { Assignment } from '../assignment/assignment.js';
 import { WHOLE, whileLocked } from '../class/lock.js';
 import { gradeOf, mayBeOutOfDate, rescore } from '../class/rescore.js';
 import { studentsIn } from '../class/run.js';
-import { refuseForeignSheet, writeSheet } from '../class/sheet.js';
+import { isSheetBehind, refuseForeignSheet, writeSheet } from '../class/sheet.js';
 import { UsageError } from '../core/errors.js';
 import type { Files } from '../core/files.js';
 import type { Progress } from '../core/progress.js';
@@ -17,7 +17,7 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
   const byPath = new Map<string, ReviewedWork>();
   const compilers = new Set<string>();
   const unfinished: string[] = [];
-  let [count, isSheetOld] = [0, false];
+  let [count, isSheetOld] = [0, isSheetBehind(run, assignment)];
   for await (const student of studentsIn(run)) {
     const { name, audit, people } = student;
     const grade = gradeOf(assignment, student);

@@ -1,6 +1,9 @@
 /** A run's grades.csv and report.html. */
+
 import { join } from 'node:path';
+import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
+import { OVERRIDES_FILE } from '../assignment/overrides.js';
 import { writeAtomically } from '../core/files.js';
 import { refuseToOverwrite } from '../core/own-files.js';
 import { classPage, embedded } from '../report/class/class-page.js';
@@ -15,6 +18,12 @@ import { namesIn, studentsIn } from './run.js';
 export async function refuseForeignSheet(run: string): Promise<void> {
   await refuseToOverwrite(join(run, 'grades.csv'), 'sheet');
   await refuseToOverwrite(join(run, 'report.html'), 'page');
+}
+
+/** As after a review that was killed between a decision and the sheet. */
+export function isSheetBehind(run: string, { folder }: Pick<Assignment, 'folder'>): boolean {
+  const timeOf = (path: string) => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return timeOf(join(folder, OVERRIDES_FILE)) > timeOf(join(run, 'report.html'));
 }
 
 export const writeCsv = (run: string, rows: readonly Row[]) =>

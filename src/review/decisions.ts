@@ -36,7 +36,7 @@ export class Decisions {
 
   /** The same array for as long as the file is the same. */
   async read(): Promise<Override[]> {
-    return this.parse((await fs.pathExists(this.path)) ? decodeText(await fs.readFile(this.path)) : '');
+    return this.parse(fs.existsSync(this.path) ? decodeText(fs.readFileSync(this.path)) : '');
   }
 
   async add(decisions: readonly Override[]): Promise<void> {

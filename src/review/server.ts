@@ -64,7 +64,8 @@ export async function serve(session: Session, lessons: Lessons, port = 0): Promi
     const route = `${request.method} ${pathname}`;
     if (route === 'GET /') return [200, classPage(session.assignment.title ?? 'Review')];
     if (route === 'GET /class') return [200, await inTurn(async () => session.update(since))];
-    if (route === 'GET /student') return [200, await inTurn(() => session.detail(searchParams.get('name') ?? ''))];
+    if (route === 'GET /student')
+      return [200, await session.mutex.runExclusive(() => session.detail(searchParams.get('name') ?? ''))];
     const action = pathname.slice(1) as Action;
     if (request.method !== 'POST' || !Object.hasOwn(Requests, action)) return [404, 'There is no such page.'];
     if (!(Number(request.headers['content-length']) <= 4 * MEGABYTE)) return [413, 'The request is too large.'];

@@ -8,8 +8,8 @@ import { loadAssignment } from '../assignment/load.js';
 import { bareName, type Override } from '../assignment/overrides.js';
 import { auditView, readAudits, startAudit } from '../class/audit-sample.js';
 import { assignmentForRun, gradeOf } from '../class/rescore.js';
-import { readStudent, studentsIn } from '../class/run.js';
-import { writeCsv, writeSheet } from '../class/sheet.js';
+import { CLASS_FILE, readStudent, studentsIn } from '../class/run.js';
+import { isSheetBehind, writeCsv, writeSheet } from '../class/sheet.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { hashOf } from '../core/hash.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
@@ -49,7 +49,7 @@ export class Session {
 
   /** Grades the whole run from its records. */
   async load(): Promise<void> {
-    const stamp = await this.stampOfFiles();
+    const stamp = this.stampOfFiles();
     const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
     const decisions = new Decisions(assignment);
     await assignmentForRun({ ...assignment, overrides: await decisions.read() }, this.run);
@@ -62,11 +62,12 @@ export class Session {
     this.audits = await readAudits(this.run);
     this.stamp = stamp;
     this.loadedAt = ++this.version;
+    if (isSheetBehind(this.run, assignment)) this.writeSoon();
   }
 
   /** A new example changes no grade, so the run need not be loaded again. */
   async followExamples(): Promise<void> {
-    this.stamp = await this.stampOfFiles();
+    this.stamp = this.stampOfFiles();
     const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
     this.assignment = { ...assignment, overrides: this.assignment.overrides };
   }
@@ -74,7 +75,7 @@ export class Session {
   /** Takes in what a person, another server or a regrade has written meanwhile. */
   async refresh(): Promise<void> {
     try {
-      if ((await this.stampOfFiles()) !== this.stamp) await this.load();
+      if (this.stampOfFiles() !== this.stamp) await this.load();
       await this.followOverrides();
       this.problem = undefined;
     } catch (error) {
@@ -137,14 +138,14 @@ export class Session {
     return rowOf({ ...student, audit }, this.assignment);
   }
 
-  /** A regrade ends by writing the class's file anew. */
-  private async stampOfFiles(): Promise<string> {
-    const times = [this.rubricPath, join(this.run, '.class.json')].map(
+  /** It changes with the rubric, and when a regrade or a rescore starts or ends. */
+  private stampOfFiles(): string {
+    const times = [this.rubricPath, join(this.run, CLASS_FILE)].map(
       (path) => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs,
     );
-    const isBusy = (await fs.readdir(this.run)).some(
-      (name) => name.startsWith('.busy-') && !name.includes(`-${process.pid}-`),
-    );
+    const isBusy = fs
+      .readdirSync(this.run)
+      .some((name) => name.startsWith('.busy-') && !name.includes(`-${process.pid}-`));
     return [...times, isBusy].join(' ');
   }
 

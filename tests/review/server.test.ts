@@ -58,7 +58,7 @@ test.each([
   await servers[1].call('decide', decision('s0'));
   await Promise.all(servers.map(({ stop }) => stop('SIGKILL')));
 
-  await run('rescore', 'run');
+  await run('pack', '--grades', 'run', '--no-check');
   expect((await rows()).map(({ total }) => total)).toEqual(['10', '2.5', '7.5', '2.5', '5', '6']);
   const saved = await read(folder, 'overrides.yaml');
   expect([saved, parse(saved).find((entry) => entry.submission === 's1').feedback]).toEqual([
