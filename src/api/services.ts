@@ -5,7 +5,7 @@ import type { Services } from '../pipeline/assessment.js';
 import type { OpenSandbox } from '../sandbox/sandbox.js';
 import { sandboxFor } from './sandbox.js';
 import type { Setup } from './setup.js';
-import { searchesTextbook, textbookFor } from './textbook.js';
+import { needsTextbook, textbookFor } from './textbook.js';
 
 interface Options {
   /** Paths that student code must not reach, besides the assignment's. */
@@ -36,7 +36,7 @@ export async function withServices<Result>(
   const { index, retriever } = textbookFor(setup, signal);
   try {
     if (options.checkFirst && programsOf(setup.assignment).length > 0) await sandbox.ready().catch(ignoreOurFault);
-    if (options.checkFirst && searchesTextbook(setup.assignment)) await index().catch(ignoreOurFault);
+    if (options.checkFirst && needsTextbook(setup.assignment)) await index().catch(ignoreOurFault);
     return await work({ sandbox, retriever, signal });
   } finally {
     end();

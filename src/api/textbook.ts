@@ -3,7 +3,7 @@ import { once } from '../core/once.js';
 import type { Models } from '../textbook/indexing.js';
 import type { Setup } from './setup.js';
 
-export { needsTextbook as searchesTextbook } from '../textbook/queries.js';
+export { needsTextbook } from '../textbook/queries.js';
 
 /** Nothing of the textbook's is loaded until it is needed. */
 export function textbookFor({ assignment, settings, progress }: Setup, signal: AbortSignal) {

@@ -12,7 +12,7 @@ import { decodeText } from '../documents/decode.js';
 import { judge } from '../judge/judge.js';
 import { findSteering } from '../judge/steering.js';
 import { textQuestion } from '../judge/text-question.js';
-import { combinedStore, storeIn } from '../pipeline/answers.js';
+import { storeIn } from '../pipeline/answers.js';
 import { answerText } from '../submission/answer-text.js';
 import { makeRedactor } from '../submission/redact.js';
 import { findSection } from '../submission/sections/find.js';
@@ -87,7 +87,7 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
   const settings = await readSettings({}, options);
   const deadline = deadlineIn(settings.deadlineSeconds, options.signal);
   const chat = chatFor({ settings, progress: SILENT });
-  const store = combinedStore(options.cache ? [storeIn(options.cache)] : []);
+  const store = options.cache ? storeIn(options.cache) : undefined;
   const [outcome] =
     'state' in question
       ? [question]

@@ -18,17 +18,20 @@ const SECONDS_FOR_A_REPLY = 2;
 /** The closing comment cannot be built without the verdicts. */
 export const SUMMARY_TOKENS = { input: 600, output: 300 };
 
+/** Sends nothing, and adds to `calls` what each request would take. */
+export const dryChat = ({ identity }: Chat, calls: Estimate['tokens'][]): Chat => ({
+  identity,
+  async complete(request) {
+    calls.push(estimateTokens(request));
+    throw new GraderFault('This is a dry run.');
+  },
+});
+
 export async function estimate(plan: Plan, entries: readonly Entry[], services: ClassServices): Promise<Estimate> {
   const { model, feedback } = plan.assignment;
   const sample = entries.filter((_, index) => index % Math.ceil(entries.length / SAMPLE) === 0);
   const calls: Estimate['tokens'][] = [];
-  const chat: Chat = {
-    identity: services.chat.identity,
-    async complete(request) {
-      calls.push(estimateTokens(request));
-      throw new GraderFault('This is a dry run.');
-    },
-  };
+  const chat = dryChat(services.chat, calls);
   const started = performance.now();
   for (const entry of sample) {
     const asked = calls.length;

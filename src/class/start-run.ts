@@ -6,8 +6,8 @@ import { isSameSubmission } from '../assignment/overrides.js';
 import { bindOverrides } from '../assignment/overrides-file.js';
 import { UsageError } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
-import { refuseToOverwrite } from '../core/own-files.js';
 import { isSameWork, workOf } from '../core/record.js';
+import { refuseForeignGradeFiles } from '../gradescope/grade-files.js';
 import { identify } from '../pipeline/intake.js';
 import type { Student } from '../report/class/student.js';
 import { recordsNamed } from './rescore.js';
@@ -19,10 +19,7 @@ import { refuseForeignSheet } from './sheet.js';
 export async function startRun(run: string, assignment: Assignment, roster: Roster): Promise<Assignment> {
   const names = roster.entries.map(({ name }) => name);
   await refuseForeignSheet(run);
-  for (const name of names) {
-    await refuseToOverwrite(join(run, name, 'results.json'), 'results');
-    await refuseToOverwrite(join(run, name, 'audit.json'), 'audit');
-  }
+  for (const name of names) await refuseForeignGradeFiles(join(run, name));
   const number = /assignment_(\d+)_export/.exec(`${basename(roster.folder)} ${basename(roster.path)}`)?.[1];
   const own: ClassFile = { version: 1, path: relative(run, roster.path), assignment: number, names };
   const difference = await findDifference(run, own, assignment, roster.entries);

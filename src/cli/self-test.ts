@@ -4,7 +4,7 @@ import fs from 'fs-extra';
 import { gradeOne } from '../api/grade.js';
 import { withServices } from '../api/services.js';
 import type { Setup } from '../api/setup.js';
-import { searchesTextbook } from '../api/textbook.js';
+import { needsTextbook } from '../api/textbook.js';
 import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
 import { SANITIZERS_FOUND } from '../assignment/packed.js';
@@ -28,7 +28,7 @@ import { compilerVersion } from '../toolchain/version.js';
 export async function selfTest(setup: Setup): Promise<void> {
   const { assignment, settings, progress } = setup;
   const toolchain = await withServices(setup, { sandbox: true }, async ({ sandbox, retriever }) => {
-    if (searchesTextbook(assignment)) await retriever();
+    if (needsTextbook(assignment)) await retriever();
     return programsOf(assignment).length > 0 ? tryToolchain(sandbox, assignment) : undefined;
   });
   if (toolchain) await rehearse(setup);

@@ -5,7 +5,7 @@ import fs from 'fs-extra';
 import { chatFor } from '../api/chat.js';
 import { readSettings } from '../api/settings.js';
 import type { Setup } from '../api/setup.js';
-import { searchesTextbook, textbookFor } from '../api/textbook.js';
+import { needsTextbook, textbookFor } from '../api/textbook.js';
 import { GraderFault } from '../core/errors.js';
 import { INSTALLATION } from '../core/installation.js';
 import { PROVIDERS } from '../core/providers.js';
@@ -57,7 +57,7 @@ await runAndExit(async () => {
 /** Downloads come first, outside the grader's deadline. What fails here fails again there, and is reported with its items. */
 async function prepareLocal(setup: Setup): Promise<Record<string, string>> {
   const { assignment, progress } = setup;
-  if (searchesTextbook(assignment))
+  if (needsTextbook(assignment))
     await textbookFor(setup, new AbortController().signal)
       .index()
       .catch(() => undefined);

@@ -12,6 +12,9 @@ export const isCSource = (path: string): boolean => /\.(c|cpp|cc|cxx)$/.test(pat
 /** A source or a header, of C or C++. */
 export const isCFile = (path: string): boolean => /\.[ch]$/.test(path) || isCppFile(path);
 
+/** A PDF or a Word file, whose bytes are not its text. */
+export const isDocument = (path: string): boolean => /\.(pdf|docx)$/i.test(path);
+
 export function staysInside(path: string): boolean {
   return path !== '' && !posix.isAbsolute(path) && !path.split('/').includes('..');
 }

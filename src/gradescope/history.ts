@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { type History, KeptItem, Origin } from '../core/record.js';
 import { SealedVerdict } from './carry.js';
 
-const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+/** A field that is odd counts as absent. */
+export const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 
 const Test = z.object({
   score: z.number(),

@@ -5,9 +5,8 @@ import * as z from 'zod';
 import { messageOf, UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
 import type { Person } from '../submission/identity.js';
-import { type Past, pastOf } from './history.js';
+import { optional, type Past, pastOf } from './history.js';
 
-const optional = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const text = optional(z.union([z.string(), z.number().transform(String)]));
 const time = optional(z.string().transform(Date.parse).pipe(z.number()));
 const dates = optional(z.object({ due_date: time }));

@@ -62,6 +62,7 @@ export function resultsOf(
 
   function testOf(scored: ScoredItem, criterion: Criterion): TestResult {
     const { item, kept, override } = scored;
+    const verdict = isVisible(item) ? undefined : verdictOn(item.id);
     const isAsBefore = grade.cap?.scope === 'all' && !override && kept?.output_format === FORMAT_NAMES[format];
     return {
       number: scored.number,
@@ -77,7 +78,7 @@ export function resultsOf(
       extra_data: {
         id: item.id,
         state: stateOf(scored),
-        ...(!isVisible(item) && verdictOn(item.id) && { verdict: verdictOn(item.id) }),
+        ...(verdict && { verdict }),
         ...(hasCap && {
           credit: creditOf(scored),
           judged: lastVerdict(assignment, grade, scored),

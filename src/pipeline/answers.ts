@@ -50,7 +50,7 @@ function storeOf({ findings, summary, exchanges }: SubmissionRecord): AnswerStor
 export const writeOnly = (store: AnswerStore): AnswerStore => ({ ...store, recall: async () => undefined });
 
 /** Recalls from the first that knows, and keeps in all. */
-export function combinedStore(stores: readonly AnswerStore[]): AnswerStore {
+function combinedStore(stores: readonly AnswerStore[]): AnswerStore {
   return {
     async recall(key) {
       for (const store of stores) {

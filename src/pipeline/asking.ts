@@ -21,7 +21,6 @@ const AFTER_DUE: Outcome = {
 export async function askAll(assessment: Assessment): Promise<void> {
   const { assignment, submission, intake, services, record, settled } = assessment;
   const { deadline } = services;
-  const isBeforeDue = Date.now() < (submission.history.due ?? 0);
   const material = await gatherMaterial(assignment, submission.people, intake, findingsOf(assignment, record));
 
   async function retrievalFor(item: Item<'judge' | 'text'>): Promise<Question['retrieval']> {
@@ -39,7 +38,7 @@ export async function askAll(assessment: Assessment): Promise<void> {
   }
 
   async function questionFor(item: Item<'judge' | 'text'>): Promise<Question | Outcome> {
-    if (assignment.model.when === 'after_due' && isBeforeDue) return AFTER_DUE;
+    if (!assessment.mayAsk) return AFTER_DUE;
     const prepared = await material.prepare(item);
     if ('state' in prepared) return prepared;
     const { question, steering } = prepared;

@@ -1,4 +1,5 @@
 import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
+import { isDocument } from '../core/files.js';
 import type { SubmissionRecord } from '../core/record.js';
 import { percent } from '../core/text.js';
 import { needsRepair } from '../policy/repair.js';
@@ -51,7 +52,7 @@ export async function assess(
 
 async function addDocuments({ intake, record }: Assessment): Promise<void> {
   for (const [path, bytes] of intake.selections.flatMap(({ files }) => [...files])) {
-    if (!/\.(pdf|docx)$/i.test(path) || record.sources.has(path)) continue;
+    if (!isDocument(path) || record.sources.has(path)) continue;
     const { answerText } = await import('../submission/answer-text.js');
     const text = await answerText(path, bytes).catch(() => undefined);
     if (text !== undefined) record.sources.set(path, text);

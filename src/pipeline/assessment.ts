@@ -2,6 +2,7 @@
 
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
 import type { Deadline } from '../core/deadline.js';
+import { isDocument } from '../core/files.js';
 import { type Finding, skipped } from '../core/finding.js';
 import { VERSION } from '../core/installation.js';
 import { type History, isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
@@ -84,9 +85,7 @@ export class Assessment {
     this.record = {
       ...emptyRecord(assignment, services.chat),
       ...intake.identity,
-      sources: new Map(
-        files.flatMap(([path, content]) => (/\.(pdf|docx)$/i.test(path) ? [] : [[path, decodeText(content)]])),
-      ),
+      sources: new Map(files.flatMap(([path, content]) => (isDocument(path) ? [] : [[path, decodeText(content)]]))),
       notes: [...new Set(items.map(intake.selectionFor).flatMap(({ problems, notes }) => [...problems, ...notes]))],
       flags: items.flatMap((item) => {
         const { isAmbiguous, problems } = intake.selectionFor(item);

@@ -1,12 +1,14 @@
 /** Tries new wording or examples for one item on the whole class. Nothing changes until staff keep the result. */
+
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import PQueue from 'p-queue';
 import { type Assignment, isJudged, isMeasured, itemsOf } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
+import { dryChat } from '../class/estimate.js';
 import { deadlineIn } from '../core/deadline.js';
-import { GraderFault, UsageError } from '../core/errors.js';
-import type { Exchange } from '../core/exchange.js';
+import { UsageError } from '../core/errors.js';
+import { type Exchange, sumTokens, type Tokens } from '../core/exchange.js';
 import { staysInside } from '../core/files.js';
 import type { Finding } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
@@ -15,7 +17,7 @@ import { makeScratch } from '../core/scratch.js';
 import { decodeText } from '../documents/decode.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { costOf } from '../model/budget.js';
-import { type Chat, estimateTokens } from '../model/chat.js';
+import type { Chat } from '../model/chat.js';
 import { ANSWERS_FOLDER, storeIn } from '../pipeline/answers.js';
 import { askAll } from '../pipeline/asking.js';
 import { Assessment, type Services } from '../pipeline/assessment.js';
@@ -75,18 +77,14 @@ export class Lessons {
     const { assignment, item } = await this.prepare(draft);
     const groups = this.groupsFor(item);
     const sample = groups.filter((_, index) => index % Math.ceil(groups.length / ESTIMATE_SAMPLE) === 0);
-    const sums = { requests: 0, input: 0, output: 0 };
-    const complete: Chat['complete'] = async (request) => {
-      const { input, output } = estimateTokens(request);
-      Object.assign(sums, { requests: sums.requests + 1, input: sums.input + input, output: sums.output + output });
-      throw new GraderFault('This is a dry run.');
-    };
-    await this.askGroups(assignment, sample, (chat) => ({ identity: chat.identity, complete }));
+    const calls: Tokens[] = [];
+    await this.askGroups(assignment, sample, (chat) => dryChat(chat, calls));
+    const sums = sumTokens(calls);
     const scaled = (amount: number) => Math.round((amount * groups.length) / Math.max(1, sample.length));
     const tokens = { input: scaled(sums.input), output: scaled(sums.output) };
     const { price } = assignment.model;
     return {
-      requests: scaled(sums.requests),
+      requests: scaled(calls.length),
       tokens: tokens.input + tokens.output,
       cost: price && costOf(tokens, price),
     };

@@ -1,3 +1,4 @@
+import { isDocument } from '../core/files.js';
 import { decodeText } from '../documents/decode.js';
 import { type DocumentPart, UnreadableDocument } from '../documents/document.js';
 import { readWholeDocument } from '../documents/read.js';
@@ -7,7 +8,7 @@ const FRONT_MATTER = /^---\n(?=[\w-]+:)[\s\S]*?\n(---|\.\.\.)\n/;
 
 /** A student's document as Markdown-like text. Rejects with an UnreadableDocument. */
 export async function answerText(name: string, bytes: Buffer): Promise<string> {
-  if (/\.(pdf|docx)$/i.test(name)) {
+  if (isDocument(name)) {
     const parts = await readWholeDocument(name, bytes);
     return parts
       .filter(({ text, boilerplate }) => !(boilerplate && PAGE_NUMBER.test(text)))

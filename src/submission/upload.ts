@@ -1,10 +1,11 @@
 /** Lists what a student handed in, a folder, a zip or one file, without reading more than is needed. */
+
 import { basename, join, parse, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { fromBufferPromise } from 'yauzl';
 import { messageOf, UsageError } from '../core/errors.js';
-import { naturalOrder, staysInside } from '../core/files.js';
+import { isDocument, naturalOrder, staysInside } from '../core/files.js';
 import { hashOf, sha256 } from '../core/hash.js';
 import { MEGABYTE } from '../core/limits.js';
 import { once } from '../core/once.js';
@@ -93,7 +94,7 @@ class Lister {
     if (/\.zip$/i.test(path) && zipDepth < UPLOAD_LIMITS.zipDepth) return this.addZip(path, read, zipDepth + 1);
     if (OTHER_ARCHIVE.test(path)) this.notes.push(`${path} was not opened. Hand in the files themselves, or a zip.`);
     const readWithinLimit = async () => {
-      const most = /\.(pdf|docx)$/i.test(path) ? UPLOAD_LIMITS.documentMegabytes : UPLOAD_LIMITS.fileMegabytes;
+      const most = isDocument(path) ? UPLOAD_LIMITS.documentMegabytes : UPLOAD_LIMITS.fileMegabytes;
       if (size > most * MEGABYTE)
         throw new UploadRefused(`${path} is larger than the limit of ${most} MB for one file.`);
       return read().catch((error) => {

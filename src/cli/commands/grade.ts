@@ -4,7 +4,7 @@ import fs from 'fs-extra';
 import { gradeOne } from '../../api/grade.js';
 import { writeAtomically } from '../../core/files.js';
 import { refuseToOverwrite } from '../../core/own-files.js';
-import { writeGradeFiles } from '../../gradescope/grade-files.js';
+import { refuseForeignGradeFiles, writeGradeFiles } from '../../gradescope/grade-files.js';
 import { NO_METADATA, readMetadata } from '../../gradescope/metadata.js';
 import { previewPage } from '../../gradescope/preview.js';
 import { resultsOf } from '../../gradescope/results.js';
@@ -42,8 +42,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (page) await refuseToOverwrite(page, 'page');
   if (flags.out) {
     await fs.ensureDir(flags.out);
-    await refuseToOverwrite(join(flags.out, 'results.json'), 'results');
-    await refuseToOverwrite(join(flags.out, 'audit.json'), 'audit');
+    await refuseForeignGradeFiles(flags.out);
   }
   const secrets = [flags.out ?? [], flags.metadata ?? []].flat();
   const grade = await gradeOne(setup, { ...flags, path, metadata, secrets, signal: interruption() });

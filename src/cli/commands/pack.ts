@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import fs from 'fs-extra';
 import type { Settings } from '../../api/settings.js';
 import type { Setup } from '../../api/setup.js';
-import { searchesTextbook, textbookFor } from '../../api/textbook.js';
+import { needsTextbook, textbookFor } from '../../api/textbook.js';
 import { isJudged, itemsOf } from '../../assignment/assignment.js';
 import { messageOf, UsageError } from '../../core/errors.js';
 import { MEGABYTE } from '../../core/limits.js';
@@ -87,7 +87,7 @@ async function prepareTextbook(setup: Setup): Promise<void> {
   try {
     await textbookFor(setup, new AbortController().signal).index();
   } catch (error) {
-    if (searchesTextbook(setup.assignment)) throw error;
+    if (needsTextbook(setup.assignment)) throw error;
     setup.progress.note(`Warning: the textbook's index is not up to date. ${messageOf(error)}`);
   }
 }

@@ -101,7 +101,7 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
       isOverridden: isOverridden(entry),
       comment: entry.override?.feedback,
       // A key hashes all that the test or the model saw. Past a cap, the grade is not for this work.
-      twin: sha256(entry.key || (audit.cap ? name : (audit.hashes.work ?? work ?? name))).slice(0, 16),
+      twin: sha256(entry.key || (audit.cap ? name : (work ?? name))).slice(0, 16),
       shape: item && shapeFor(item.kind === 'judge' ? item.program : item),
       hasAdvice: Boolean(judgment?.advice || judgment?.answer?.criteria.some(({ message }) => message)),
       hasEvidence: Boolean(judgment?.evidence.length || judgment?.answer?.criteria.some(({ quote }) => quote)),
