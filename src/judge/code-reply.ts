@@ -8,7 +8,7 @@ import { citationOf, type Passage } from '../textbook/passage.js';
 import { verify } from './evidence.js';
 import { isOwnWork, type ShownFile } from './listing.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
-import { findLevel, parseReply, Sure } from './reply.js';
+import { findLevel, needsEvidence, parseReply, Sure } from './reply.js';
 
 const MOST_QUOTES = 3;
 const TEXT: JsonSchema = { type: 'string' };
@@ -66,7 +66,7 @@ export function readReply(
       `Quote ${index + 1} is blank, or is not in the student's code. Copy one line exactly, or leave that quote out.`,
     );
   });
-  if (level.credit > 0 && !item.absence && !verified.some((each) => each.isOwnWork)) {
+  if (needsEvidence(item.levels, level) && !item.absence && !verified.some((each) => each.isOwnWork)) {
     throw new InvalidReply(`The verdict "${level.name}" needs "evidence": quote a line that the student wrote.`);
   }
   const distinct = new Map(verified.map(({ evidence }) => [`${evidence.file}:${evidence.line}`, evidence]));

@@ -25,3 +25,8 @@ export function findLevel(levels: readonly Level[], verdict: string): Level {
   if (level) return level;
   throw new InvalidReply(`"verdict" must be one of ${JSON.stringify(levels.map(({ name }) => name))}.`);
 }
+
+/** The lowest level may carry credit too, and work that earns only that may have nothing to quote. */
+export function needsEvidence(levels: readonly Level[], { credit }: Level): boolean {
+  return credit === 1 || levels.some((other) => other.credit < credit);
+}

@@ -7,7 +7,7 @@ import { type JsonSchema, ONE_SENTENCE } from '../model/chat.js';
 import { comparable, findQuote } from './answer-quote.js';
 import { dataBlock } from './data-block.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
-import { findLevel, parseReply, Sure } from './reply.js';
+import { findLevel, needsEvidence, parseReply, Sure } from './reply.js';
 
 const LONGEST_REMINDER = 2000;
 const TEXT: JsonSchema = { type: 'string' };
@@ -109,7 +109,7 @@ function coverRubric(
     const pass = level ? level.credit === 1 : result.pass;
     if (pass === undefined) throw new InvalidReply(`"pass" for "${name}" must be true or false.`);
     const quote = findQuote(result.quote, answer);
-    if (!quote && (level ? level.credit > 0 : pass)) {
+    if (!quote && (level ? needsEvidence(levels, level) : pass)) {
       const fault = findQuote(result.quote, reference)
         ? "is from the instructor's answer, which the student did not write"
         : "is blank, or is not in the student's answer";

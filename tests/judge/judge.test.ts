@@ -117,6 +117,16 @@ test('after max_attempts the item is pending, and the tests still count', async 
   expect(stdout).toMatch(/^For staff to review:\n- names: The model gave no valid reply in 2 attempts/);
 });
 
+test('the lowest level needs no quote, even where it carries credit', async () => {
+  const levels = [
+    { name: 'clear', credit: 1 },
+    { name: 'tried', credit: 0.2 },
+  ];
+  const server = await endpoint(() => verdict('tried', '', { evidence: [] }));
+  const { items } = await grade([ask('names', { levels })], CODE, { env: server.env });
+  expect(items.names).toMatchObject({ state: 'graded', score: 2 });
+});
+
 test('an absence needs no quote, and an unmet requirement no call', async () => {
   const server = await endpoint(() => verdict('met', '', { evidence: [] }));
   const { items } = await grade(

@@ -46,6 +46,18 @@ test("weights and levels count, and scoring: model takes the model's score", asy
   expect((await gradeText(() => HALF, undefined, { ...ITEM, scoring: 'model' })).item.score).toBe(9);
 });
 
+test('the lowest level needs no quote, even where it carries credit', async () => {
+  const levels = [
+    { name: 'full', credit: 1 },
+    { name: 'vague', credit: 0.6 },
+    { name: 'tried', credit: 0.2 },
+  ];
+  const item = { ...ITEM, rubric: { bound: { ask: 'Linear.', levels } } };
+  const unquoted = (verdict) => gradeText(() => reply(result('bound', false, { verdict })), undefined, item);
+  expect((await unquoted('tried')).item).toMatchObject({ state: 'graded', score: 2 });
+  expect((await unquoted('vague')).item.state).toBe('pending');
+});
+
 test.each([
   ['a criterion left out', reply(result('bound', true))],
   ['a criterion twice', reply(result('bound', true), result('bound', true))],
