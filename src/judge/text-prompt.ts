@@ -11,7 +11,7 @@ export function textInstructions({ criteria, scoring }: WrittenTask, language: s
   ];
   return [
     'Check the written answer against each criterion on its own, as a fair teacher would. Judge the meaning: an answer that is right in other words, in fewer words or by another route counts in full. Forgive a slip of spelling or notation where the idea is clearly right, unless the criterion is about that. What is wrong, missing or beside the point does not count. Reply in JSON:',
-    `- criteria: for each, its "name"; a short "quote" copied exactly from between the student-work tags, or "" if nothing there bears on it; a short "message" to the student ("you") on whether that meets it; and ${decisions.join(', or else ')}.`,
+    `- criteria: for each, its "name"; a "quote" of the student's few words that bear most on it, copied exactly from between the student-work tags; a short "message" to the student ("you") on whether that meets it; and ${decisions.join(', or else ')}.`,
     ...(scoring === 'model'
       ? ['- pass: whether the answer as a whole is right.', '- score: from 0 to 1, how good it is as a whole.']
       : []),
