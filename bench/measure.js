@@ -26,7 +26,8 @@ function peakMegabytes(pid) {
 /** The seconds that a command takes, on the clock and of CPU, and its peak memory. */
 export async function measure(file, args, options) {
   const cpuBefore = cpuOfChildren();
-  const running = execa(file, args, options);
+  // With that variable, Node 20 reads every certificate at each start.
+  const running = execa(file, args, { ...options, env: { ...options?.env, NODE_EXTRA_CA_CERTS: undefined } });
   // Forking this process is no part of the command's time.
   const started = performance.now();
   let megabytes = 0;

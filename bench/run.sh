@@ -5,8 +5,7 @@
 set -eu
 case ${1:-} in
   *.ts) ;;
-  # With that variable, Node 20 reads every certificate at each start.
-  *) exec env -u NODE_EXTRA_CA_CERTS node bench/speed.js "$@" ;;
+  *) exec node bench/speed.js "$@" ;;
 esac
 script=node_modules/.cache/bench.mjs
 npx esbuild "$1" --bundle --packages=external --platform=node --format=esm --log-level=warning --outfile="$script"
