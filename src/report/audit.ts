@@ -166,7 +166,8 @@ export const historyOf = ({ history, lateness }: Audit, name: string): History =
 
 export type AuditedFinding = Audit['findings'][number];
 
-export const isOpen = (entry: AuditedFinding): boolean => stateOf({ ...entry, finding: entry }) === 'pending';
+export const stateIn = (entry: AuditedFinding): Finding['state'] => stateOf({ ...entry, finding: entry });
+export const isOpen = (entry: AuditedFinding): boolean => stateIn(entry) === 'pending';
 export const creditIn = (entry: AuditedFinding): number => creditOf({ ...entry, finding: entry });
 
 /** With their texts in place. With `id`, only those about that item. */

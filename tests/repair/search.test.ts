@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { rubricOf, workspace } from '../support/cli.js';
 import { deploy } from '../support/gradescope.js';
+import { review } from '../support/review.js';
 import { cases, HIDDEN, main, regraded, SAMPLES, sum } from './course.js';
 
 const linesOf = ({ audit }) => audit.repair?.edits.map(({ line, after }) => `${line}: ${after.trim()}`);
@@ -95,6 +96,11 @@ test('gives back a share of each test, and follows the rubric without a compiler
   // Another limit is another search, and until then the items keep their own points.
   const stale = await rescored({ credit: 1, max_tokens: 3 });
   expect([stale.results.score, stale.items.hidden.state, stale.items.lucky.state]).toEqual([5, 'pending', 'graded']);
+  const server = await review(course.folder);
+  const { whole } = await server.call('class');
+  const { cells } = whole.students.find(({ name }) => name === 'bound');
+  expect(cells[whole.items.findIndex(({ id }) => id === 'hidden')].state).toBe('pending');
+  await server.stop();
   await course.regrade();
   expect((await course.of('bound')).results.score).toBe(8);
 });

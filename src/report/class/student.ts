@@ -5,7 +5,7 @@ import { onceEach } from '../../core/once.js';
 import { workOf } from '../../core/record.js';
 import { isFailure, toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
-import { type Audit, creditIn, isOpen } from '../audit.js';
+import { type Audit, creditIn, isOpen, stateIn } from '../audit.js';
 import { hasOverrides, isOverridden } from '../marks.js';
 import { shapeOf } from './sources.js';
 
@@ -91,7 +91,7 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
       max: entry.max_score,
       credit: isOpen(entry) ? undefined : creditIn(entry),
       kind: entry.kind,
-      state: entry.override ? 'graded' : entry.state,
+      state: stateIn(entry),
       verdict: judgment?.verdict,
       judged: entry.state === 'graded' && judgment ? entry.fraction : undefined,
       sure: judgment?.sure,
