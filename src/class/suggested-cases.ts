@@ -26,7 +26,7 @@ const Suggestion = z.object({
   unnoticed: z.array(z.string()),
 });
 export type Suggestion = z.infer<typeof Suggestion>;
-const Stored = z.object({ key: z.string(), suggestions: z.array(Suggestion) });
+const Stored = z.object({ version: z.literal(1), key: z.string(), suggestions: z.array(Suggestion) });
 
 type Catch = Omit<Suggestion, 'path'> & { input: string };
 
@@ -102,7 +102,7 @@ async function suggestFor(
     );
     suggestions.push({ path: pathOf(number, 'in'), catches, unnoticed });
   }
-  if (stored || suggestions.length > 0) await writeJsonAtomically(index, { key, suggestions });
+  if (stored || suggestions.length > 0) await writeJsonAtomically(index, { version: 1, key, suggestions });
   return suggestions;
 }
 
