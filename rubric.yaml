@@ -56,6 +56,7 @@ criteria:
         ask: The work is split into functions that each do one thing.
         weight: 2
         requires: [{ id: samples, min: 0.5 }]
+        show_tests: false # style does not depend on the tests' results
         examples:
           - { file: assignment/examples/monolith.c, verdict: unmet, why: Everything happens in main. }
 
@@ -67,12 +68,14 @@ criteria:
         title: Named constants
         ask: "Array sizes are named constants (#define or enum), not bare numbers."
         requires: [{ id: samples, min: 0.5 }]
+        show_tests: false
       - id: comments
         kind: judge
         title: Comments
         ask: Each function other than main has a comment above it that states its purpose.
         comments: true
         requires: [{ id: samples, min: 0.5 }]
+        show_tests: false
         levels:
           - { name: all, credit: 1, when: Every such function has one. }
           - { name: some, credit: 0.5, when: "Some have one, and some do not." }
@@ -86,6 +89,7 @@ criteria:
         title: No repeated work
         ask: Loops do not repeat work whose result cannot change, such as calling strlen in the loop's condition.
         requires: [{ id: samples, min: 0.5 }]
+        show_tests: false
 
   - name: Reflection
     points: 2

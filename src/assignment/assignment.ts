@@ -76,3 +76,11 @@ export const programsOf = (assignment: Pick<Assignment, 'criteria'>): Program[] 
     itemsOf(assignment).flatMap((item) => (item.kind === 'text' || item.kind === 'staff' ? [] : item.program)),
   ),
 ];
+
+/** The checks whose results the model is told with an item. Hidden ones are not, so that it has nothing of theirs to give away. */
+export function checksShownWith(assignment: Pick<Assignment, 'criteria'>, item: Item): Item<MeasuredKind>[] {
+  if (item.kind !== 'judge' || !item.showTests) return [];
+  return itemsOf(assignment)
+    .filter(isMeasured)
+    .filter((check) => isVisible(check) && check.program === item.program && check.kind !== 'compile');
+}

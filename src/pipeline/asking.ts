@@ -18,7 +18,8 @@ const AFTER_DUE: Outcome = {
   feedback: [prose('This item is graded once, after the due date.')],
 };
 
-export async function askAll(assessment: Assessment): Promise<void> {
+/** `beforeComment` resolves once the visible checks have their findings. */
+export async function askAll(assessment: Assessment, beforeComment?: Promise<void>): Promise<void> {
   const { assignment, submission, intake, services, record, settled } = assessment;
   const { deadline } = services;
   const material = await gatherMaterial(assignment, submission.people, intake, findingsOf(assignment, record));
@@ -63,6 +64,7 @@ export async function askAll(assessment: Assessment): Promise<void> {
   await judge(questions, { ...asker, votes: assignment.model.votes, notToAsk: settled, onFinding: assessment.add });
   assessment.keepEarlier(settled);
 
+  await beforeComment;
   const closing = assignment.feedback.summary && closingQuestion(assessment, material);
   if (!closing) return;
   // The student does not see the comment once staff or the cap have settled an item that it speaks of.

@@ -8,7 +8,7 @@ import { citeTextbook } from './citing.js';
 import { takeIn } from './intake.js';
 import { startMeasuring } from './measuring.js';
 
-/** Measures, asks while the hidden tests run, and then looks for a repair. It ends by the deadline, and whatever fails on our side leaves its items pending. */
+/** Measures, asks while the tests that no question needs run, and then looks for a repair. It ends by the deadline, and whatever fails on our side leaves its items pending. */
 export async function assess(
   assignment: Assignment,
   submission: Submission,
@@ -35,7 +35,7 @@ export async function assess(
   const isOpen = ({ id }: { id: string }) => !record.findings.has(id) && !(reviewed && settled.has(id));
   if (judged.some((item) => isOpen(item) && assessment.isReady(item))) {
     const { askAll } = await import('./asking.js');
-    record.seconds.asking = await secondsFor(() => askAll(assessment));
+    record.seconds.asking = await secondsFor(() => askAll(assessment, measuring.beforeComment));
   }
   record.seconds.measuring = await measured;
   await citeTextbook(assessment);

@@ -2,10 +2,9 @@
 
 import {
   type Assignment,
+  checksShownWith,
   type Item,
   isJudged,
-  isMeasured,
-  isVisible,
   itemsOf,
   type Program,
   programsOf,
@@ -16,7 +15,7 @@ import { type Finding, type Outcome, pending, prose, skipped } from '../core/fin
 import { onceEach } from '../core/once.js';
 import { decodeText } from '../documents/decode.js';
 import { assignmentPart } from '../judge/code-prompt.js';
-import { codeQuestion, type Work } from '../judge/code-question.js';
+import { codeQuestion } from '../judge/code-question.js';
 import type { Question } from '../judge/question.js';
 import { findSteering } from '../judge/steering.js';
 import { textQuestion } from '../judge/text-question.js';
@@ -77,25 +76,20 @@ export async function gatherMaterial(
     course: courseText,
   });
 
-  /** Hidden items tell the model nothing, so that it has nothing of theirs to give away. */
-  const workOn = onceEach(async (program: Program): Promise<Work & Omit<Prepared, 'question'>> => {
-    const checks = items
-      .filter(isMeasured)
-      .filter((item) => isVisible(item) && item.program === program && item.kind !== 'compile');
-    const results = checks.flatMap((check) => {
-      const finding = findingOf(check);
-      return finding?.state === 'graded' ? `Check "${check.title}": ${finding.facts}` : [];
-    });
-    const facts = [`Compiler: ${await compilerFacts(intake.project(program))}`, ...results].join('\n');
+  const steeringIn = onceEach((program: Program) => {
     const files = sourcesOf(program);
-    const texts = new Map([...files, ['the file names', [...files.keys()].join('\n')], ['the test results', facts]]);
-    return { files, facts, redactor, steering: findSteering(texts, courseText) };
+    const texts = new Map([...files, ['the file names', [...files.keys()].join('\n')]]);
+    return onceEach((facts: string) => findSteering(new Map([...texts, ['the test results', facts]]), courseText));
   });
 
   async function prepareCode(item: Item<'judge'>): Promise<Prepared | Outcome> {
-    const work = await workOn(item.program);
-    const question = codeQuestion(assignment, item, work);
-    return 'state' in question ? question : { question, steering: work.steering };
+    const results = checksShownWith(assignment, item).flatMap((check) => {
+      const finding = findingOf(check);
+      return finding?.state === 'graded' ? `Check "${check.title}": ${finding.facts}` : [];
+    });
+    const facts = [`Compiler: ${await compilerFacts(intake.project(item.program))}`, ...results].join('\n');
+    const question = codeQuestion(assignment, item, { files: sourcesOf(item.program), facts, redactor });
+    return 'state' in question ? question : { question, steering: steeringIn(item.program)(facts) };
   }
 
   async function prepareText(item: Item<'text'>): Promise<Prepared | Outcome> {

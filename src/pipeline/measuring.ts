@@ -1,6 +1,14 @@
 /** The first phase: the items that need no model. */
 import { Semaphore } from 'async-mutex';
-import { type Item, isJudged, isMeasured, isVisible, itemsOf, type MeasuredKind } from '../assignment/assignment.js';
+import {
+  checksShownWith,
+  type Item,
+  isJudged,
+  isMeasured,
+  isVisible,
+  itemsOf,
+  type MeasuredKind,
+} from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
 import { checkProbe } from '../checks/probe.js';
 import { verdict } from '../checks/tally.js';
@@ -29,14 +37,16 @@ function keyOf(item: Item, { files, problems }: Selection, compiler: string): st
 }
 
 export interface Measuring {
-  /** The visible items, whose results the model is told, and those that a judged item requires. */
+  /** The items that a judged item requires, or whose results the model is told. */
   beforeQuestions: Promise<void>;
+  /** Those, and the visible items, of which the closing comment speaks. */
+  beforeComment: Promise<void>;
   all: Promise<void>;
 }
 
 const lanes = once(concurrentRuns);
 
-/** No more items at a time than there are cores, the visible ones first, so that a deadline costs as few as it can. */
+/** No more items at a time than there are cores, the hidden ones last, so that a deadline costs as few as it can. */
 export function startMeasuring(assessment: Assessment): Measuring {
   const { assignment, services, record, settled } = assessment;
   const items = itemsOf(assignment).filter(isMeasured);
@@ -59,9 +69,12 @@ export function startMeasuring(assessment: Assessment): Measuring {
   }
 
   const every = itemsOf(assignment);
-  const required = every.filter(isJudged).flatMap((item) => requiredBy(every, item));
-  const beforeQuestions = measureEach([...items.filter(isVisible), ...required.filter(isMeasured)]);
-  return { beforeQuestions, all: beforeQuestions.then(() => measureEach(items)) };
+  const awaited = every
+    .filter(isJudged)
+    .flatMap((item) => [...checksShownWith(assignment, item), ...requiredBy(every, item)]);
+  const beforeQuestions = measureEach(items.filter((item) => awaited.includes(item)));
+  const beforeComment = beforeQuestions.then(() => measureEach(items.filter(isVisible)));
+  return { beforeQuestions, beforeComment, all: beforeComment.then(() => measureEach(items)) };
 }
 
 async function reuseOrMeasure(item: Item<MeasuredKind>, assessment: Assessment): Promise<Outcome & { key: string }> {

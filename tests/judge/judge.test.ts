@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { grade, gradeIn, program, write } from '../support/cli.js';
+import { grade, gradeIn, program, rubricate, rubricOf, workspace, write } from '../support/cli.js';
 import { endpoint, verdict } from '../support/endpoint.js';
 
 const CODE = program('int total = 0; // running sum\nputs("hi"); return total;');
@@ -135,6 +135,41 @@ test('an absence needs no quote, and an unmet requirement no call', async () => 
     { env: server.env },
   );
   expect([items.absent.status, items.gated.state, server.requests.length]).toEqual(['passed', 'skipped', 1]);
+});
+
+test('without show_tests, the model is told no result, and a corrected test costs no new verdict', async () => {
+  const server = await endpoint();
+  const items = (expected) => [says('greets', expected), ask('names', { show_tests: false }), ask('results')];
+  const { folder } = await grade(items('bye'), CODE, { env: server.env });
+  await write(folder, { 'rubric.yaml': rubricOf(items('hi')) });
+  await gradeIn(folder, { env: server.env });
+  const asked = server.requests.map(({ prompt }) => [
+    /The (\w+) are good/.exec(prompt)[1],
+    prompt.includes('"greets"'),
+  ]);
+  expect(asked.sort()).toEqual([
+    ['names', false],
+    ['results', true],
+    ['results', true],
+  ]);
+});
+
+test('a question waits only for the checks that it needs, and the closing comment for all the visible ones', async () => {
+  const server = await endpoint();
+  const items = (seconds) => [
+    says('greets', 'hi'),
+    { id: 'slow', kind: 'script', run: `sleep ${seconds}`, limits: { time: 300 } },
+    ask('names', { show_tests: false, requires: ['greets'] }),
+  ];
+  const folder = await workspace({ 'rubric.yaml': rubricOf(items(500)), 'submission/main.c': CODE });
+  const grading = rubricate(['grade', 'submission', '--out', 'out'], { cwd: folder, env: server.env });
+  await expect.poll(() => server.requests, { timeout: 60_000 }).toHaveLength(1);
+  grading.kill('SIGINT');
+  expect([(await grading).exitCode, server.summaries]).toEqual([130, []]);
+
+  await write(folder, { 'rubric.yaml': rubricOf(items(1)) });
+  expect((await gradeIn(folder, { env: server.env })).results.score).toBe(10);
+  expect(server.summaries.map(({ prompt }) => prompt)).toEqual([expect.stringContaining('slow')]);
 });
 
 test('starter code is marked, and earns nothing', async () => {

@@ -12,6 +12,7 @@ export const schema = z.strictObject({
   comments: z.boolean().default(false),
   absence: z.boolean().default(false),
   show_solution: z.boolean().default(false),
+  show_tests: z.boolean().default(true),
   feedback: z.boolean().default(true),
 });
 type Spec = z.output<typeof schema>;
@@ -26,6 +27,7 @@ export interface Details extends Pick<Spec, 'ask' | 'levels' | 'comments' | 'abs
   examples: Example[];
   statement?: string;
   showSolution: boolean;
+  showTests: boolean;
 }
 
 export function load(spec: Spec, { place, files, statement }: ItemContext): Details {
@@ -34,7 +36,7 @@ export function load(spec: Spec, { place, files, statement }: ItemContext): Deta
     verdict,
     why,
   }));
-  return { ...spec, examples, statement, showSolution: spec.show_solution };
+  return { ...spec, examples, statement, showSolution: spec.show_solution, showTests: spec.show_tests };
 }
 
 export function* problems(spec: Spec): Generator<Problem> {
