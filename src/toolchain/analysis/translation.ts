@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { dropDirectives, editSource } from '../../core/c-text.js';
 import { GraderFault } from '../../core/errors.js';
 import type { Files } from '../../core/files.js';
+import { hashOf } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
 import { exitedWith } from '../../sandbox/run.js';
 import { type Location, ownPath } from '../diagnostics.js';
@@ -10,6 +11,7 @@ import { withIncluded } from '../includes.js';
 import type { Language } from '../languages/index.js';
 import { COMPILER_LIMITS } from '../limits.js';
 import type { Project } from '../project.js';
+import type { Compiled } from '../toolchain.js';
 
 export interface TranslatedLine {
   text: string;
@@ -55,13 +57,19 @@ type Translated = { translation?: Translation; isSpare: boolean };
 const translators = new WeakMap<Project, (flags: string) => Promise<Translated[]>>();
 
 function translator(project: Project) {
+  const objects = new Map<string, Promise<Compiled>>();
   const known =
-    translators.get(project) ?? onceEach((flags: string) => translateAll(project, flags.split(' ').filter(Boolean)));
+    translators.get(project) ??
+    onceEach((flags: string) => translateAll(project, flags.split(' ').filter(Boolean), objects));
   translators.set(project, known);
   return known;
 }
 
-async function translateAll(project: Project, extraFlags: readonly string[]): Promise<Translated[]> {
+async function translateAll(
+  project: Project,
+  extraFlags: readonly string[],
+  objects: Map<string, Promise<Compiled>>,
+): Promise<Translated[]> {
   // These directives could pass the student's lines off as somebody else's.
   const disguises = (directive: string) => /^(line\b|\d|pragma\s+GCC\s+system_header)/.test(directive);
   const files = new Map(
@@ -88,15 +96,18 @@ async function translateAll(project: Project, extraFlags: readonly string[]): Pr
   const flags = [...extraFlags, ...LITERAL];
   return Promise.all(
     [...needed, ...includers, ...spare].map(async (unit) => {
-      const [expanded, object] = await Promise.all([
-        project.compile(unit, [...flags, '-E', '-dI'], files),
-        project.compile(unit, [...flags, '-fno-sanitize=all'], files),
-      ]);
       const isSpare = !needed.includes(unit);
-      if (!expanded.output || !object.output) return { isSpare };
-      const symbols = await readSymbols(project, object.output);
+      const expanded = (await project.compile(unit, [...flags, '-E', '-dI'], files)).output?.toString();
+      if (expanded === undefined) return { isSpare };
+      // Flags that leave the text as it was leave its symbols too.
+      const key = hashOf([unit.path, expanded.replace(/^# \d+ ".*\n/gm, '')]);
+      const compiled = objects.get(key) ?? project.compile(unit, [...flags, '-fno-sanitize=all'], files);
+      objects.set(key, compiled);
+      const { output } = await compiled;
+      if (!output) return { isSpare };
+      const symbols = await readSymbols(project, output);
       const translation = {
-        ...readExpanded(expanded.output.toString(), project.own),
+        ...readExpanded(expanded, project.own),
         language: unit.language,
         // What the course's own file calls is not the student's doing.
         symbols: project.own.has(unit.path) ? symbols : [],
@@ -130,7 +141,9 @@ function readExpanded(expanded: string, own: Files<Buffer>): Pick<Translation, '
 const unescapePath = (path: string) => path.replace(/\\(["\\])/g, '$1');
 
 async function readSymbols(project: Project, object: Buffer): Promise<ObjectSymbol[]> {
-  const job = { command: ['nm', '-P', 'unit.o'], files: new Map([['unit.o', object]]), limits: COMPILER_LIMITS };
+  // GNU nm would load every plugin that is installed, and clang's takes ten times as long as the listing.
+  const command = ['nm', ...(process.platform === 'linux' ? ['--plugin', '/dev/null'] : []), '-P', 'unit.o'];
+  const job = { command, files: new Map([['unit.o', object]]), limits: COMPILER_LIMITS };
   const run = await project.sandbox.run(job);
   if (!exitedWith(run, 0)) throw new GraderFault(`nm could not list a compiled file's symbols: ${run.stderr}`);
   return [...run.stdout.toString().matchAll(/^(\S+) (\S)/gm)].map(([, name = '', type = '']) => ({
