@@ -80,6 +80,10 @@ await build({
 });
 await build({ ...FOR_NODE, entryPoints: ['src/cli/boot.ts'], outfile: 'dist/autograder.js', format: 'iife' });
 await build({ ...FOR_AUTOGRADER, entryPoints: { main: 'src/cli/autograder.ts' }, plugins: [onDemand] });
+// esbuild leaves regular expressions unescaped, and a source that is all ASCII is half the size in memory.
+const main = await fs.readFile('dist/autograder/main.cjs', 'utf8');
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+await fs.writeFile('dist/autograder/main.cjs', main.replace(/[\u0080-\uffff]/g, escaped));
 await build({
   ...FOR_AUTOGRADER,
   entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: FOR_AUTOGRADER.alias[name] ?? name, out })),

@@ -1,6 +1,7 @@
 /** What `run_autograder` and `setup.sh` run: `autograder.js ROOT [--packages | --self-test | --no-sandbox]`. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
+import * as z from 'zod';
 import { gradeOne } from '../api/grade.js';
 import { readSettings } from '../api/settings.js';
 import type { Setup } from '../api/setup.js';
@@ -20,6 +21,9 @@ import { interruption, runAndExit } from './exit.js';
 import { TERMINAL } from './progress.js';
 
 const SAVE_INTERVAL_MS = 500;
+
+// Each schema is used once or twice, which does not repay compiling it.
+z.config({ jitless: true });
 
 const [root = '/autograder', flag] = process.argv.slice(2);
 

@@ -15,9 +15,12 @@ const folder = join(dirname(fs.realpathSync(`${process.argv[1]}`)), 'autograder'
 const nodeRequire = process.getBuiltinModule('node:module').createRequire(join(folder, MAIN));
 const loaded = new Map<string, { module: { exports: unknown }; script: Script; cachePath: string }>();
 
+const usesFetch = (name: string) => /openai|groq-sdk/.test(name);
+const usesWebAssembly = (name: string) => usesFetch(name) || name.includes('tree-sitter');
+
 /**
  * The parser and `fetch` use WebAssembly, which V8 would optimise at greater cost than one submission can repay.
- * A changed flag voids the caches made without it, Node's own too, so this waits until a library is needed.
+ * A changed flag voids the caches made without it, Node's own too, so this waits until one of the two is needed.
  */
 function spareOptimiser(): void {
   process.getBuiltinModule('node:v8').setFlagsFromString('--wasm-tiering-budget=2000000000');
@@ -27,7 +30,9 @@ function load(name: string): unknown {
   if (!name.startsWith('./')) return nodeRequire(name);
   const known = loaded.get(name);
   if (known) return known.module.exports;
-  if (name !== MAIN && !isSelfTest) spareOptimiser();
+  // This loads Node's fetch while its cache holds.
+  if (usesFetch(name)) new Headers();
+  if (usesWebAssembly(name) && !isSelfTest) spareOptimiser();
   const filename = join(folder, name);
   const source = fs.readFileSync(filename);
   // V8 ignores a cache from another version of itself, but of the source it checks only the length.
@@ -47,8 +52,9 @@ function load(name: string): unknown {
 
 /** At the end, a cache also holds the functions that were compiled only when they were called. */
 function writeCaches(): void {
-  for (const [name, { script, cachePath }] of loaded) {
-    if (name !== MAIN) spareOptimiser();
+  const inOrder = [...loaded].sort(([a], [b]) => Number(usesWebAssembly(a)) - Number(usesWebAssembly(b)));
+  for (const [name, { script, cachePath }] of inOrder) {
+    if (usesWebAssembly(name)) spareOptimiser();
     fs.writeFileSync(`${cachePath}.draft`, script.createCachedData());
     fs.renameSync(`${cachePath}.draft`, cachePath);
   }
