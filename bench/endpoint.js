@@ -12,7 +12,7 @@ export async function slowEndpoint() {
     if (prompts.length < 100) prompts.push(messages.map(({ content }) => content).join('\n'));
     const reply = {
       evidence: [{ file: 'main.c', line: 1, quote: 'int main' }],
-      criteria: criteria?.items.properties.name.enum.map((name) => ({
+      criteria: criteria?.required.map((name) => ({
         name,
         pass: false,
         quote: '',

@@ -33,6 +33,18 @@ export function findQuote(quote: string, answer: string): string | undefined {
   return start < 0 ? undefined : written.slice(start, start + quoted.length).join(' ');
 }
 
+/** The longest run of a quote's words that is in the answer, if it is a third of the quote or more. */
+export function copiedPart(quote: string, answer: string): string | undefined {
+  const [words, written] = [quote.trim().split(/\s+/), comparable(`${answer} end`)];
+  let longest: string[] = [];
+  for (let start = 0; start + longest.length < words.length; ) {
+    const longer = words.slice(start, start + longest.length + 1);
+    if (written.includes(comparable(longer.join(' ')))) longest = longer;
+    else start += 1;
+  }
+  return longest.length * 3 >= words.length ? findQuote(longest.join(' '), answer) : undefined;
+}
+
 /** Narrow enough to keep opposites apart: "maximum" and "minimum", "possible" and "impossible", "does" and "doesn't". */
 function isRespelling(one: string, other: string): boolean {
   return (

@@ -1,5 +1,5 @@
 /** The words with which a written answer is put to the model. The answer comes last, since a class shares all the rest. */
-import type { WrittenTask } from '../assignment/assignment.js';
+import type { Level, WrittenTask } from '../assignment/assignment.js';
 import { ADVICE_RULE } from './advice.js';
 import { exampleBlock } from './data-block.js';
 import { SURE_RULE } from './reply.js';
@@ -10,8 +10,8 @@ export function textInstructions({ criteria, scoring }: WrittenTask, language: s
     ...(criteria.some(({ levels }) => levels) ? ['"verdict", one of those that the criterion lists'] : []),
   ];
   return [
-    'Check the written answer against each criterion on its own, as a fair teacher would. Judge the meaning: an answer that is right in other words, in fewer words or by another route counts in full. Forgive a slip of spelling or notation where the idea is clearly right, unless the criterion is about that. What is wrong, missing or beside the point does not count. Reply in JSON:',
-    `- criteria: for each, its "name"; a "quote" of the student's few words that bear most on it, copied exactly from between the student-work tags; a short "message" to the student ("you") on whether that meets it; and ${decisions.join(', or else ')}.`,
+    'Check the written answer against each criterion on its own, as a fair teacher would. Judge the meaning: an answer that is right in other words, in fewer words or by another route counts in full. Take nothing off for detail, terms or explanation that the criterion does not ask for. Forgive a slip of spelling or notation where the idea is clearly right, unless the criterion is about that. What is wrong or beside the point earns nothing. Reply in JSON:',
+    `- criteria: for each, a "quote" of the student's few words that bear most on it, copied exactly from between the student-work tags; a "message" of one sentence to the student ("you") on whether that means what the criterion asks; and ${decisions.join(', or else ')}.`,
     ...(scoring === 'model'
       ? ['- pass: whether the answer as a whole is right.', '- score: from 0 to 1, how good it is as a whole.']
       : []),
@@ -22,7 +22,7 @@ export function textInstructions({ criteria, scoring }: WrittenTask, language: s
 
 export function questionPart({ question, reference }: WrittenTask): string {
   const standard = reference
-    ? `\n\n# The instructor's answer\nIt is one right answer among many, and a secret. Never quote it.\n<reference>\n${reference.trim()}\n</reference>`
+    ? `\n\n# The instructor's answer\nIt is one right answer among many, and the student need not match its words or its detail. It is secret, so never quote it.\n<reference>\n${reference.trim()}\n</reference>`
     : '';
   return `# The question\n${question?.trim()}${standard}`;
 }
@@ -30,9 +30,19 @@ export function questionPart({ question, reference }: WrittenTask): string {
 export function criteriaPart({ criteria }: WrittenTask): string {
   const lines = criteria.flatMap(({ name, ask, levels = [] }) => [
     `- "${name}": ${ask}`,
-    ...levels.map((level) => `  - verdict "${level.name}"${level.when ? `: ${level.when}` : ''}`),
+    ...levels.map((level) => [`  - verdict "${level.name}"`, ...meaningOf(level, levels)].join(': ')),
   ]);
   return `# The criteria\n${lines.join('\n')}`;
+}
+
+/** Left to a level's name alone, a model takes the middle one for any answer that could be put better. */
+function meaningOf({ credit, when }: Level, levels: readonly Level[]): string[] {
+  // Ours could contradict the instructor's for another level.
+  if (levels.some((level) => level.when)) return when ? [when] : [];
+  if (levels.every((other) => other.credit <= credit))
+    return ['The idea is there, however briefly or loosely it is put.'];
+  if (levels.every((other) => other.credit >= credit)) return ['The idea is absent or wrong.'];
+  return ['A necessary part of the idea is absent or wrong.'];
 }
 
 export function examplesParts({ examples = [] }: WrittenTask): string[] {

@@ -4,8 +4,9 @@ import type { AnswerCriterion, WrittenTask } from '../assignment/assignment.js';
 import type { CriterionResult, Judgment } from '../core/finding.js';
 import { shorten } from '../core/text.js';
 import { type JsonSchema, ONE_SENTENCE } from '../model/chat.js';
-import { comparable, findQuote } from './answer-quote.js';
+import { comparable, copiedPart, findQuote } from './answer-quote.js';
 import { dataBlock } from './data-block.js';
+import { isObject } from './json.js';
 import { InvalidReply, objectSchema, type ReplyForm } from './question.js';
 import { findLevel, needsEvidence, parseReply, Sure } from './reply.js';
 
@@ -26,28 +27,20 @@ export function textForm({ prompt, criteria, scoring }: WrittenTask, answer: str
       grammar: objectSchema({ criteria: { ...list, maxItems: 10 }, ...whole, feedback: TEXT }),
     };
   }
-  const decisions = criteria.map(decisionOn);
-  const entries = [...new Set(decisions.map((decision) => JSON.stringify(decision)))].map((decision) => {
-    const names = criteria.filter((_, index) => JSON.stringify(decisions[index]) === decision).map(({ name }) => name);
-    return objectSchema({ name: { type: 'string', enum: names }, quote: TEXT, message: TEXT, ...JSON.parse(decision) });
-  });
-  const items = entries.length > 1 ? { anyOf: entries } : entries[0];
   const sentences = new Set(
     answer
       .split(SENTENCE_END)
       .map((sentence) => sentence.trim())
       .filter(comparable),
   );
-  const quote = { enum: [...sentences] };
-  const prefixItems = criteria.map(({ name }, index) =>
-    objectSchema({ name: { const: name }, quote, message: ONE_SENTENCE, ...decisions[index] }),
-  );
+  // As keys, the names hold the model to one entry for each. Not every provider lets a schema bound a list.
+  const entries = (quote: JsonSchema, message: JsonSchema) =>
+    objectSchema(
+      Object.fromEntries(criteria.map((each) => [each.name, objectSchema({ quote, message, ...decisionOn(each) })])),
+    );
   return {
-    schema: objectSchema({ criteria: { type: 'array', items }, ...whole, feedback: TEXT, sure: NUMBER }),
-    grammar: objectSchema({
-      criteria: { type: 'array', prefixItems, maxItems: criteria.length },
-      ...whole,
-    }),
+    schema: objectSchema({ criteria: entries(TEXT, TEXT), ...whole, feedback: TEXT, sure: NUMBER }),
+    grammar: objectSchema({ criteria: entries({ enum: [...sentences] }, ONE_SENTENCE), ...whole }),
   };
 }
 
@@ -62,7 +55,12 @@ const Result = z.object({
   quote: z.string().catch(''),
   verdict: z.string().catch(''),
 });
-const Reply = z.object({ criteria: z.array(Result).max(100), feedback: z.string().catch(''), sure: Sure });
+/** By name, as the schema has them, or in a list, as a model that is held to no schema may send them. */
+const Results = z.preprocess(
+  (given) => (isObject(given) ? Object.entries(given).map(([name, entry]) => ({ ...Object(entry), name })) : given),
+  z.array(Result).max(100),
+);
+const Reply = z.object({ criteria: Results, feedback: z.string().catch(''), sure: Sure });
 const ModelsScore = z.object({ pass: z.boolean(), score: z.number().min(0).max(1) });
 
 export function readTextReply(task: WrittenTask, answer: string, data: unknown): Judgment {
@@ -110,13 +108,7 @@ function coverRubric(
     if (pass === undefined) throw new InvalidReply(`"pass" for "${name}" must be true or false.`);
     const quote = findQuote(result.quote, answer);
     if (!quote && (level ? needsEvidence(levels, level) : pass)) {
-      const fault = findQuote(result.quote, reference)
-        ? "is from the instructor's answer, which the student did not write"
-        : "is blank, or is not in the student's answer";
-      throw new InvalidReply(
-        `The "quote" for "${name}" ${fault}. Judge the student's own words, and copy a few of them exactly.`,
-        answer.length <= LONGEST_REMINDER ? `The student wrote only this:\n${dataBlock(answer)}` : undefined,
-      );
+      throw misquotation(name, result.quote, answer, reference);
     }
     return {
       name,
@@ -126,6 +118,23 @@ function coverRubric(
       ...(level && { verdict: level.name }),
     };
   });
+}
+
+/** A model mends a student's typing as it copies, and does so again unless it is shown a part that needs no mending. */
+function misquotation(name: string, quote: string, answer: string, reference: string): InvalidReply {
+  const isReference = findQuote(quote, reference) !== undefined;
+  const fault = isReference
+    ? "is from the instructor's answer, which the student did not write"
+    : "is blank, or is not in the student's answer";
+  const part = isReference ? undefined : copiedPart(quote, answer);
+  const reminders = [
+    answer.length <= LONGEST_REMINDER && `The student wrote only this:\n${dataBlock(answer)}`,
+    part && `Only this part of your quote is exact. Quote just that, if your verdict still holds:\n${dataBlock(part)}`,
+  ];
+  return new InvalidReply(
+    `The "quote" for "${name}" ${fault}. Judge the student's own words, and copy a few of them exactly.`,
+    reminders.filter(Boolean).join('\n\n'),
+  );
 }
 
 export function scoreOf(

@@ -188,7 +188,7 @@ test('only what code cannot work out is asked for, and the answer comes last', a
     { name: 'full', credit: 1 },
     { name: 'vague', credit: 0.5 },
   ];
-  const criteria = [{ name: 'bound', verdict: 'full', quote: 'linear', message: '' }, result('reason', false)];
+  const criteria = { bound: { verdict: 'full', quote: 'linear', message: '' }, reason: { pass: false } };
   const { item, requests, audit } = await gradeText(() => ({ criteria, feedback: '', sure: 0.4 }), undefined, {
     ...ITEM,
     rubric: { bound: { ask: 'Linear.', levels }, reason: 'Why.' },
@@ -196,10 +196,11 @@ test('only what code cannot work out is asked for, and the answer comes last', a
   expect([item.score, audit.findings[0].judgment.sure]).toEqual([5, 0.4]);
   const { required, properties } = requests[0].body.response_format.json_schema.schema;
   expect(required).toEqual(['criteria', 'feedback', 'sure']);
-  expect(properties.criteria.items.anyOf.map((entry) => [entry.properties.name.enum, entry.required.at(-1)])).toEqual([
-    [['bound'], 'verdict'],
-    [['reason'], 'pass'],
+  expect(Object.entries(properties.criteria.properties).map(([name, entry]) => [name, entry.required.at(-1)])).toEqual([
+    ['bound', 'verdict'],
+    ['reason', 'pass'],
   ]);
+  expect(requests[0].prompt).toMatch(/"full": The idea is there.*\n.*"vague": The idea is absent/);
   expect(requests[0].prompt).toMatch(/in other words[\s\S]*slip of spelling or notation[\s\S]*<\/student-work-\w+>$/);
 });
 
@@ -252,6 +253,18 @@ test('a quote of the reference is sent back with the answer, and one with an ell
   expect(server.requests[1].body.messages.at(-1).content).toMatch(
     /instructor's answer[\s\S]*<student-work-\w+>\nIt is, I/,
   );
+});
+
+test.each([
+  ['The last item points to the first.', 'last item points to the first.'],
+  ['The list is a ring of many nodes.', undefined],
+])('a quote with the typing mended is sent back with its exact part: %s', async (quote, part) => {
+  const quoting = (words) => reply(result('bound', true, { quote: words }), result('reason', false));
+  const server = await endpoint((_, count) => quoting(count === 1 ? quote : 'points to'));
+  const text = 'Teh last item points to the first.';
+  expect((await validateText({ ...TASK, text, baseUrl: server.url })).score).toBe(0.5);
+  const correction = server.requests[1].body.messages.at(-1).content;
+  expect(/is exact.*\n<student-work-\w+>\n(.*)/.exec(correction)?.[1]).toBe(part);
 });
 
 test('an aborted signal rejects, before a request or during one', async () => {

@@ -17,28 +17,23 @@ const Schema = z.record(z.string(), z.unknown());
 const Shape = z.object({
   type: z.unknown().optional(),
   properties: z.record(z.string(), Schema).optional(),
-  prefixItems: z.array(Schema).optional(),
   items: Schema.optional(),
   minItems: z.number().optional(),
   maxItems: z.number().optional(),
   maxLength: z.number().optional(),
   enum: z.array(z.string()).optional(),
-  const: z.string().optional(),
 });
 
 export function templateOf(schema: JsonSchema): (string | Gap)[] {
   const shape = Shape.parse(schema);
-  const joined = (parts: (string | Gap)[][]) => parts.flatMap((part, index) => (index > 0 ? [', ', ...part] : part));
   if (shape.properties) {
     const fields = Object.entries(shape.properties).map(([name, inner]) => [
       `${JSON.stringify(name)}: `,
       ...templateOf(inner),
     ]);
-    return ['{', ...joined(fields), '}'];
+    return ['{', ...fields.flatMap((field, index) => (index > 0 ? [', ', ...field] : field)), '}'];
   }
-  const entries = shape.prefixItems ?? (shape.items && shape.minItems === 1 && shape.maxItems === 1 && [shape.items]);
-  if (entries) return ['[', ...joined(entries.map(templateOf)), ']'];
-  if (shape.const !== undefined) return [JSON.stringify(shape.const)];
+  if (shape.items && shape.minItems === 1 && shape.maxItems === 1) return ['[', ...templateOf(shape.items), ']'];
   if (shape.enum) return ['"', { choices: shape.enum.map((choice) => JSON.stringify(choice).slice(1)) }];
   if (shape.maxLength === ONE_SENTENCE.maxLength) return ['"', { sentences: 1 }];
   if (shape.maxLength === TWO_SENTENCES.maxLength) return ['"', { sentences: 2 }];
