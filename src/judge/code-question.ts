@@ -65,7 +65,7 @@ export function codeQuestion(assignment: Assignment, item: Item<'judge'>, work: 
     task: taskPart(item),
     brief: {
       material: [solution, workPart(files, facts.replace(/^Failed: .*\n?/gm, ''), item.comments, false)],
-      task: `${taskPart(item)}\n\nMany submissions fall short. Quote the line that most goes against the item, if any does.`,
+      task: `${taskPart(item)}\n\nMany submissions fall short. Quote the line that most goes against the item, if any does. Give feedback on this item alone: ${item.ask}`,
     },
     form: () => replyForm(item, files),
     read: (reply, passages) => readReply(item, files, passages, reply),

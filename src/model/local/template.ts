@@ -46,10 +46,10 @@ const MOST_WORDS = 40;
 export function grammarOf(gap: Exclude<Gap, { schema: JsonSchema }>): string {
   if ('choices' in gap) return `root ::= (${gap.choices.map((choice) => JSON.stringify(choice)).join(' | ')}) ","?`;
   if (gap.sentences === 'any') return String.raw`root ::= ([^"\\\x00-\x1F] | "\\" ["\\nt])* "\"" [,}]?`;
-  // Only a digit may follow a full stop at once, or a model goes on without the space.
+  // A full stop inside a word must be a decimal point, or a model goes on with no space or with a footnote's number.
   return String.raw`root ::= (sentence ("." " " sentence){0,${gap.sentences - 1}} "."?)? "\"" [,}]?
 sentence ::= word (" " word){0,${MOST_WORDS - 1}}
-word ::= ([^ ."\\\x00-\x1F] | "\\" ["\\] | "." [0-9]){1,30}`;
+word ::= ([^ ."\\\x00-\x1F] | "\\" ["\\] | [0-9] "." [0-9]){1,30}`;
 }
 
 /** What fills the gap, once the model has written enough to tell. */
