@@ -3,6 +3,8 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+const UNMET = { pass: false, quote: '', message: 'Scripted.' };
+
 /** A scripted endpoint on loopback that takes one second over each reply. It measures the grader, and judges nothing. */
 export async function slowEndpoint() {
   const prompts = [];
@@ -12,12 +14,7 @@ export async function slowEndpoint() {
     if (prompts.length < 100) prompts.push(messages.map(({ content }) => content).join('\n'));
     const reply = {
       evidence: [{ file: 'main.c', line: 1, quote: 'int main' }],
-      criteria: criteria?.required.map((name) => ({
-        name,
-        pass: false,
-        quote: '',
-        message: 'Scripted.',
-      })),
+      criteria: criteria && Object.fromEntries(criteria.required.map((name) => [name, UNMET])),
       ...{ reason: 'Scripted.', verdict: verdict?.enum[0], feedback: 'Scripted.', comment: 'Scripted.', passages: [] },
     };
     await sleep(1000);

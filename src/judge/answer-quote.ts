@@ -10,11 +10,14 @@ export const comparable = (text: string) =>
     .toLowerCase()
     .replace(/[\s*_`"'‘’“”‐-―-]|(?<![.,;])[.,;]+\s*$/g, '');
 
+/** The added word keeps the answer's closing punctuation, which `comparable` would drop. */
+const searchable = (answer: string) => comparable(`${answer} end`);
+
 /** Models correct spelling as they copy, even when told again. So such a quote is fixed to the student's own words. An ellipsis may join pieces. */
 export function findQuote(quote: string, answer: string): string | undefined {
   const wanted = comparable(quote);
   if (!/[\p{L}\d]/u.test(wanted)) return undefined;
-  if (comparable(`${answer} end`).includes(wanted)) return quote;
+  if (searchable(answer).includes(wanted)) return quote;
 
   const pieces = quote.split(/\[?(?:\.{3}|…)\]?/).filter(comparable);
   if (pieces.length > 1) {
@@ -35,7 +38,8 @@ export function findQuote(quote: string, answer: string): string | undefined {
 
 /** The longest run of a quote's words that is in the answer, if it is a third of the quote or more. */
 export function copiedPart(quote: string, answer: string): string | undefined {
-  const [words, written] = [quote.trim().split(/\s+/), comparable(`${answer} end`)];
+  const words = quote.trim().split(/\s+/);
+  const written = searchable(answer);
   let longest: string[] = [];
   for (let start = 0; start + longest.length < words.length; ) {
     const longer = words.slice(start, start + longest.length + 1);

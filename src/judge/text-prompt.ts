@@ -30,19 +30,22 @@ export function questionPart({ question, reference }: WrittenTask): string {
 export function criteriaPart({ criteria }: WrittenTask): string {
   const lines = criteria.flatMap(({ name, ask, levels = [] }) => [
     `- "${name}": ${ask}`,
-    ...levels.map((level) => [`  - verdict "${level.name}"`, ...meaningOf(level, levels)].join(': ')),
+    ...levels.map((level) => {
+      const meaning = meaningOf(level, levels);
+      return `  - verdict "${level.name}"${meaning ? `: ${meaning}` : ''}`;
+    }),
   ]);
   return `# The criteria\n${lines.join('\n')}`;
 }
 
 /** Left to a level's name alone, a model takes the middle one for any answer that could be put better. */
-function meaningOf({ credit, when }: Level, levels: readonly Level[]): string[] {
+function meaningOf({ credit, when }: Level, levels: readonly Level[]): string | undefined {
   // Ours could contradict the instructor's for another level.
-  if (levels.some((level) => level.when)) return when ? [when] : [];
+  if (levels.some((level) => level.when)) return when;
   if (levels.every((other) => other.credit <= credit))
-    return ['The idea is there, however briefly or loosely it is put.'];
-  if (levels.every((other) => other.credit >= credit)) return ['The idea is absent or wrong.'];
-  return ['A necessary part of the idea is absent or wrong.'];
+    return 'The idea is there, however briefly or loosely it is put.';
+  if (levels.every((other) => other.credit >= credit)) return 'The idea is absent or wrong.';
+  return 'A necessary part of the idea is absent or wrong.';
 }
 
 export function examplesParts({ examples = [] }: WrittenTask): string[] {
