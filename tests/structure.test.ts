@@ -13,6 +13,7 @@ const ROWS = [
   ['pipeline'],
   ['policy'],
   ['checks', 'judge', 'repair'],
+  ['faults', 'mutation'],
   ['toolchain', 'textbook'],
   ['assignment', 'submission'],
   ['model', 'sandbox', 'documents'],
@@ -20,7 +21,7 @@ const ROWS = [
 ];
 const folderOf = (path) => path.split('/')[0];
 const rowOf = (path) => ROWS.findIndex((row) => row.includes(folderOf(path)));
-const sources = globSync('**/*.ts', { cwd: join(REPOSITORY, 'src') }).map((path) => [
+const sources = globSync('**/*.{ts,tsx}', { cwd: join(REPOSITORY, 'src') }).map((path) => [
   path,
   fs.readFileSync(join(REPOSITORY, 'src', path), 'utf8'),
 ]);

@@ -6,21 +6,16 @@ import { inputsFor } from '../checks/probe-inputs.js';
 import { testsIn } from '../checks/trials.js';
 import type { LineEdit } from '../core/repair.js';
 import { plural, shorten } from '../core/text.js';
+import { applied, distinctMutations, type Mutation, sourcesOf, withSources } from '../mutation/edit.js';
+import { lineEdits, readable } from '../mutation/line-edits.js';
+import { conditionMutations, constantMutations, deletions, operatorMutations } from '../mutation/operators.js';
+import { withOutlines } from '../mutation/outline.js';
+import { boundsAfter, FIRST_BOUNDS, screen } from '../mutation/screen.js';
+import { buildSwitchboard, mutantsAmong } from '../mutation/switchboard.js';
+import type { Tests } from '../mutation/trial.js';
 import { takeIn } from '../pipeline/intake.js';
 import { isTest } from '../policy/repair.js';
 import type { Sandbox } from '../sandbox/run.js';
-import { applied, distinctMutations, type Mutation, sourcesOf, withSources } from '../toolchain/mutation/edit.js';
-import { lineEdits, readable } from '../toolchain/mutation/line-edits.js';
-import {
-  conditionMutations,
-  constantMutations,
-  deletions,
-  operatorMutations,
-} from '../toolchain/mutation/operators.js';
-import { withOutlines } from '../toolchain/mutation/outline.js';
-import { boundsAfter, FIRST_BOUNDS, screen } from '../toolchain/mutation/screen.js';
-import { buildSwitchboard, mutantsAmong } from '../toolchain/mutation/switchboard.js';
-import type { Tests } from '../toolchain/mutation/trial.js';
 import type { Project } from '../toolchain/project.js';
 import { ok, type Remark, warning } from './trial.js';
 

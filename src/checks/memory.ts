@@ -1,19 +1,19 @@
 import type { Item, Workload } from '../assignment/assignment.js';
 import { type Block, type Graded, prose } from '../core/finding.js';
-import { exitedWith } from '../sandbox/run.js';
-import { findLibraryUse, firstMention } from '../toolchain/analysis/calls.js';
-import { type Translation, translate } from '../toolchain/analysis/translation.js';
-import { type Case, programCase } from '../toolchain/case.js';
-import { voidMain } from '../toolchain/causes.js';
-import { describeEnding } from '../toolchain/endings.js';
-import { describeFault, explainFault, FAULT_STATUS, quoteFault } from '../toolchain/faults/fault.js';
+import { describeFault, explainFault, FAULT_STATUS, quoteFault } from '../faults/fault.js';
 import {
   type Observation,
   underSanitizers,
   underThreadSanitizer,
   underValgrind,
   withStackEnough,
-} from '../toolchain/faults/observe.js';
+} from '../faults/observe.js';
+import { exitedWith } from '../sandbox/run.js';
+import { findLibraryUse, firstMention } from '../toolchain/analysis/calls.js';
+import { type Translation, translate } from '../toolchain/analysis/translation.js';
+import { type Case, programCase } from '../toolchain/case.js';
+import { voidMain } from '../toolchain/causes.js';
+import { describeEnding } from '../toolchain/endings.js';
 import type { Project } from '../toolchain/project.js';
 import { VARIANT_FLAGS } from '../toolchain/toolchain.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';

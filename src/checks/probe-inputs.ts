@@ -3,11 +3,11 @@ import type { Checker, IoCase, Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { MEGABYTE } from '../core/limits.js';
 import { excerpt } from '../core/text.js';
+import { underSanitizers } from '../faults/observe.js';
 import { exitedWith, type Job, type Run, type Sandbox } from '../sandbox/run.js';
 import { programCase } from '../toolchain/case.js';
 import { describeAll } from '../toolchain/diagnostics.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { underSanitizers } from '../toolchain/faults/observe.js';
 import { Project } from '../toolchain/project.js';
 import { CHECKER_LIMITS, prepareScript } from './checker.js';
 

@@ -1,10 +1,10 @@
 import type { Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { type Graded, prose } from '../core/finding.js';
+import { runAsBuilt } from '../faults/course-sanitizers.js';
+import { outputSoFar } from '../faults/explain.js';
 import type { Job, Run } from '../sandbox/run.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { runAsBuilt } from '../toolchain/faults/course-sanitizers.js';
-import { outputSoFar } from '../toolchain/faults/explain.js';
 import { EXECUTABLE, type Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
 import { readReportedScore } from './reported-score.js';

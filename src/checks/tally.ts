@@ -1,6 +1,6 @@
 import { type Block, type FaultKind, type Graded, prose } from '../core/finding.js';
 import { listOf, plural } from '../core/text.js';
-import type { Explanation } from '../toolchain/faults/explain.js';
+import type { Explanation } from '../faults/explain.js';
 
 export interface Failure {
   /** A sentence or two, for the student and the model alike. Stored verdicts are found by it, so never reword it. */

@@ -1,9 +1,9 @@
 /** The cases of io and unit items, for code that tries many versions of a program and needs no feedback. */
 import type { Checker, IoCase, Item } from '../assignment/assignment.js';
 import { onceEach } from '../core/once.js';
+import type { Tests, Trial } from '../mutation/trial.js';
 import { programCase } from '../toolchain/case.js';
 import { isError } from '../toolchain/diagnostics.js';
-import type { Tests, Trial } from '../toolchain/mutation/trial.js';
 import type { Project } from '../toolchain/project.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';
 import { prepareChecker } from './checker.js';

@@ -1,10 +1,10 @@
 import type { Item, Suite } from '../assignment/assignment.js';
 import type { Graded } from '../core/finding.js';
 import { shorten } from '../core/text.js';
+import { diagnoseEnding, printed } from '../faults/explain.js';
 import type { Case } from '../toolchain/case.js';
 import { type Diagnostic, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
 import { describeEnding } from '../toolchain/endings.js';
-import { diagnoseEnding, printed } from '../toolchain/faults/explain.js';
 import type { Project } from '../toolchain/project.js';
 import { planFor } from '../toolchain/unit/plan.js';
 import { testedObjects } from '../toolchain/unit/student-objects.js';

@@ -13,6 +13,7 @@ import { GraderFault } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import { makeScratch } from '../core/scratch.js';
 import { listOf } from '../core/text.js';
+import { type Instrument, works } from '../faults/survey.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { NO_METADATA } from '../gradescope/metadata.js';
 import { type InForce, printInForce } from '../gradescope/printed-audit.js';
@@ -21,7 +22,6 @@ import { missingSetting } from '../model/open-chat.js';
 import { auditOf } from '../report/audit.js';
 import { reviewList } from '../report/staff.js';
 import type { OpenSandbox } from '../sandbox/sandbox.js';
-import { type Instrument, works } from '../toolchain/faults/survey.js';
 import { PROBE, prepareToolchain } from '../toolchain/prepare.js';
 import { compilerVersion } from '../toolchain/version.js';
 

@@ -7,11 +7,11 @@ import { causeOfFailure } from '../core/errors.js';
 import { type Finding, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import type { Repair } from '../core/repair.js';
+import { sourcesOf, withSources } from '../mutation/edit.js';
+import { withLines } from '../mutation/line-edits.js';
 import { findingsOf, isUpToDate } from '../policy/findings.js';
 import { goalOf, repairDefinition, testsOf } from '../policy/repair.js';
 import { type Found, Search, type Task } from '../repair/search.js';
-import { sourcesOf, withSources } from '../toolchain/mutation/edit.js';
-import { withLines } from '../toolchain/mutation/line-edits.js';
 import type { Project } from '../toolchain/project.js';
 import type { Assessment } from './assessment.js';
 

@@ -1,5 +1,5 @@
-import { applied, type Mutation, type Sources } from '../toolchain/mutation/edit.js';
-import type { Slip } from '../toolchain/mutation/slips.js';
+import { applied, type Mutation, type Sources } from '../mutation/edit.js';
+import type { Slip } from '../mutation/slips.js';
 
 /** The student's program, after some edits. */
 export interface Draft {

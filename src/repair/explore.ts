@@ -1,10 +1,10 @@
 /** One step of the search: which single edits bring a draft nearer to passing. */
 import { distance } from 'fastest-levenshtein';
+import type { Outline } from '../mutation/outline.js';
+import { boundsAfter, FIRST_BOUNDS, type Screened, screen } from '../mutation/screen.js';
+import { buildSwitchboard, type Mutant, type Switchboard } from '../mutation/switchboard.js';
+import type { Tests, Trial } from '../mutation/trial.js';
 import type { Run } from '../sandbox/run.js';
-import type { Outline } from '../toolchain/mutation/outline.js';
-import { boundsAfter, FIRST_BOUNDS, type Screened, screen } from '../toolchain/mutation/screen.js';
-import { buildSwitchboard, type Mutant, type Switchboard } from '../toolchain/mutation/switchboard.js';
-import type { Tests, Trial } from '../toolchain/mutation/trial.js';
 import type { Project } from '../toolchain/project.js';
 
 const MOST_MUTANTS = 900;

@@ -4,7 +4,7 @@
  */
 import { distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
-import type { Sources } from '../toolchain/mutation/edit.js';
+import type { Sources } from '../mutation/edit.js';
 import {
   enclosing,
   field,
@@ -17,7 +17,7 @@ import {
   printerOf,
   usesOf,
   withOutlines,
-} from '../toolchain/mutation/outline.js';
+} from '../mutation/outline.js';
 import type { Project } from '../toolchain/project.js';
 import { CONVERSION } from './candidates/text.js';
 import { tokensOf } from './tokens.js';

@@ -1,7 +1,8 @@
 /** Brings a program to compile, one complaint at a time. */
+
+import { distinctMutations, type Mutation, type Sources, withSources } from '../mutation/edit.js';
+import { withOutlines } from '../mutation/outline.js';
 import { isError } from '../toolchain/diagnostics.js';
-import { distinctMutations, type Mutation, type Sources, withSources } from '../toolchain/mutation/edit.js';
-import { withOutlines } from '../toolchain/mutation/outline.js';
 import type { Project } from '../toolchain/project.js';
 import { type Complaint, complaintsAbout } from './candidates/compiler.js';
 import { curesFor, fixItFor, renamings } from './candidates/cures.js';

@@ -3,12 +3,12 @@
  * on from whichever draft is nearest to passing. Every limit is a count, so the machine's speed changes nothing.
  */
 import type { LineEdit } from '../core/repair.js';
-import { distinctMutations, type Sources, sourcesOf, withSources } from '../toolchain/mutation/edit.js';
-import { lineEdits, withLines } from '../toolchain/mutation/line-edits.js';
-import { withOutlines } from '../toolchain/mutation/outline.js';
-import { rankOf, SLIPS } from '../toolchain/mutation/slips.js';
-import { mutantsAmong } from '../toolchain/mutation/switchboard.js';
-import type { Tests } from '../toolchain/mutation/trial.js';
+import { distinctMutations, type Sources, sourcesOf, withSources } from '../mutation/edit.js';
+import { lineEdits, withLines } from '../mutation/line-edits.js';
+import { withOutlines } from '../mutation/outline.js';
+import { rankOf, SLIPS } from '../mutation/slips.js';
+import { mutantsAmong } from '../mutation/switchboard.js';
+import type { Tests } from '../mutation/trial.js';
 import type { Project } from '../toolchain/project.js';
 import { complaintsAbout } from './candidates/compiler.js';
 import { fixItFor, renamings } from './candidates/cures.js';

@@ -1,7 +1,7 @@
 /** The size of an edit: the tokens that it adds, removes or replaces, with each character of a string as one. */
 import { distance } from 'fastest-levenshtein';
 import { stretchesOf } from '../core/c-text.js';
-import type { Mutation, Sources } from '../toolchain/mutation/edit.js';
+import type { Mutation, Sources } from '../mutation/edit.js';
 
 const TOKEN =
   /(?<=include[ \t]*)<[^>\n]*>|\d[\w.]*|\w+|<<=?|>>=?|\+\+|--|&&|\|\||->|::|[-+*/%&|^<>=!]=|[^\s\x80-\xbf]/g;

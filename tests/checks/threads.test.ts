@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { underThreadSanitizer } from '../../src/toolchain/faults/observe.js';
+import { underThreadSanitizer } from '../../src/faults/observe.js';
 import { grade } from '../support/cli.js';
 
 const CODE = `#include <pthread.h>

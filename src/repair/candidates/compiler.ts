@@ -1,7 +1,7 @@
 /** What the compiler says of a program, with the exact places and the fix-its that students are not shown. */
 
+import type { Edit, Sources } from '../../mutation/edit.js';
 import { ownPath } from '../../toolchain/diagnostics.js';
-import type { Edit, Sources } from '../../toolchain/mutation/edit.js';
 import type { Project } from '../../toolchain/project.js';
 import type { Recipe } from '../../toolchain/recipe.js';
 import { asArgument } from '../../toolchain/toolchain.js';

@@ -2,9 +2,9 @@
 import { distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
 import { stretchesOf } from '../../core/c-text.js';
-import { type Mutation, mutation, point } from '../../toolchain/mutation/edit.js';
-import { enclosing, field, nameOf, type Outline, partsIn } from '../../toolchain/mutation/outline.js';
-import type { Slip } from '../../toolchain/mutation/slips.js';
+import { type Mutation, mutation, point } from '../../mutation/edit.js';
+import { enclosing, field, nameOf, type Outline, partsIn } from '../../mutation/outline.js';
+import type { Slip } from '../../mutation/slips.js';
 import type { Complaint } from './compiler.js';
 import {
   declareFunction,

@@ -1,7 +1,7 @@
 /** Cures for complaints about what is declared, and where. */
 import type { Node } from 'web-tree-sitter';
-import { type Mutation, mutation, point, type Span } from '../../toolchain/mutation/edit.js';
-import { enclosing, field, nameOf, type Outline, partsIn, usesOf } from '../../toolchain/mutation/outline.js';
+import { type Mutation, mutation, point, type Span } from '../../mutation/edit.js';
+import { enclosing, field, nameOf, type Outline, partsIn, usesOf } from '../../mutation/outline.js';
 
 type Change = [Span, string];
 

@@ -1,7 +1,7 @@
 /** Slips of beginners that are worth undoing, but that nobody would plant in a solution. */
 import type { Node } from 'web-tree-sitter';
-import { type Mutation, mutation } from '../../toolchain/mutation/edit.js';
-import { COMPARISONS, isArithmetic, isReal } from '../../toolchain/mutation/operators.js';
+import { type Mutation, mutation } from '../../mutation/edit.js';
+import { COMPARISONS, isArithmetic, isReal } from '../../mutation/operators.js';
 import {
   argumentsOf,
   calleeOf,
@@ -14,7 +14,7 @@ import {
   printerOf,
   variableFor,
   variablesAt,
-} from '../../toolchain/mutation/outline.js';
+} from '../../mutation/outline.js';
 
 const MOST_NEIGHBOURS = 8;
 const ENDS = ["'\\n'", "'\\0'", "' '", 'EOF'];

@@ -1,11 +1,6 @@
-import { distinctMutations, type Mutation, type Sources } from '../../toolchain/mutation/edit.js';
-import {
-  conditionMutations,
-  constantMutations,
-  deletions,
-  operatorMutations,
-} from '../../toolchain/mutation/operators.js';
-import type { Outline } from '../../toolchain/mutation/outline.js';
+import { distinctMutations, type Mutation, type Sources } from '../../mutation/edit.js';
+import { conditionMutations, constantMutations, deletions, operatorMutations } from '../../mutation/operators.js';
+import type { Outline } from '../../mutation/outline.js';
 import { type Evidence, isThin } from '../fairness.js';
 import { endsOfInput, misreadings, offByOne, wrongVariables } from './expressions.js';
 import { missingLineBreaks, missingStatements, wrongStatus } from './statements.js';

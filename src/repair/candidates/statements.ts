@@ -1,6 +1,6 @@
 /** Slips in whole statements and declarations. */
 import type { Node } from 'web-tree-sitter';
-import { type Mutation, mutation, point } from '../../toolchain/mutation/edit.js';
+import { type Mutation, mutation, point } from '../../mutation/edit.js';
 import {
   enclosing,
   field,
@@ -14,8 +14,8 @@ import {
   usesOf,
   variableFor,
   variablesAt,
-} from '../../toolchain/mutation/outline.js';
-import type { Slip } from '../../toolchain/mutation/slips.js';
+} from '../../mutation/outline.js';
+import type { Slip } from '../../mutation/slips.js';
 
 const MOST_NEIGHBOURS = 6;
 

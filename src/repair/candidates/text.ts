@@ -1,7 +1,7 @@
 /** Edits of what a program prints and of how it reads, drawn from the output that the visible cases expect. */
 import { closest, distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
-import { type Mutation, mutation, type Span } from '../../toolchain/mutation/edit.js';
+import { type Mutation, mutation, type Span } from '../../mutation/edit.js';
 import {
   argumentsOf,
   calleeOf,
@@ -11,8 +11,8 @@ import {
   type Outline,
   operatorOf,
   printerOf,
-} from '../../toolchain/mutation/outline.js';
-import type { Slip } from '../../toolchain/mutation/slips.js';
+} from '../../mutation/outline.js';
+import type { Slip } from '../../mutation/slips.js';
 
 export const CONVERSION = /%[-+ #0]*\d*(?:\.\d*)?(?:hh?|ll?|z|L)?[diufFeEgGxXocs]/g;
 const NUMBER = /-?\d+(?:\.\d+)?/g;

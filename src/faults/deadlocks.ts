@@ -1,8 +1,8 @@
 /** Says where the threads of a stuck program wait, from the stacks that native/preload printed. */
-import { listOf, plural } from '../../core/text.js';
-import type { Job, Run } from '../../sandbox/run.js';
-import type { Location } from '../diagnostics.js';
-import type { Project } from '../project.js';
+import { listOf, plural } from '../core/text.js';
+import type { Job, Run } from '../sandbox/run.js';
+import type { Location } from '../toolchain/diagnostics.js';
+import type { Project } from '../toolchain/project.js';
 import { type Fault, firstOwnLocation, placeOf } from './fault.js';
 
 const LIMITS = { time: 10, memory: 512, output: 1 };

@@ -1,14 +1,14 @@
 /** Compiles many mutants into one program, where a number chooses among them. One build then serves them all. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import { GraderFault } from '../../core/errors.js';
-import { isCSource } from '../../core/files.js';
-import { INSTALLATION } from '../../core/installation.js';
-import type { Sandbox } from '../../sandbox/run.js';
-import { isError } from '../diagnostics.js';
-import { LANGUAGES } from '../languages/index.js';
-import { Project } from '../project.js';
-import { compileUnit } from '../toolchain.js';
+import { GraderFault } from '../core/errors.js';
+import { isCSource } from '../core/files.js';
+import { INSTALLATION } from '../core/installation.js';
+import type { Sandbox } from '../sandbox/run.js';
+import { isError } from '../toolchain/diagnostics.js';
+import { LANGUAGES } from '../toolchain/languages/index.js';
+import { Project } from '../toolchain/project.js';
+import { compileUnit } from '../toolchain/toolchain.js';
 import { bytesOf, type Edit, edited, type Mutation } from './edit.js';
 import { isUnset, type Outline } from './outline.js';
 import { holds, type Site, sitesOf } from './sites.js';

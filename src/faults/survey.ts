@@ -1,7 +1,7 @@
 /** Finds which instruments work on this machine, by giving each a program with a fault of its kind. */
-import { GraderFault } from '../../core/errors.js';
-import type { Job, Sandbox } from '../../sandbox/run.js';
-import { COMPILER_LIMITS, gcc, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { GraderFault } from '../core/errors.js';
+import type { Job, Sandbox } from '../sandbox/run.js';
+import { COMPILER_LIMITS, gcc, VARIANT_FLAGS, type Variant } from '../toolchain/toolchain.js';
 import { MOST_STARTS } from './observe.js';
 import { withSanitizers } from './sanitizers.js';
 import { foundWrongLayout, withThreadSanitizer } from './threads.js';

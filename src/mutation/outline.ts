@@ -1,8 +1,8 @@
 /** A source as mutation sees it: its syntax tree and its variables. */
 import type { Node, Tree } from 'web-tree-sitter';
-import { declaratorChain, parse } from '../analysis/syntax.js';
-import { LANGUAGES, type Language, languageOf } from '../languages/index.js';
-import type { Project } from '../project.js';
+import { declaratorChain, parse } from '../toolchain/analysis/syntax.js';
+import { LANGUAGES, type Language, languageOf } from '../toolchain/languages/index.js';
+import type { Project } from '../toolchain/project.js';
 import type { Sources } from './edit.js';
 
 export interface Variable {

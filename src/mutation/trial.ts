@@ -1,6 +1,6 @@
 /** What mutation needs to know of a rubric's tests. The checks supply it. */
-import type { Job, Run } from '../../sandbox/run.js';
-import type { Project } from '../project.js';
+import type { Job, Run } from '../sandbox/run.js';
+import type { Project } from '../toolchain/project.js';
 
 /** One case, in a form that many mutants can be put through at once. */
 export interface Trial {

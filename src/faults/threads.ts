@@ -1,8 +1,8 @@
 /** Runs under ThreadSanitizer, and reads its reports of races and of locks that are misused. */
-import type { Files } from '../../core/files.js';
-import { wallSeconds } from '../../core/limits.js';
-import type { Job } from '../../sandbox/run.js';
-import type { Location } from '../diagnostics.js';
+import type { Files } from '../core/files.js';
+import { wallSeconds } from '../core/limits.js';
+import type { Job } from '../sandbox/run.js';
+import type { Location } from '../toolchain/diagnostics.js';
 import { afterFree, block, FAULT_STATUS, FAULTS, type Fault, firstOwnLocation, placeOf } from './fault.js';
 
 const OPTIONS = [

@@ -1,7 +1,7 @@
 /** A course may build with -fsanitize itself. A sanitizer then ends a faulty run with status 1, which a case may expect. */
 
-import { mentions } from '../../sandbox/mentions.js';
-import { exitedWith, type Job, type Run, type Sandbox } from '../../sandbox/run.js';
+import { mentions } from '../sandbox/mentions.js';
+import { exitedWith, type Job, type Run, type Sandbox } from '../sandbox/run.js';
 import { FAULT_STATUS } from './fault.js';
 import { sanitizerFailed } from './sanitizers.js';
 

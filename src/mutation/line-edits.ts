@@ -1,7 +1,7 @@
 /** A change to sources as whole lines, which is how people read it and how it is stored. */
 import { isUtf8 } from 'node:buffer';
 import { diffArrays } from 'diff';
-import type { LineEdit } from '../../core/repair.js';
+import type { LineEdit } from '../core/repair.js';
 import type { Sources } from './edit.js';
 
 const encodingOf = (source: string) => (isUtf8(Buffer.from(source, 'latin1')) ? 'utf8' : 'latin1');

@@ -1,6 +1,6 @@
-import type { Files } from '../../core/files.js';
-import type { Block, FaultKind } from '../../core/finding.js';
-import { type Location, ownPath, quoteSource } from '../diagnostics.js';
+import type { Files } from '../core/files.js';
+import type { Block, FaultKind } from '../core/finding.js';
+import { type Location, ownPath, quoteSource } from '../toolchain/diagnostics.js';
 
 /** A memory error or undefined behaviour, in plain words. */
 export interface Fault {

@@ -1,7 +1,7 @@
 /** Runs under AddressSanitizer, LeakSanitizer and UBSan, and reads their reports. */
-import type { Files } from '../../core/files.js';
-import { plural, shorten } from '../../core/text.js';
-import type { Job } from '../../sandbox/run.js';
+import type { Files } from '../core/files.js';
+import { plural, shorten } from '../core/text.js';
+import type { Job } from '../sandbox/run.js';
 import { afterFree, block, FAULT_STATUS, FAULTS, type Fault, firstOwnLocation, leak, outside } from './fault.js';
 
 export function withSanitizers(job: Job, findLeaks: boolean): Job {

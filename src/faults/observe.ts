@@ -1,9 +1,9 @@
 /** Runs one case under an instrument, and says what it found. */
-import { GraderFault } from '../../core/errors.js';
-import { excerpt } from '../../core/text.js';
-import type { Job, Run } from '../../sandbox/run.js';
-import type { Case } from '../case.js';
-import type { Project } from '../project.js';
+import { GraderFault } from '../core/errors.js';
+import { excerpt } from '../core/text.js';
+import type { Job, Run } from '../sandbox/run.js';
+import type { Case } from '../toolchain/case.js';
+import type { Project } from '../toolchain/project.js';
 import { findDeadlock } from './deadlocks.js';
 import { FAULTS, type Fault, ROOMY_STACK } from './fault.js';
 import { readSanitizerReport, sanitizerFailed, withSanitizers } from './sanitizers.js';

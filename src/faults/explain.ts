@@ -1,12 +1,12 @@
-import { GraderFault } from '../../core/errors.js';
-import { type Block, type FaultKind, listing, prose } from '../../core/finding.js';
-import { wallSeconds } from '../../core/limits.js';
-import { excerpt } from '../../core/text.js';
-import type { Job, Run, Sandbox } from '../../sandbox/run.js';
-import type { Case } from '../case.js';
-import { quoteSource } from '../diagnostics.js';
-import { describeEnding } from '../endings.js';
-import type { Project } from '../project.js';
+import { GraderFault } from '../core/errors.js';
+import { type Block, type FaultKind, listing, prose } from '../core/finding.js';
+import { wallSeconds } from '../core/limits.js';
+import { excerpt } from '../core/text.js';
+import type { Job, Run, Sandbox } from '../sandbox/run.js';
+import type { Case } from '../toolchain/case.js';
+import { quoteSource } from '../toolchain/diagnostics.js';
+import { describeEnding } from '../toolchain/endings.js';
+import type { Project } from '../toolchain/project.js';
 import { explainFault, type Fault } from './fault.js';
 import { readSanitizerReport, terminationIn, withSanitizers } from './sanitizers.js';
 

@@ -1,7 +1,7 @@
 /** Small changes to sources. A source is held in Latin-1, so that a character is a byte and no byte is lost. */
 import type { Node } from 'web-tree-sitter';
-import { type Files, isCFile } from '../../core/files.js';
-import { Project } from '../project.js';
+import { type Files, isCFile } from '../core/files.js';
+import { Project } from '../toolchain/project.js';
 import type { Slip } from './slips.js';
 
 export type Sources = Files<string>;

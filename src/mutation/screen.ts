@@ -1,5 +1,5 @@
 /** Puts many mutants through one case in a single run of the sandbox. native/screen/screen.c is the other half. */
-import type { Job, Run } from '../../sandbox/run.js';
+import type { Job, Run } from '../sandbox/run.js';
 import type { Switchboard } from './switchboard.js';
 
 export interface Screened {

@@ -1,6 +1,6 @@
-import type { Files } from '../../core/files.js';
-import { MEGABYTE } from '../../core/limits.js';
-import type { Job } from '../../sandbox/run.js';
+import type { Files } from '../core/files.js';
+import { MEGABYTE } from '../core/limits.js';
+import type { Job } from '../sandbox/run.js';
 import {
   afterFree,
   block,
