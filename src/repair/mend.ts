@@ -1,21 +1,25 @@
-/** Brings a program to compile, one complaint at a time. */
+/** Brings a program to compile, one diagnostic at a time. */
 
 import { distinctMutations, type Mutation, type Sources, withSources } from '../mutation/edit.js';
 import { withOutlines } from '../mutation/outline.js';
 import { isError } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
-import { type Complaint, complaintsAbout } from './candidates/compiler.js';
+import { diagnose, type SourceDiagnostic } from './candidates/compiler.js';
 import { curesFor, fixItFor, renamings } from './candidates/cures.js';
 import { type Draft, extended } from './draft.js';
 
-const COMPLAINTS_AT_A_TIME = 3;
+const ERRORS_AT_A_TIME = 3;
 
-const gistOf = ({ message }: Complaint) => message.replace(/\d+/g, '');
+const gistOf = ({ message }: SourceDiagnostic) => message.replace(/\d+/g, '');
 
 /** A fix may uncover errors that the first one hid, so fewer errors is not the only sign of progress. */
-function isProgress(target: Complaint, before: readonly Complaint[], after: readonly Complaint[]): boolean {
-  const alike = (all: readonly Complaint[]) => all.filter((each) => gistOf(each) === gistOf(target)).length;
-  const syntactic = (all: readonly Complaint[]) => all.filter(({ message }) => /^expected/.test(message));
+function isProgress(
+  target: SourceDiagnostic,
+  before: readonly SourceDiagnostic[],
+  after: readonly SourceDiagnostic[],
+): boolean {
+  const alike = (all: readonly SourceDiagnostic[]) => all.filter((each) => gistOf(each) === gistOf(target)).length;
+  const syntactic = (all: readonly SourceDiagnostic[]) => all.filter(({ message }) => /^expected/.test(message));
   const [first] = syntactic(after);
   const isBrokenAnew =
     first && (syntactic(before).length === 0 || (syntactic([target]).length > 0 && first.offset <= target.offset + 3));
@@ -29,21 +33,20 @@ export async function mend(
   isSmall: (sources: Sources) => boolean,
   mostCompiles: number,
 ) {
-  const recipe = await project.recipe();
   let compiles = 0;
   async function examine(draft: Draft) {
     compiles += 1;
-    const complaints = await complaintsAbout(withSources(project, draft.sources), recipe, draft.sources);
-    return { draft, complaints, errors: complaints.filter((complaint) => complaint.isError) };
+    const diagnostics = await diagnose(project, draft.sources);
+    return { draft, diagnostics, errors: diagnostics.filter(isError) };
   }
 
   async function improve({
     draft,
-    complaints,
+    diagnostics,
     errors,
   }: Awaited<ReturnType<typeof examine>>): Promise<Draft | undefined> {
-    if (errors.length === 0) return link(draft, complaints);
-    for (const target of errors.slice(0, COMPLAINTS_AT_A_TIME)) {
+    if (errors.length === 0) return link(draft, diagnostics);
+    for (const target of errors.slice(0, ERRORS_AT_A_TIME)) {
       const cures = await withOutlines(project, draft.sources, (outlines) => [...curesFor(outlines, target)]);
       for (const next of affordable(draft, cures)) {
         if (compiles >= mostCompiles) return undefined;
@@ -55,7 +58,7 @@ export async function mend(
     return undefined;
   }
 
-  async function link(draft: Draft, warnings: readonly Complaint[]): Promise<Draft | undefined> {
+  async function link(draft: Draft, warnings: readonly SourceDiagnostic[]): Promise<Draft | undefined> {
     const built = draft.slips.length === 0 ? project : withSources(project, draft.sources);
     const errors = (await built.executable('plain')).diagnostics.filter(isError);
     const isLibrary = !project.program.needsMain && errors.some(({ undefinedName }) => undefinedName === 'main');

@@ -10,7 +10,7 @@ import { rankOf, SLIPS } from '../mutation/slips.js';
 import { mutantsAmong } from '../mutation/switchboard.js';
 import type { Tests } from '../mutation/trial.js';
 import type { Project } from '../toolchain/project.js';
-import { complaintsAbout } from './candidates/compiler.js';
+import { diagnose } from './candidates/compiler.js';
 import { fixItFor, renamings } from './candidates/cures.js';
 import { candidatesFor } from './candidates/index.js';
 import { missingInitialValues, reshapings } from './candidates/statements.js';
@@ -189,14 +189,10 @@ export class Search {
   private async reshape(draft: Draft, open: Open[], toBeat = 0): Promise<Draft | undefined> {
     const { project, tests, inputs, answers } = this.task;
     const missingNames = await this.task.missingNames();
-    const complaints = await complaintsAbout(
-      withSources(project, draft.sources),
-      await project.recipe(),
-      draft.sources,
-    );
+    const diagnostics = await diagnose(project, draft.sources);
     const mutations = await withOutlines(project, draft.sources, (outlines) => [
       ...missingNames.flatMap((name) => [...renamings(outlines, name)]),
-      ...complaints.flatMap((complaint) => [...fixItFor(complaint)]),
+      ...diagnostics.flatMap((diagnostic) => [...fixItFor(diagnostic)]),
       ...outlines.flatMap((outline) => [...reshapings(outline, inputs.join(' '), answers.join(' '))]),
     ]);
     for (const mutation of distinctMutations(draft.sources, mutations).slice(0, MOST_RESHAPINGS)) {
@@ -213,11 +209,8 @@ export class Search {
 
   /** A variable's new type needs new conversions wherever it is read or printed. */
   private async withFormatsFixed(draft: Draft): Promise<Draft> {
-    const { project } = this.task;
-    const recipe = await project.recipe();
-    const units = recipe.units.map((unit) => ({ ...unit, flags: [...unit.flags, '-Wformat'] }));
-    const complaints = await complaintsAbout(withSources(project, draft.sources), { ...recipe, units }, draft.sources);
-    const fixes = complaints
+    const diagnostics = await diagnose(this.task.project, draft.sources, '-Wformat');
+    const fixes = diagnostics
       .filter(({ message }) => message.startsWith('format'))
       .flatMap((each) => [...fixItFor(each)]);
     return { ...extended(draft, ...distinctMutations(draft.sources, fixes)), slips: draft.slips };

@@ -23,7 +23,24 @@ export interface Diagnostic {
   duplicateName?: string;
   /** The number of the linked object that defined it first. */
   firstDefinedIn?: number;
+  /** Only where the caller asked for them, so that records stay small. */
+  details?: Details;
 }
+
+export interface Position extends Location {
+  /** From 1. */
+  column: number;
+}
+
+/** What it takes to edit the source in answer to a diagnostic. */
+interface Details {
+  column: number;
+  notes: Position[];
+  fixIts: { start: Position; end: Position; text: string }[];
+}
+
+const COMPILER_LINE = /^([^:]+):(\d+):(?:(\d+):)? (?:fatal )?(error|warning|note): (.*)/i;
+const FIX_IT = /^fix-it:"(.*)":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$/;
 
 const MOST_SHOWN = 6;
 
@@ -32,7 +49,7 @@ export function ownPath(path: string): string {
   return posix.normalize(path.replace(/^\/proc\/self\/cwd\//, ''));
 }
 
-export function parseDiagnostics(output: string): Diagnostic[] {
+export function parseDiagnostics(output: string, { withDetails = false } = {}): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
   let via: Location[] = [];
   for (const whole of output.split('\n', 20_000)) {
@@ -47,8 +64,24 @@ export function parseDiagnostics(output: string): Diagnostic[] {
       Object.assign(diagnostics.at(-1) ?? {}, { via: [...(diagnostics.at(-1)?.via ?? []), place] });
     else if (step) via.push(place);
     else if (/^[^:\s][^:]*: (In |At )/.test(line) && !/: In substitution/.test(line)) via = [];
+    const last = diagnostics.at(-1);
+    if (withDetails && last) addDetails(last, whole);
   }
   return diagnostics;
+}
+
+/** `line` is the diagnostic's own, or one of those that follow it. */
+function addDetails(found: Diagnostic, line: string): void {
+  const position = (path = '', row = '', column = '1') => ({ file: ownPath(path), line: +row, column: +column });
+  const [, path, row, column = '1', severity] = COMPILER_LINE.exec(line) ?? [];
+  found.details ??= { column: Number(column), notes: [], fixIts: [] };
+  if (severity === 'note') found.details.notes.push(position(path, row, column));
+
+  const [, file, startRow, startColumn, endRow, endColumn, escaped] = FIX_IT.exec(line) ?? [];
+  const text = escaped?.replace(/\\(.)/g, (_, letter: string) => ({ n: '\n', t: '\t' })[letter] ?? letter);
+  if (text === undefined) return;
+  const [start, end] = [position(file, startRow, startColumn), position(file, endRow, endColumn)];
+  found.details.fixIts.push({ start, end, text });
 }
 
 /** The names that a student wrote, in place of what the library makes of them. */
@@ -95,9 +128,8 @@ export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
 function parseLine(line: string): Diagnostic | undefined {
   // An echoed line of source starts with a space, and might say anything.
   if (/^\s|^\d+ \|/.test(line)) return undefined;
-  const compiler = /^([^:]+):(\d+):(?:\d+:)? (?:fatal )?(error|warning): (.*)/i.exec(line);
-  if (compiler) {
-    const [, file = '', number, severity = '', message = ''] = compiler;
+  const [, file = '', number, , severity, message = ''] = COMPILER_LINE.exec(line) ?? [];
+  if (severity && !/note/i.test(severity)) {
     return {
       severity: /warning/i.test(severity) ? 'warning' : 'error',
       message,
@@ -122,7 +154,7 @@ function parseLine(line: string): Diagnostic | undefined {
   return linkerWarning ? { severity: 'warning', message: linkerWarning } : undefined;
 }
 
-export const isError = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error';
+export const isError = ({ severity }: Pick<Diagnostic, 'severity'>): boolean => severity === 'error';
 
 /** One line, without the source: fit for a prompt. */
 export function describe({ at, severity, message }: Diagnostic): string {

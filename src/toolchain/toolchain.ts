@@ -12,6 +12,8 @@ import { compilerRelease } from './version.js';
 export { COMPILER_LIMITS };
 
 const OUTPUT = '.output';
+/** In bytes, of a tool's standard error. */
+const MOST_READ = 2_000_000;
 
 /** The course's own sanitizer could clash with ours. */
 const DEBUG = ['-w', '-g', '-O0', '-fno-sanitize=all'];
@@ -44,8 +46,12 @@ export interface Compiled {
   diagnostics: Diagnostic[];
 }
 
-/** A file's name must not read as an option. */
-export const asArgument = (path: string): string => (/^[-@]/.test(path) ? `./${path}` : path);
+async function runGcc(sandbox: Sandbox, args: readonly string[], files: Files, language: Language): Promise<Run> {
+  const { driver, baseline, takes, limits } = language;
+  const flags = [...baseline(await compilerRelease(sandbox), args), ...args.filter(takes)];
+  const command = [driver, ...flags, '-fdiagnostics-color=never', '-o', OUTPUT];
+  return sandbox.run({ command, files, limits, collect: [OUTPUT], tool: true });
+}
 
 /** Runs gcc, or g++ for a C++ file. */
 export async function gcc(
@@ -54,25 +60,29 @@ export async function gcc(
   files: Files,
   language: Language = linkerOf(args.map(languageOf)),
 ): Promise<Compiled> {
-  const baseline = language.baseline(await compilerRelease(sandbox), args);
-  const command = [
-    language.driver,
-    ...baseline,
-    ...args.filter(language.takes),
-    '-fdiagnostics-color=never',
-    '-o',
-    OUTPUT,
-  ];
-  const run = await sandbox.run({ command, files, limits: language.limits, collect: [OUTPUT], tool: true });
-  return readBuild(run, OUTPUT);
+  return readBuild(await runGcc(sandbox, args, files, language), OUTPUT);
+}
+
+/** A file's name must not read as an option. */
+export const asArgument = (path: string): string => (/^[-@]/.test(path) ? `./${path}` : path);
+
+function argumentsFor({ path, flags, language }: Unit, extraFlags: readonly string[]): string[] {
+  // Compiled as the main file, a header would be warned about for its "#pragma once".
+  const input = isCSource(path) ? [asArgument(path)] : ['-include', path, '/dev/null'];
+  return [...flags, ...extraFlags, '-c', '-x', language.kind, ...input];
 }
 
 /** With -E among `extraFlags`, it only preprocesses. */
 export function compileUnit(sandbox: Sandbox, unit: Unit, extraFlags: readonly string[], files: Files) {
-  const { path, flags, language } = unit;
-  // Compiled as the main file, a header would be warned about for its "#pragma once".
-  const input = isCSource(path) ? [asArgument(path)] : ['-include', path, '/dev/null'];
-  return gcc(sandbox, [...flags, ...extraFlags, '-c', '-x', language.kind, ...input], files, language);
+  return gcc(sandbox, argumentsFor(unit, extraFlags), files, unit.language);
+}
+
+/** With columns in bytes, notes and fix-its. It stops short of assembling, which finds nothing more. */
+export async function diagnoseInDetail(sandbox: Sandbox, unit: Unit, extraFlags: readonly string[], files: Files) {
+  const flags = [...extraFlags, '-S', '-fdiagnostics-parseable-fixits', '-fno-diagnostics-show-caret'];
+  if ((await compilerRelease(sandbox)) >= 11) flags.push('-fdiagnostics-column-unit=byte');
+  const { stderr } = await runGcc(sandbox, argumentsFor(unit, flags), files, unit.language);
+  return parseDiagnostics(stderr.toString('utf8', 0, MOST_READ), { withDetails: true });
 }
 
 /** Errors that only the rubric or the machine can cause. */
@@ -80,7 +90,7 @@ const SET_UP_FAULT =
   /^(?:gcc|g\+\+|cc1|cc1plus|collect2): (?:fatal )?error: (?:unrecognized |cannot execute |.*Resource temporarily unavailable).*|^\S*ld: cannot find (?:-l|\S*(?:crt|san)).*|^.*: No space left on device/m;
 
 export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT): Compiled {
-  const stderr = run.stderr.toString('utf8', 0, 2_000_000);
+  const stderr = run.stderr.toString('utf8', 0, MOST_READ);
   const diagnostics = parseDiagnostics(stderr);
   const output = exitedWith(run, 0) ? run.files.get(product) : undefined;
   if (output) return { output, diagnostics };

@@ -1,67 +1,31 @@
-/** What the compiler says of a program, with the exact places and the fix-its that students are not shown. */
-
-import type { Edit, Sources } from '../../mutation/edit.js';
-import { ownPath } from '../../toolchain/diagnostics.js';
+/** The compiler's diagnostics, with their places as offsets into the sources and their fix-its as edits. */
+import { type Edit, type Sources, withSources } from '../../mutation/edit.js';
+import type { Diagnostic, Position } from '../../toolchain/diagnostics.js';
 import type { Project } from '../../toolchain/project.js';
-import type { Recipe } from '../../toolchain/recipe.js';
-import { asArgument } from '../../toolchain/toolchain.js';
-import { compilerRelease } from '../../toolchain/version.js';
+import { diagnoseInDetail } from '../../toolchain/toolchain.js';
 
-export interface Complaint {
-  isError: boolean;
-  message: string;
+export interface SourceDiagnostic extends Pick<Diagnostic, 'severity' | 'message'> {
   file: string;
   offset: number;
-  /** The places of its notes. */
-  related: number[];
+  noteOffsets: number[];
   fixIts: Edit[];
 }
 
-const MOST_LINES = 2000;
-
-function parseComplaints(output: string, sources: Sources): Complaint[] {
-  function offsetOf(file: string, line = '1', column = '1'): number {
-    const before = sources.get(file)?.split('\n', Number(line) - 1) ?? [];
-    return before.reduce((sum, text) => sum + text.length + 1, Number(column) - 1);
+/** Compiles `sources` in place of the project's own, with the project's flags. */
+export async function diagnose(project: Project, sources: Sources, ...flags: string[]): Promise<SourceDiagnostic[]> {
+  function offsetOf({ file, line, column }: Position): number {
+    const before = sources.get(file)?.split('\n', line - 1) ?? [];
+    return before.reduce((sum, text) => sum + text.length + 1, column - 1);
   }
-  const complaints: Complaint[] = [];
-  for (const text of output.split('\n', MOST_LINES)) {
-    const [, path = '', line, column, severity, message = ''] =
-      /^([^:]+):(\d+):(?:(\d+):)? (?:fatal )?(error|warning|note): (.*)/.exec(text) ?? [];
-    const file = ownPath(path);
-    const offset = offsetOf(file, line, column);
-    if (severity === 'note') complaints.at(-1)?.related.push(offset);
-    else if (severity)
-      complaints.push({ isError: severity === 'error', message, file, offset, related: [], fixIts: [] });
-
-    const fixIt = /^fix-it:"(.*)":\{(\d+):(\d+)-(\d+):(\d+)\}:"(.*)"$/.exec(text);
-    const target = ownPath(fixIt?.[1] ?? '');
-    if (!fixIt || !sources.has(target)) continue;
-    complaints.at(-1)?.fixIts.push({
-      file: target,
-      start: offsetOf(target, fixIt[2], fixIt[3]),
-      end: offsetOf(target, fixIt[4], fixIt[5]),
-      text: (fixIt[6] ?? '').replace(/\\(.)/g, (_, letter) => ({ n: '\n', t: '\t' })[letter as string] ?? letter),
-    });
-  }
-  return complaints;
-}
-
-/** `project` holds `sources`. It stops short of assembling, which finds nothing more. */
-export async function complaintsAbout(project: Project, { units }: Recipe, sources: Sources): Promise<Complaint[]> {
-  const { sandbox, files } = project;
-  const release = await compilerRelease(sandbox);
-  const reports = units.map(async ({ path, flags, language }) => {
-    const command = [
-      language.driver,
-      ...language.baseline(release, flags),
-      ...flags.filter(language.takes),
-      ...(release >= 11 ? ['-fdiagnostics-column-unit=byte'] : []),
-      ...['-fdiagnostics-parseable-fixits', '-fno-diagnostics-show-caret', '-fdiagnostics-color=never'],
-      ...['-S', '-o', '.output', '-x', language.kind, asArgument(path)],
-    ];
-    const { stderr } = await sandbox.run({ command, files, limits: language.limits, tool: true });
-    return parseComplaints(stderr.toString('latin1'), sources);
+  const { sandbox, files } = withSources(project, sources);
+  const { units } = await project.recipe();
+  const reports = await Promise.all(units.map((unit) => diagnoseInDetail(sandbox, unit, flags, files)));
+  return reports.flat().flatMap(({ severity, message, at, details }) => {
+    if (!at || !details) return [];
+    const fixIts = details.fixIts
+      .filter(({ start }) => sources.has(start.file))
+      .map(({ start, end, text }) => ({ file: start.file, start: offsetOf(start), end: offsetOf(end), text }));
+    const offset = offsetOf({ ...at, column: details.column });
+    return { severity, message, file: at.file, offset, noteOffsets: details.notes.map(offsetOf), fixIts };
   });
-  return (await Promise.all(reports)).flat();
 }

@@ -1,11 +1,11 @@
-/** For each complaint of the compiler, the edits that may answer it, with the likeliest first. */
+/** For each diagnostic of the compiler, the edits that may answer it, with the likeliest first. */
 import { distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
 import { stretchesOf } from '../../core/c-text.js';
 import { type Mutation, mutation, point } from '../../mutation/edit.js';
 import { enclosing, field, nameOf, type Outline, partsIn } from '../../mutation/outline.js';
 import type { Slip } from '../../mutation/slips.js';
-import type { Complaint } from './compiler.js';
+import type { SourceDiagnostic } from './compiler.js';
 import {
   declareFunction,
   declareVariable,
@@ -19,8 +19,8 @@ import {
 import { misreadings } from './expressions.js';
 import { reshapings } from './statements.js';
 
-/** `node` is the token complained of, and `name` the first thing that the message quotes. */
-type Cure = (outline: Outline, node: Node, name: string, complaint: Complaint) => Iterable<Mutation>;
+/** `node` is the token that the diagnostic points at, and `name` the first thing that the message quotes. */
+type Cure = (outline: Outline, node: Node, name: string, diagnostic: SourceDiagnostic) => Iterable<Mutation>;
 
 function* blockComments({ file, text }: Outline): Generator<Mutation> {
   const rewritten = stretchesOf(text).map((stretch) =>
@@ -32,7 +32,7 @@ function* blockComments({ file, text }: Outline): Generator<Mutation> {
 }
 
 /** The statement that only looks guarded either belongs to the guard, or should not be indented. */
-const indentation: Cure = function* (outline, node, _, { related: [next = 0] }) {
+const indentation: Cure = function* (outline, node, _, { noteOffsets: [next = 0] }) {
   const lineStart = (offset: number) => outline.text.lastIndexOf('\n', offset - 1) + 1;
   const indent = /^\s*/.exec(outline.text.slice(lineStart(node.startIndex)))?.[0] ?? '';
   const before = { startIndex: lineStart(next), endIndex: next };
@@ -103,7 +103,7 @@ const punctuation: Cure = function* (outline, node, _, { message, offset }) {
   if (node.text === 'else') yield mutation(file, 'punctuation', [point(offset), '} ']);
 };
 
-const CURES: [complaint: RegExp, ...cures: Cure[]][] = [
+const CURES: [diagnostic: RegExp, ...cures: Cure[]][] = [
   [/loop initial declarations/, hoistCounters],
   [/mixed declarations and code/, openBlock],
   [/variable length array/, fixArraySize],
@@ -126,7 +126,7 @@ const CURES: [complaint: RegExp, ...cures: Cure[]][] = [
   [/expected|stray|extra ';'|comma at end|without a previous 'if'/, punctuation],
 ];
 
-const slipOfFixIt = ({ message }: Complaint): Slip =>
+const slipOfFixIt = ({ message }: SourceDiagnostic): Slip =>
   /format.*expects.*\*', but/.test(message) && !message.includes("'%s'")
     ? 'inputFormat'
     : /format/.test(message)
@@ -137,22 +137,22 @@ const slipOfFixIt = ({ message }: Complaint): Slip =>
           ? 'punctuation'
           : 'declaration';
 
-export function* fixItFor(complaint: Complaint): Generator<Mutation> {
+export function* fixItFor(diagnostic: SourceDiagnostic): Generator<Mutation> {
   // Parentheses would only silence a warning about a real mistake.
-  if (complaint.fixIts.length === 0 || /parentheses/.test(complaint.message)) return;
+  if (diagnostic.fixIts.length === 0 || /parentheses/.test(diagnostic.message)) return;
   // To read a real number gcc offers %e, which no course teaches.
-  const edits = complaint.fixIts.map((edit) => ({ ...edit, text: edit.text.replace(/^(%l?)e$/, '$1f') }));
-  yield { edits, slip: slipOfFixIt(complaint) };
+  const edits = diagnostic.fixIts.map((edit) => ({ ...edit, text: edit.text.replace(/^(%l?)e$/, '$1f') }));
+  yield { edits, slip: slipOfFixIt(diagnostic) };
 }
 
-export function* curesFor(outlines: readonly Outline[], complaint: Complaint): Generator<Mutation> {
-  const outline = outlines.find(({ file }) => file === complaint.file);
-  const node = outline?.root.descendantForIndex(complaint.offset, complaint.offset + 1) ?? outline?.root;
-  const name = /'(\w+)'/.exec(complaint.message)?.[1] ?? '';
-  yield* fixItFor(complaint);
+export function* curesFor(outlines: readonly Outline[], diagnostic: SourceDiagnostic): Generator<Mutation> {
+  const outline = outlines.find(({ file }) => file === diagnostic.file);
+  const node = outline?.root.descendantForIndex(diagnostic.offset, diagnostic.offset + 1) ?? outline?.root;
+  const name = /'(\w+)'/.exec(diagnostic.message)?.[1] ?? '';
+  yield* fixItFor(diagnostic);
   if (!outline || !node) return;
   for (const [pattern, ...cures] of CURES)
-    if (pattern.test(complaint.message)) for (const cure of cures) yield* cure(outline, node, name, complaint);
+    if (pattern.test(diagnostic.message)) for (const cure of cures) yield* cure(outline, node, name, diagnostic);
 }
 
 /** For a name that the linker misses: a function of the student's whose name is nearly that. */

@@ -1,4 +1,4 @@
-/** Cures for complaints about what is declared, and where. */
+/** Cures for diagnostics about what is declared, and where. */
 import type { Node } from 'web-tree-sitter';
 import { type Mutation, mutation, point, type Span } from '../../mutation/edit.js';
 import { enclosing, field, nameOf, type Outline, partsIn, usesOf } from '../../mutation/outline.js';
