@@ -7,12 +7,12 @@ export function once<Value>(work: () => Value): () => Value {
   };
 }
 
-/** The same for each distinct argument. */
+/** The same for each distinct argument. The result for an object lasts no longer than the object. */
 export function onceEach<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
-  const done = new Map<Key, () => Value>();
+  const [ofValues, ofObjects] = [new Map(), new WeakMap()];
   return (key) => {
-    const result = done.get(key) ?? once(() => work(key));
-    done.set(key, result);
-    return result();
+    const done = (typeof key === 'object' && key ? ofObjects : ofValues) as Map<Key, Value>;
+    if (!done.has(key)) done.set(key, work(key));
+    return done.get(key) as Value;
   };
 }

@@ -1,7 +1,7 @@
 /** Small changes to sources. A source is held in Latin-1, so that a character is a byte and no byte is lost. */
 import type { Node } from 'web-tree-sitter';
 import { type Files, isCFile } from '../core/files.js';
-import { Project } from '../toolchain/project.js';
+import type { Project } from '../toolchain/project.js';
 import type { Slip } from './slips.js';
 
 export type Sources = Files<string>;
@@ -36,8 +36,7 @@ export function sourcesOf({ own, program }: Project): Sources {
 export const bytesOf = (sources: Sources): Files<Buffer> =>
   new Map([...sources].map(([path, text]) => [path, Buffer.from(text, 'latin1')]));
 
-export const withSources = ({ sandbox, program, own }: Project, sources: Sources): Project =>
-  new Project(sandbox, program, new Map([...own, ...bytesOf(sources)]));
+export const withSources = (project: Project, sources: Sources): Project => project.with(bytesOf(sources));
 
 /** `text` begins at `offset` in its file. The edits do not overlap. */
 export function edited(text: string, edits: readonly Edit[], offset = 0): string {

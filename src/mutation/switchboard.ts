@@ -5,6 +5,7 @@ import { GraderFault } from '../core/errors.js';
 import { isCSource } from '../core/files.js';
 import { INSTALLATION } from '../core/installation.js';
 import type { Sandbox } from '../sandbox/run.js';
+import { plainBuilder } from '../toolchain/builders/plain.js';
 import { isError } from '../toolchain/diagnostics.js';
 import { LANGUAGES } from '../toolchain/languages/index.js';
 import { Project } from '../toolchain/project.js';
@@ -94,12 +95,12 @@ async function plainBuild(project: Project): Promise<(sources: Map<string, strin
   const { sandbox, program } = project;
   const { units, linkFlags } = await project.recipe();
   const isLibrary = (flag: string) => flag.startsWith('-l');
-  const isBuilt = (path: string) => !program.make || !isCSource(path) || units.some((unit) => unit.path === path);
+  const isBuilt = (path: string) =>
+    project.builder.buildFile === 'none' || !isCSource(path) || units.some((unit) => unit.path === path);
   const files = [...(await project.sources())].filter(([path]) => isBuilt(path));
   const flags = [...(units[0]?.flags ?? []), ...linkFlags.filter((flag) => /^-(L|pthread|Wl,)/.test(flag))];
   const plain = {
     ...program,
-    make: undefined,
     language: units.some(({ language }) => language === LANGUAGES['c++']) ? ('c++' as const) : program.language,
     flags: [...flags.filter((flag) => flag !== '-Wfatal-errors'), ...FLAGS],
     libs: [`:${SCREEN_OBJECT}`, ...linkFlags.filter(isLibrary).map((flag) => flag.slice(2))],
@@ -110,7 +111,7 @@ async function plainBuild(project: Project): Promise<(sources: Map<string, strin
   };
   return (sources) => {
     const own = [...files.filter(([path]) => !plain.provided.has(path)), ...bytesOf(sources)];
-    return new Project(sandbox, plain, new Map(own.filter(([path]) => isBuilt(path))));
+    return new Project(sandbox, plain, new Map(own.filter(([path]) => isBuilt(path))), plainBuilder);
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Sandbox } from '../sandbox/run.js';
 import { type Diagnostic, plainTypes } from './diagnostics.js';
-import { COMPILER_LIMITS } from './limits.js';
+import { COMPILER_LIMITS } from './toolchain.js';
 
 /** A linker's errors, with C++ names as the student wrote them. */
 export async function demangle(sandbox: Sandbox, errors: readonly Diagnostic[]): Promise<Diagnostic[]> {

@@ -8,8 +8,7 @@ import { parserFor } from './analysis/syntax.js';
 import { describeAll } from './diagnostics.js';
 import { frameworkOf } from './frameworks/index.js';
 import { LANGUAGES, type Language } from './languages/index.js';
-import { COMPILER_LIMITS } from './limits.js';
-import { gcc } from './toolchain.js';
+import { COMPILER_LIMITS, gcc } from './toolchain.js';
 import { compileRunner } from './unit/runner.js';
 
 export const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';

@@ -5,8 +5,7 @@ import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
 import { type Diagnostic, isError, parseDiagnostics } from './diagnostics.js';
 import { type Language, languageOf, linkerOf } from './languages/index.js';
-import { COMPILER_LIMITS } from './limits.js';
-import type { Unit } from './recipe.js';
+import { COMPILER_LIMITS } from './languages/language.js';
 import { compilerRelease } from './version.js';
 
 export { COMPILER_LIMITS };
@@ -39,6 +38,13 @@ export const VARIANT_FLAGS = {
 } satisfies Record<string, string[]>;
 
 export type Variant = keyof typeof VARIANT_FLAGS;
+
+/** One source file, and how it is compiled. */
+export interface Unit {
+  path: string;
+  flags: readonly string[];
+  language: Language;
+}
 
 export interface Compiled {
   /** Missing where the step failed; `diagnostics` then holds an error. */

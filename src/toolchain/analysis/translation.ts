@@ -9,9 +9,8 @@ import { exitedWith } from '../../sandbox/run.js';
 import { type Location, ownPath } from '../diagnostics.js';
 import { withIncluded } from '../includes.js';
 import type { Language } from '../languages/index.js';
-import { COMPILER_LIMITS } from '../limits.js';
 import type { Project } from '../project.js';
-import type { Compiled } from '../toolchain.js';
+import { COMPILER_LIMITS, type Compiled } from '../toolchain.js';
 
 export interface TranslatedLine {
   text: string;
@@ -54,16 +53,11 @@ export async function isTranslatable(project: Project): Promise<boolean> {
 }
 
 type Translated = { translation?: Translation; isSpare: boolean };
-const translators = new WeakMap<Project, (flags: string) => Promise<Translated[]>>();
 
-function translator(project: Project) {
+const translator = onceEach((project: Project) => {
   const objects = new Map<string, Promise<Compiled>>();
-  const known =
-    translators.get(project) ??
-    onceEach((flags: string) => translateAll(project, flags.split(' ').filter(Boolean), objects));
-  translators.set(project, known);
-  return known;
-}
+  return onceEach((flags: string) => translateAll(project, flags.split(' ').filter(Boolean), objects));
+});
 
 async function translateAll(
   project: Project,

@@ -35,13 +35,14 @@ export interface Runner {
   files?: Files<Buffer>;
 }
 
-export interface Failure {
+/** What a framework says of a test that failed. */
+export interface FrameworkReport {
   message: string;
   /** The run's standard output, without the framework's own. */
   printed: string;
 }
 
-/** A way to write unit tests. Each test runs in a process of its own, and passes only by the runner's word. */
+/** A way to write unit tests. Each test runs in a process of its own, and passes only if the runner records that it did. */
 export interface Framework {
   /** Its headers. They are not expanded in the search for tests, and a student's copy is ignored. */
   header?: RegExp;
@@ -66,8 +67,8 @@ export interface Framework {
   /** A compiled runner, or else the body of `rubricate_drive`, which follows the tests and so can call static ones. */
   runner?(suite: SuiteFiles, flags: readonly string[]): Runner;
   drive?(tests: readonly Test[]): string;
-  /** `said` is what the runner recorded. Without this, that is the message. */
-  readFailure?(said: string, run: Run): Failure;
+  /** `said` is what the runner recorded. A framework without this function has it shown as it is. */
+  readFailure?(said: string, run: Run): FrameworkReport;
 }
 
 /** The suite cannot be run so that its results could be trusted. */

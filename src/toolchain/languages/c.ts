@@ -1,5 +1,4 @@
-import { COMPILER_LIMITS } from '../limits.js';
-import type { Language } from './language.js';
+import { COMPILER_LIMITS, type Language } from './language.js';
 
 export const c: Language = {
   name: 'C',

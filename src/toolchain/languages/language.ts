@@ -1,5 +1,7 @@
 import type { Limits } from '../../core/limits.js';
 
+export const COMPILER_LIMITS: Limits = { time: 10, memory: 512, output: 64 };
+
 /** What differs between C and C++. */
 export interface Language {
   name: string;

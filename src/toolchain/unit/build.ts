@@ -150,7 +150,7 @@ export class SuiteBuilder {
     for (const name of withCourse) this.clashes.add(name);
     if (withCourse.length > 0) return this.clashes.size > known;
     // A Makefile may build several programs, each with its own function of one name.
-    if (twice.length === 0 || !this.project.program.make || this.takesFirstDefinition) return false;
+    if (twice.length === 0 || this.project.builder.buildFile === 'none' || this.takesFirstDefinition) return false;
     this.takesFirstDefinition = true;
     return true;
   }

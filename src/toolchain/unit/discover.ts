@@ -4,8 +4,7 @@ import type { Sandbox } from '../../sandbox/run.js';
 import { describeAll, ownPath } from '../diagnostics.js';
 import { type Framework, type SuiteFiles, SuiteRefused, type Test } from '../frameworks/framework.js';
 import { findIncluded, fixIncludes } from '../includes.js';
-import type { Unit } from '../recipe.js';
-import { compileUnit } from '../toolchain.js';
+import { compileUnit, type Unit } from '../toolchain.js';
 
 /** Asks the preprocessor, for `#if 0` and macros, but without the student's files: everyone gets the same cases. */
 export async function discoverTests(

@@ -3,8 +3,7 @@ import { posix } from 'node:path';
 import { isStudentTest } from '../../assignment/program.js';
 import { isFrameworkTest } from '../frameworks/index.js';
 import type { CompiledFile, Project } from '../project.js';
-import type { Unit } from '../recipe.js';
-import { VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import type { Plan } from './plan.js';
 
 /** The program's files, without any tests that its Makefile builds as well. */
@@ -18,7 +17,7 @@ export async function testedObjects(
   const isTest = ({ path }: Unit) =>
     isFrameworkTest(path, project.files) ||
     isStudentTest(project.program, path) ||
-    (project.program.make !== undefined && course.files.has(path) && suiteNames.includes(posix.basename(path)));
+    (project.builder.buildFile !== 'none' && course.files.has(path) && suiteNames.includes(posix.basename(path)));
   const { units } = await project.recipe();
   return Promise.all(units.filter((unit) => !isTest(unit)).map((unit) => project.object(unit, 'plain')));
 }

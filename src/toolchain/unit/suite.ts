@@ -5,9 +5,8 @@ import { once, onceEach } from '../../core/once.js';
 import { exitedWith, type Job, type Run } from '../../sandbox/run.js';
 import type { Case } from '../case.js';
 import type { Diagnostic } from '../diagnostics.js';
-import type { Failure, Test } from '../frameworks/framework.js';
-import { layOutProvided } from '../make/layout.js';
-import { EXECUTABLE, Project } from '../project.js';
+import type { FrameworkReport, Test } from '../frameworks/framework.js';
+import { EXECUTABLE, type Project } from '../project.js';
 import type { Variant } from '../toolchain.js';
 import { type SuiteBuild, SuiteBuilder } from './build.js';
 import { filesForSuite, HARNESS, inUtf8, isMixedEncoding } from './harness.js';
@@ -23,24 +22,19 @@ export interface PreparedSuite {
 
 export type TestFailure =
   | { kind: 'assertion'; place: string; condition: string }
-  | ({ kind: 'framework' } & Failure)
+  | ({ kind: 'framework' } & FrameworkReport)
   | { kind: 'unbuildable'; error: Diagnostic };
 
-const prepared = new WeakMap<Project, WeakMap<Suite, Promise<PreparedSuite>>>();
+const prepared = onceEach((project: Project) => onceEach((suite: Suite) => prepare(...inOneEncoding(project, suite))));
 
 /** Shared by the unit item and any memory item over it. Rejects with SuiteRefused. */
-export function prepareSuite(project: Project, suite: Suite): Promise<PreparedSuite> {
-  const known = prepared.get(project) ?? new WeakMap<Suite, Promise<PreparedSuite>>();
-  const result = known.get(suite) ?? prepare(...inOneEncoding(project, suite));
-  prepared.set(project, known.set(suite, result));
-  return result;
-}
+export const prepareSuite = (project: Project, suite: Suite): Promise<PreparedSuite> => prepared(project)(suite);
 
 function inOneEncoding(project: Project, suite: Suite): [Project, Suite] {
   const own = [...project.own].flatMap(([path, content]) => (isCFile(path) ? content : []));
   if (!isMixedEncoding([...own, suite.source])) return [project, suite];
   const source = inUtf8(new Map([[suite.name, suite.source]])).get(suite.name) as Buffer;
-  return [new Project(project.sandbox, project.program, inUtf8(project.own)), { ...suite, source }];
+  return [project.with(inUtf8(project.own)), { ...suite, source }];
 }
 
 async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
@@ -52,7 +46,7 @@ async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
       ? new SuiteBuilder(project, plan, files, variant).build()
       : { diagnostics: [], reasons: [] };
   });
-  const data = [...layOutProvided(project.program, project.own), ...suite.support].filter(([path]) => !isCFile(path));
+  const data = [...project.provided, ...suite.support].filter(([path]) => !isCFile(path));
 
   function caseOf(test: Test, index: number, limits: Limits): Case {
     const namesakes = tests.slice(0, index).filter(({ name }) => name === test.name).length;

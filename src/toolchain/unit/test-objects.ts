@@ -4,10 +4,8 @@ import { type Files, isCSource } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
 import { withIncluded } from '../includes.js';
 import { LANGUAGES, languageOf } from '../languages/index.js';
-import { hasOwnMakefile } from '../make/layout.js';
 import type { Project } from '../project.js';
-import type { Unit } from '../recipe.js';
-import { compileUnit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { compileUnit, type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import { HARNESS, isGuarded } from './harness.js';
 import type { Plan } from './plan.js';
 
@@ -25,7 +23,7 @@ export async function unitForTests(project: Project, path: string): Promise<Unit
 
 /** Those of the flags that a student's own Makefile has no say in. */
 export async function coursesFlags(project: Project, path: string): Promise<readonly string[]> {
-  return hasOwnMakefile(project.program) ? project.program.flags : (await unitForTests(project, path)).flags;
+  return project.builder.buildFile === 'student' ? project.program.flags : (await unitForTests(project, path)).flags;
 }
 
 function testFlags(

@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import { type Files, isCSource } from '../../core/files.js';
 import { LANGUAGES, languageOf } from '../languages/index.js';
-import type { Recipe, Unit } from '../recipe.js';
+import type { Unit } from '../toolchain.js';
+import type { Recipe } from './builder.js';
 
 const TAKES_VALUE = /^-(o|x|D|U|I|L|l|M[FTQ]|include|imacros|isystem|iquote|idirafter|Xlinker)$/;
 const PATH_FLAG = /^(-(?:I|L|include|imacros|isystem|iquote|idirafter))(.+)/;
