@@ -12,7 +12,7 @@ test.each([
   [200, 100, 5],
   [40, 10, 20],
 ])(
-  'among %d verdicts, a sample of %d bounds %d differences at least 95%% of the time',
+  'among %d verdicts, a sample of %d bounds %d differences in at least 19 of 20 audits',
   (population, size, differing) => {
     const verdicts = Array.from({ length: population }, (_, index) => index < differing);
     let state = 20_261_226;

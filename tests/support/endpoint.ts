@@ -37,11 +37,7 @@ const embeddingOf = (text) => ['name', 'loop', 'array', 'the'].map((word) => tex
  * A scripted OpenAI-style endpoint on loopback. `script` answers every request but the closing comment's: with a reply
  * for the model to give, a whole response, 'stall' or 'drop'.
  */
-export async function endpoint(
-  script = (_request, _count) => verdict('met'),
-  comment = 'A scripted comment.',
-  port = 0,
-) {
+export async function endpoint(script = (_request, _count) => verdict('met'), comment = 'A scripted comment.') {
   const requests = [];
   const summaries = [];
   const server = createServer(async (incoming, response) => {
@@ -68,7 +64,7 @@ export async function endpoint(
       .writeHead(status, { 'content-type': 'application/json', ...headers })
       .end(typeof reply === 'string' ? reply : JSON.stringify(reply));
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(async () => {
     server.closeAllConnections();
     await once(server.close(), 'close');

@@ -1,28 +1,18 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
-import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import * as library from '../dist/index.js';
-import { gradeIn, REPOSITORY, rubricate, workspace, write } from './support/cli.js';
-import { endpoint } from './support/endpoint.js';
+import { gradeIn, rubricate, write } from './support/cli.js';
+import { fixture } from './support/fixture.js';
 import { deploy } from './support/gradescope.js';
 
-/** The address is part of every stored key. */
-const PORT = 18411;
 const SHEET = ['9 ', '6 ', '8 lapsed'];
 
 async function firstRelease() {
-  const folder = await workspace();
-  await fs.copy(join(REPOSITORY, 'tests/fixtures/v1'), folder);
-  const server = await endpoint(undefined, undefined, PORT);
-  const run = (...args) => rubricate(args, { cwd: folder });
-  const sheet = async (out = 'run') =>
-    Papa.parse(await fs.readFile(join(folder, out, 'grades.csv'), 'utf8'), {
-      header: true,
-      skipEmptyLines: true,
-    }).data.map(({ total, review }) => `${total} ${/lapsed/.exec(review) ?? review}`);
-  const remove = (...names) => Promise.all(names.map((name) => fs.remove(join(folder, name))));
-  return { folder, server, run, sheet, remove };
+  const release = await fixture('v1');
+  const sheet = async (out) =>
+    (await release.rows(out)).map(({ total, review }) => `${total} ${/lapsed/.exec(review) ?? review}`);
+  return { ...release, sheet };
 }
 
 test('its audit record explains itself, and its index is searched', async () => {
@@ -35,16 +25,16 @@ test('its audit record explains itself, and its index is searched', async () => 
 });
 
 test('its run is rescored, compared, regraded and packed, with its overrides and without a question', async () => {
-  const { folder, server, run, sheet, remove } = await firstRelease();
+  const { folder, server, env, run, sheet, remove } = await firstRelease();
   await remove('.rubricate/answers');
   expect((await run('compare', 'run', '--json')).stdout).toContain('"n": 3');
   expect((await run('rescore', 'run')).stdout).toContain('0 scores changed');
   expect(await sheet()).toEqual(SHEET);
 
   await remove('.rubricate/overrides');
-  const { submit } = await deploy(folder, { args: ['--grades', 'run', '--no-check'] });
+  const { submit } = await deploy(folder, { env, args: ['--grades', 'run', '--no-check'] });
   const read = (name) => [name, fs.readFileSync(join(folder, 'export/submission_2', name))];
-  const { results } = await submit(Object.fromEntries(['main.c', 'answer.md'].map(read)), { metadata: { id: 2 } });
+  const { results } = await submit(Object.fromEntries(['main.c', 'answer.md'].map(read)), { env, metadata: { id: 2 } });
   await run('regrade', 'export', '--out', 'run');
   expect([results.score, await sheet(), server.requests]).toEqual([6, SHEET, []]);
 });
@@ -58,14 +48,14 @@ test('its answer cache answers, and its overrides hold in a rubric that has gain
 });
 
 test('its results carry their verdicts and their cap to the next submission', async () => {
-  const { folder, server, remove } = await firstRelease();
+  const { folder, server, env, remove } = await firstRelease();
   await remove('.rubricate/answers');
   const previous_submissions = [
     { submission_time: '2026-03-01T06:00:00Z', results: await fs.readJson(join(folder, 'graded/results.json')) },
   ];
   const submit = async (path, created_at) => {
     await write(folder, { 'next.json': { id: 9, created_at, previous_submissions } });
-    return (await gradeIn(folder, { path, args: ['--metadata', 'next.json'] })).results.score;
+    return (await gradeIn(folder, { env, path, args: ['--metadata', 'next.json'] })).results.score;
   };
   expect(await submit('export/submission_2', '2026-03-01T07:00:00Z')).toBe(9);
   expect([await submit('export/submission_1', '2026-03-09T07:00:00Z'), server.requests]).toEqual([10, []]);
