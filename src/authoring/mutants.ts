@@ -10,8 +10,8 @@ import { applied, distinctMutations, type Mutation, sourcesOf, withSources } fro
 import { lineEdits, readable } from '../mutation/line-edits.js';
 import { conditionMutations, constantMutations, deletions, operatorMutations } from '../mutation/operators.js';
 import { withOutlines } from '../mutation/outline.js';
-import { boundsAfter, FIRST_BOUNDS, screen } from '../mutation/screen.js';
-import { buildSwitchboard, mutantsAmong } from '../mutation/switchboard.js';
+import { boundsAfter, runMutants, runOriginal } from '../mutation/run-mutants.js';
+import { buildSchemata, type Mutant, mutantsAmong, type Schemata } from '../mutation/schemata.js';
 import type { Tests } from '../mutation/trial.js';
 import { takeIn } from '../pipeline/intake.js';
 import { isTest } from '../policy/repair.js';
@@ -20,15 +20,29 @@ import type { Project } from '../toolchain/project.js';
 import { ok, type Remark, warning } from './trial.js';
 
 const MOST_MUTANTS = 2000;
-/** Each takes the course's own builds. */
+/** Confirming a survivor takes the course's own builds. */
 const MOST_CONFIRMED = 80;
 const KINDS = [operatorMutations, constantMutations, conditionMutations, deletions];
 
 const spread = <Entry>(all: readonly Entry[], most: number) =>
   all.filter((_, index) => index % Math.ceil(all.length / most) === 0);
 
-/** Weeds out, in one build, those that a case catches. */
-function screened(solution: Project, tests: Tests): Promise<{ tried: number; survivors: Mutation[] }> {
+async function passingMutants(schemata: Schemata): Promise<Mutant[]> {
+  let alive = schemata.mutants;
+  for (const { job, accepts } of schemata.trials) {
+    const own = await runOriginal(schemata, job);
+    if (!own || !(await accepts(own.run))) continue;
+    const bytes = Math.max(...[own.run.stdout, ...own.run.files.values()].map(({ length }) => length));
+    const ids = alive.map(({ id }) => id);
+    const results = await runMutants(schemata, job, ids, boundsAfter(own.steps, bytes));
+    const passed = await Promise.all(ids.map((id) => results.get(id)).map((each) => !each || accepts(each.run)));
+    alive = alive.filter((_, index) => passed[index]);
+  }
+  return alive;
+}
+
+/** The mutations that no case catches, in the order of the source. One build serves them all. */
+function survivorsOf(solution: Project, tests: Tests): Promise<{ tried: number; survivors: Mutation[] }> {
   const sources = sourcesOf(solution);
   return withOutlines(solution, sources, async (outlines) => {
     const mutations = distinctMutations(
@@ -36,24 +50,9 @@ function screened(solution: Project, tests: Tests): Promise<{ tried: number; sur
       outlines.flatMap((outline) => KINDS.flatMap((kind) => [...kind(outline)])),
     );
     const wanted = spread(mutantsAmong(outlines, mutations), MOST_MUTANTS);
-    const board = await buildSwitchboard(solution, outlines, wanted);
-    let alive = board?.mutants ?? wanted;
-    const tried = alive.length;
-    for (const trial of (board && (await tests.trialsOf(board.project))) ?? []) {
-      const own = board && (await screen(board, trial.job, [0], FIRST_BOUNDS)).get(0);
-      if (!board || !own || !(await trial.accepts(own.run))) continue;
-      const bytes = Math.max(...[own.run.stdout, ...own.run.files.values()].map(({ length }) => length));
-      const results = await screen(
-        board,
-        trial.job,
-        alive.map(({ id }) => id),
-        boundsAfter(own.steps, bytes),
-      );
-      const passed = await Promise.all(
-        alive.map(({ id }) => results.get(id)).map((each) => !each || trial.accepts(each.run)),
-      );
-      alive = alive.filter((_, index) => passed[index]);
-    }
+    const schemata = await buildSchemata(solution, tests, outlines, wanted);
+    const tried = (schemata?.mutants ?? wanted).length;
+    const alive = schemata ? await passingMutants(schemata) : wanted;
     const survivors = alive.map(({ mutation }) => mutation);
     const place = ({ edits: [edit] }: Mutation) =>
       [...sources.keys()].indexOf(edit?.file ?? '') * 2 ** 32 + (edit?.start ?? 0);
@@ -82,8 +81,9 @@ function describe({ file, line, before, after }: LineEdit, input?: string): stri
 async function checkProgram(items: readonly Item[], solution: Project): Promise<Remark[]> {
   const counted = items.filter(({ weight, kind }) => weight > 0 && kind !== 'probe' && kind !== 'mutants');
   const probes = items.filter((item) => item.kind === 'probe');
+  const otherChecks = counted.filter((item) => !isTest(item));
   const tests = testsIn(counted.filter(isTest), solution);
-  const { tried, survivors } = await screened(solution, tests);
+  const { tried, survivors } = await survivorsOf(solution, tests);
   const sources = sourcesOf(solution);
   const examined = spread(survivors, MOST_CONFIRMED);
   const [faulty, doubtful]: [string[], string[]] = [[], []];
@@ -93,18 +93,12 @@ async function checkProgram(items: readonly Item[], solution: Project): Promise<
     const mutant = withSources(solution, changed);
     const [edit] = lineEdits(sources, changed);
     if (!edit || !(await tests.arePassedBy(mutant))) continue;
-    if (
-      !(await earnsAll(
-        counted.filter((item) => !isTest(item)),
-        mutant,
-      ))
-    )
-      continue;
+    if (!(await earnsAll(otherChecks, mutant))) continue;
     const input = await catchingInput(probes, mutant);
-    // One case catches every such change of the line.
-    const lesson = JSON.stringify([edit.file, edit.line, input ?? edit.after]);
-    if (!reported.has(lesson)) (input === undefined ? doubtful : faulty).push(describe(edit, input));
-    reported.add(lesson);
+    // Changes of one line that the same input catches are reported once.
+    const key = JSON.stringify([edit.file, edit.line, input ?? edit.after]);
+    if (!reported.has(key)) (input === undefined ? doubtful : faulty).push(describe(edit, input));
+    reported.add(key);
   }
 
   const among = plural(tried, 'changed solution');

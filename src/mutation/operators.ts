@@ -1,7 +1,8 @@
 /** The usual slips within an expression. Each mutation both makes a slip in right code and undoes one in wrong code. */
 import type { Node } from 'web-tree-sitter';
+import { conditionOf, enclosing, field, operatorOf, partsIn } from '../toolchain/analysis/syntax.js';
 import { type Mutation, mutation } from './edit.js';
-import { conditionOf, enclosing, field, type Outline, operatorOf, partsIn, variableFor } from './outline.js';
+import { type Outline, variableFor } from './outline.js';
 import type { Slip } from './slips.js';
 
 export const COMPARISONS = ['<', '<=', '>', '>=', '==', '!='];
@@ -14,8 +15,8 @@ const FAMILIES: [Slip, string[]][] = [
 ];
 const FOR_ANY_TYPE = [...COMPARISONS, '&&', '||', '++', '--'];
 
-/** Of the variables that its value comes from. It spares the compiler mutants that cannot be built. */
-function kindsIn(outline: Outline, node: Node): string[] {
+/** The types of the variables in an expression, which tell what mutants of it could not compile. */
+function typesIn(outline: Outline, node: Node): string[] {
   return node.descendantsOfType('identifier').map((name) => {
     const variable = variableFor(outline, name);
     const isElement = name.parent?.type === 'subscript_expression' || operatorOf(name.parent) === '*';
@@ -25,11 +26,11 @@ function kindsIn(outline: Outline, node: Node): string[] {
 
 export function isArithmetic(outline: Outline, node: Node): boolean {
   const isCall = node.type === 'call_expression';
-  return isCall || !(kindsIn(outline, node).includes('other') || /"|->|\bNULL\b/.test(node.text));
+  return isCall || !(typesIn(outline, node).includes('other') || /"|->|\bNULL\b/.test(node.text));
 }
 
 export const isReal = (outline: Outline, node: Node): boolean =>
-  kindsIn(outline, node).includes('real') || /\b(float|double)\b|\d\./.test(node.text);
+  typesIn(outline, node).includes('real') || /\b(float|double)\b|\d\./.test(node.text);
 
 export function* operatorMutations(outline: Outline): Generator<Mutation> {
   const { file, root } = outline;

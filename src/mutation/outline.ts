@@ -1,6 +1,14 @@
 /** A source as mutation sees it: its syntax tree and its variables. */
 import type { Node, Tree } from 'web-tree-sitter';
-import { declaratorChain, parse } from '../toolchain/analysis/syntax.js';
+import {
+  calleeOf,
+  declaratorChain,
+  enclosing,
+  field,
+  nameOf,
+  operatorOf,
+  parse,
+} from '../toolchain/analysis/syntax.js';
 import { LANGUAGES, type Language, languageOf } from '../toolchain/languages/index.js';
 import type { Project } from '../toolchain/project.js';
 import type { Sources } from './edit.js';
@@ -21,30 +29,6 @@ export interface Outline {
   text: string;
   root: Node;
   variables: Variable[];
-}
-
-export const field = (node: Node | null | undefined, name: string): Node | undefined =>
-  node?.childForFieldName(name) ?? undefined;
-
-export const operatorOf = (node: Node | null | undefined): string => field(node, 'operator')?.text ?? '';
-export const calleeOf = (call: Node | null | undefined): string => field(call, 'function')?.text ?? '';
-export const partsIn = (node: Node | null | undefined): Node[] =>
-  node?.namedChildren.filter(({ type }) => type !== 'comment') ?? [];
-export const argumentsOf = (call: Node): Node[] => partsIn(field(call, 'arguments'));
-export const nameOf = (definition: Node): string => declaratorChain(definition).at(-1)?.text ?? '';
-
-export const LOOPS = ['for_statement', 'while_statement', 'do_statement', 'for_range_loop'];
-
-export function enclosing(node: Node | null | undefined, ...types: string[]): Node | undefined {
-  let outer = node?.parent;
-  while (outer && !types.includes(outer.type)) outer = outer.parent;
-  return outer ?? undefined;
-}
-
-/** Without the statement's own parentheses. */
-export function conditionOf(statement: Node): Node | undefined {
-  const condition = field(statement, 'condition');
-  return statement.type === 'for_statement' ? condition : partsIn(condition)[0];
 }
 
 const PRINTERS = /^(std::)?(f?printf|f?puts|f?putc|putchar)$/;

@@ -1,7 +1,8 @@
 /** The places in a source where a choice between mutants can be made while the program runs. None holds another. */
 import type { Node } from 'web-tree-sitter';
+import { conditionOf, field, partsIn } from '../toolchain/analysis/syntax.js';
 import type { Edit } from './edit.js';
-import { conditionOf, field, type Outline, partsIn } from './outline.js';
+import type { Outline } from './outline.js';
 
 export interface Site {
   file: string;
@@ -53,7 +54,7 @@ export function sitesOf({ file, root, variables }: Outline): Site[] {
     });
 }
 
-/** An insertion belongs to a gap, so every other edit replaces something. */
+/** Whether the edit lies within the site. An insertion counts only in a gap, and not at the edge of a statement. */
 export function holds(site: Site, { file, start, end }: Edit): boolean {
   return site.start <= start && end <= site.end && file === site.file && (start < end || site.start === site.end);
 }

@@ -16,6 +16,6 @@ export interface Trial {
 export interface Tests {
   /** Leaves out the cases that need a terminal. Nothing, where the project does not build. */
   trialsOf(project: Project): Promise<Trial[] | undefined>;
-  /** The last word, with the course's own build and limits. It stops at the first case that fails. */
+  /** The deciding check, with the course's own build and limits. It stops at the first case that fails. */
   arePassedBy(project: Project): Promise<boolean>;
 }

@@ -5,32 +5,22 @@
 import { distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
 import type { Sources } from '../mutation/edit.js';
-import {
-  enclosing,
-  field,
-  isPrinting,
-  LOOPS,
-  nameOf,
-  type Outline,
-  operatorOf,
-  partsIn,
-  printerOf,
-  usesOf,
-  withOutlines,
-} from '../mutation/outline.js';
+import { isPrinting, type Outline, printerOf, usesOf, withOutlines } from '../mutation/outline.js';
+import { enclosing, field, LOOPS, nameOf, operatorOf, partsIn } from '../toolchain/analysis/syntax.js';
 import type { Project } from '../toolchain/project.js';
 import { CONVERSION } from './candidates/text.js';
 import { tokensOf } from './tokens.js';
 
-export interface Evidence {
+/** What the course gives to students. */
+export interface Given {
   /** The different things that the visible cases expect: outputs, and the checks in unit tests. */
   answers: readonly string[];
   /** The code that was handed out. */
   starter: Sources;
 }
 
-/** One answer cannot tell a program that computes it from one that happens to print it. */
-export const isThin = ({ answers }: Evidence): boolean => answers.length < 2;
+/** With one answer, a program that computes it cannot be told from one that happens to print it. */
+export const hasFewAnswers = ({ answers }: Given): boolean => answers.length < 2;
 
 const WORD = /[A-Za-z\x80-\uffff]+|\d+/g;
 const MOST_NEW_MARKS = 2;
@@ -143,36 +133,36 @@ function isMisspelling(written: string, meant: string): boolean {
   return distance(a, b) <= most;
 }
 
-function writesText(before: Summary, after: Summary, evidence: Evidence): boolean {
+function writesText(before: Summary, after: Summary, given: Given): boolean {
   const [gone, come] = [added(after.words, before.words), added(before.words, after.words)];
   // A word that every one of several different answers holds is a label.
   const isLabel = (word: string) =>
-    !isThin(evidence) && evidence.answers.every((answer) => answer.match(WORD)?.includes(word));
+    !hasFewAnswers(given) && given.answers.every((answer) => answer.match(WORD)?.includes(word));
   const isAllowed = (word: string) => isLabel(word) || gone.some((old) => isMisspelling(old, word));
   if (come.some((word) => /\d/.test(word))) return true;
-  if (isThin(evidence) && added(before.marks, after.marks).length > MOST_NEW_MARKS) return true;
+  if (hasFewAnswers(given) && added(before.marks, after.marks).length > MOST_NEW_MARKS) return true;
   return !come.every(isAllowed) && gone.join('') !== come.join('');
 }
 
-function writesNumber(before: Summary, after: Summary, evidence: Evidence): boolean {
-  const answers = new Set(evidence.answers.flatMap((answer) => answer.match(/\d+(\.\d+)?/g) ?? []).map(Number));
+function writesNumber(before: Summary, after: Summary, given: Given): boolean {
+  const answers = new Set(given.answers.flatMap((answer) => answer.match(/\d+(\.\d+)?/g) ?? []).map(Number));
   const old = before.numbers.map(({ text }) => text);
   const macros = added(before.macros, after.macros).map((text) => ({ text, isStartOrBound: false }));
   return [...without(after.numbers, old, ({ text }) => text), ...macros].some(({ text, isStartOrBound }) => {
     const value = Math.abs(Number(text.replace(/(?<=\d)[ul]+$/i, '')));
-    if (isThin(evidence)) return !isStartOrBound || !(value <= 1) || answers.has(value);
+    if (hasFewAnswers(given)) return !isStartOrBound || !(value <= 1) || answers.has(value);
     return value > 2 && answers.has(value);
   });
 }
 
-export async function isFair(project: Project, from: Sources, to: Sources, evidence: Evidence): Promise<boolean> {
+export async function isFair(project: Project, from: Sources, to: Sources, given: Given): Promise<boolean> {
   const read = (sources: Sources) => withOutlines(project, sources, summarise);
-  const [before, after, starter] = [await read(from), await read(to), await read(evidence.starter)];
+  const [before, after, starter] = [await read(from), await read(to), await read(given.starter)];
   const movesStandIn = `${before.standIns.sort()}` !== `${after.standIns.sort()}`;
   return !(
     movesStandIn ||
     fillsSkeleton(before, after, starter) ||
-    writesText(before, after, evidence) ||
-    writesNumber(before, after, evidence)
+    writesText(before, after, given) ||
+    writesNumber(before, after, given)
   );
 }

@@ -1,4 +1,4 @@
-/** Brings a program to compile, one diagnostic at a time. */
+/** Brings a program to compile, one error at a time. */
 
 import { distinctMutations, type Mutation, type Sources, withSources } from '../mutation/edit.js';
 import { withOutlines } from '../mutation/outline.js';
@@ -6,7 +6,7 @@ import { isError } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
 import { diagnose, type SourceDiagnostic } from './candidates/compiler.js';
 import { curesFor, fixItFor, renamings } from './candidates/cures.js';
-import { type Draft, extended } from './draft.js';
+import { type Revision, revised } from './revision.js';
 
 const ERRORS_AT_A_TIME = 3;
 
@@ -26,57 +26,53 @@ function isProgress(
   return after.length < before.length || (alike(after) < alike(before) && !isBrokenAnew);
 }
 
-/** Nothing, where no edits that `isSmall` allows will do. A draft that compiles comes back as it is. */
+/** Nothing, where no edits that `isSmall` allows make it compile. A revision that compiles comes back as it is. */
 export async function mend(
   project: Project,
-  start: Draft,
+  start: Revision,
   isSmall: (sources: Sources) => boolean,
   mostCompiles: number,
 ) {
   let compiles = 0;
-  async function examine(draft: Draft) {
+  function compile({ sources }: Revision) {
     compiles += 1;
-    const diagnostics = await diagnose(project, draft.sources);
-    return { draft, diagnostics, errors: diagnostics.filter(isError) };
+    return diagnose(project, sources);
   }
 
-  async function improve({
-    draft,
-    diagnostics,
-    errors,
-  }: Awaited<ReturnType<typeof examine>>): Promise<Draft | undefined> {
-    if (errors.length === 0) return link(draft, diagnostics);
+  async function improve(revision: Revision, diagnostics: readonly SourceDiagnostic[]): Promise<Revision | undefined> {
+    const errors = diagnostics.filter(isError);
+    if (errors.length === 0) return link(revision, diagnostics);
     for (const target of errors.slice(0, ERRORS_AT_A_TIME)) {
-      const cures = await withOutlines(project, draft.sources, (outlines) => [...curesFor(outlines, target)]);
-      for (const next of affordable(draft, cures)) {
+      const cures = await withOutlines(project, revision.sources, (outlines) => [...curesFor(outlines, target)]);
+      for (const next of affordable(revision, cures)) {
         if (compiles >= mostCompiles) return undefined;
-        const state = await examine(next);
-        const mended = isProgress(target, errors, state.errors) ? await improve(state) : undefined;
+        const after = await compile(next);
+        const mended = isProgress(target, errors, after.filter(isError)) ? await improve(next, after) : undefined;
         if (mended) return mended;
       }
     }
     return undefined;
   }
 
-  async function link(draft: Draft, warnings: readonly SourceDiagnostic[]): Promise<Draft | undefined> {
-    const built = draft.slips.length === 0 ? project : withSources(project, draft.sources);
+  async function link(revision: Revision, warnings: readonly SourceDiagnostic[]): Promise<Revision | undefined> {
+    const built = revision.slips.length === 0 ? project : withSources(project, revision.sources);
     const errors = (await built.executable('plain')).diagnostics.filter(isError);
     const isLibrary = !project.program.needsMain && errors.some(({ undefinedName }) => undefinedName === 'main');
     const name = errors[0]?.undefinedName;
-    if (errors.length === 0 || isLibrary) return draft;
+    if (errors.length === 0 || isLibrary) return revision;
     if (!name) return undefined;
-    const cures = await withOutlines(project, draft.sources, (outlines) => [
-      ...warnings.filter(({ message }) => message.includes(`'${name}'`)).flatMap((each) => [...fixItFor(each)]),
+    const cures = await withOutlines(project, revision.sources, (outlines) => [
+      ...warnings.filter(({ message }) => message.includes(`'${name}'`)).flatMap(fixItFor),
       ...renamings(outlines, name),
     ]);
-    const [next] = affordable(draft, cures);
-    return next && compiles < mostCompiles ? improve(await examine(next)) : undefined;
+    const [next] = affordable(revision, cures);
+    return next && compiles < mostCompiles ? improve(next, await compile(next)) : undefined;
   }
 
-  const affordable = (draft: Draft, cures: readonly Mutation[]) =>
-    distinctMutations(draft.sources, cures)
-      .map((cure) => extended(draft, cure))
+  const affordable = (revision: Revision, cures: readonly Mutation[]) =>
+    distinctMutations(revision.sources, cures)
+      .map((cure) => revised(revision, cure))
       .filter(({ sources }) => isSmall(sources));
 
-  return improve(await examine(start));
+  return improve(start, await compile(start));
 }

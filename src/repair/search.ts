@@ -1,37 +1,36 @@
 /**
  * Looks for the smallest edit that makes the visible cases pass. It first brings the program to compile, and then goes
- * on from whichever draft is nearest to passing. Every limit is a count, so the machine's speed changes nothing.
+ * on from whichever revision is nearest to passing. Every limit is a count, so the machine's speed changes nothing.
  */
 import type { LineEdit } from '../core/repair.js';
 import { distinctMutations, type Sources, sourcesOf, withSources } from '../mutation/edit.js';
 import { lineEdits, withLines } from '../mutation/line-edits.js';
 import { withOutlines } from '../mutation/outline.js';
-import { rankOf, SLIPS } from '../mutation/slips.js';
-import { mutantsAmong } from '../mutation/switchboard.js';
+import { rankOf, SLIPS, type Slip } from '../mutation/slips.js';
 import type { Tests } from '../mutation/trial.js';
 import type { Project } from '../toolchain/project.js';
 import { diagnose } from './candidates/compiler.js';
 import { fixItFor, renamings } from './candidates/cures.js';
 import { candidatesFor } from './candidates/index.js';
 import { missingInitialValues, reshapings } from './candidates/statements.js';
-import { type Draft, extended } from './draft.js';
 import { explore, shortCasesOf } from './explore.js';
-import { type Evidence, isFair } from './fairness.js';
+import { type Given, isFair } from './fairness.js';
 import { mend } from './mend.js';
+import { type Revision, revised } from './revision.js';
 import { costOf, sizeOf } from './tokens.js';
 
-export interface Task extends Evidence {
+export interface Task extends Given {
   project: Project;
   tests: Tests;
   maxTokens: number;
-  /** Those of the visible cases. */
+  /** The standard input of each visible case. */
   inputs: readonly string[];
   /** The functions that unit tests call and the program lacks. */
   missingNames(): Promise<string[]>;
 }
 
 export interface Found {
-  /** Where it `compiles`, cases still fail. */
+  /** `compiles` means that some cases still fail. */
   outcome: 'passes' | 'compiles';
   edits: LineEdit[];
   slip: string;
@@ -48,17 +47,18 @@ const FOLLOWED_IN_A_STEP = 2;
 /** In bytes, of all the student's sources. */
 const LARGEST_PROGRAM = 200_000;
 
-type Step = { repaired?: Draft; gap?: number; failsLongAndShort?: boolean };
-type Open = Draft & { gap: number };
+type Step = { repaired?: Revision; gap?: number; failsLongAndShort?: boolean };
+/** A revision that is worth another step, with how far it is from passing. */
+type Open = Revision & { gap: number };
 
 export class Search {
   private readonly original: Sources;
-  /** What an edit is held against: the original, unless that is too broken to be read. */
-  private readable: Sources;
+  /** What the rules of fairness compare an edit with: the original, or its mended form if it cannot be parsed. */
+  private reference: Sources;
   private buildsLeft = MOST_FULL_BUILDS;
 
   constructor(private readonly task: Task) {
-    this.original = this.readable = sourcesOf(task.project);
+    this.original = this.reference = sourcesOf(task.project);
   }
 
   async run(): Promise<Found | undefined> {
@@ -69,41 +69,43 @@ export class Search {
     const mended = compiles ? start : await mend(project, start, this.isSmall, COMPILES_TO_MEND);
     if (!mended) return undefined;
     if (await withOutlines(project, this.original, (all) => all.some(({ root }) => root.hasError)))
-      this.readable = mended.sources;
+      this.reference = mended.sources;
     const repaired = await this.improve(mended);
     if (repaired) return this.describe('passes', await this.trim(repaired));
     return mended === start ? undefined : this.describe('compiles', mended);
   }
 
   /** For edits from elsewhere, which are held to the same rules. */
-  async confirm(edits: readonly Omit<LineEdit, 'before'>[], slip: Draft['slips'][number]): Promise<Found | undefined> {
+  async confirm(edits: readonly Omit<LineEdit, 'before'>[], slip: Slip): Promise<Found | undefined> {
     this.buildsLeft = MOST_FULL_BUILDS;
-    const draft = { sources: withLines(this.original, edits), slips: edits.map(() => slip) };
-    return (await this.isRepair(draft)) ? this.describe('passes', await this.trim(draft)) : undefined;
+    const revision = { sources: withLines(this.original, edits), slips: edits.map(() => slip) };
+    return (await this.isRepair(revision)) ? this.describe('passes', await this.trim(revision)) : undefined;
   }
 
   private readonly isSmall = (sources: Sources) => sizeOf(this.original, sources) <= this.task.maxTokens;
-  private readonly isAllowed = async ({ sources }: Draft) =>
-    this.isSmall(sources) && isFair(this.task.project, this.readable, sources, this.task);
+  private readonly isAllowed = async ({ sources }: Revision) =>
+    this.isSmall(sources) && isFair(this.task.project, this.reference, sources, this.task);
 
-  private async passes({ sources }: Draft): Promise<boolean> {
+  private async passes({ sources }: Revision): Promise<boolean> {
     this.buildsLeft -= 1;
     return this.buildsLeft >= 0 && this.task.tests.arePassedBy(withSources(this.task.project, sources));
   }
 
-  private async isRepair(draft: Draft): Promise<boolean> {
-    return lineEdits(this.original, draft.sources).length > 0 && (await this.isAllowed(draft)) && this.passes(draft);
+  private async isRepair(revision: Revision): Promise<boolean> {
+    return (
+      lineEdits(this.original, revision.sources).length > 0 && (await this.isAllowed(revision)) && this.passes(revision)
+    );
   }
 
-  private async improve(start: Draft): Promise<Draft | undefined> {
+  private async improve(start: Revision): Promise<Revision | undefined> {
     const open: Open[] = [{ ...start, gap: 0 }];
     let hasLongCases = false;
     for (let steps = 0; steps < MOST_STEPS; steps += 1) {
-      const draft = open.sort((a, b) => a.gap - b.gap).shift();
-      if (!draft) break;
-      const { repaired, gap, failsLongAndShort = false } = await this.step(draft, open);
+      const revision = open.sort((a, b) => a.gap - b.gap).shift();
+      if (!revision) break;
+      const { repaired, gap, failsLongAndShort = false } = await this.step(revision, open);
       hasLongCases ||= steps === 0 && failsLongAndShort;
-      const found = repaired ?? (steps === 0 ? await this.reshape(draft, open, gap) : undefined);
+      const found = repaired ?? (steps === 0 ? await this.reshape(revision, open, gap) : undefined);
       if (found) return found;
     }
     if (!hasLongCases) return undefined;
@@ -113,30 +115,30 @@ export class Search {
     return (await this.step(start, [], short)).repaired;
   }
 
-  /** Adds to `open` the drafts that are worth another step. */
-  private async step(draft: Draft, open: Open[], tests = this.task.tests): Promise<Step> {
+  /** Adds to `open` the revisions that are worth another step. */
+  private async step(revision: Revision, open: Open[], tests = this.task.tests): Promise<Step> {
     const { project, maxTokens } = this.task;
-    const left = maxTokens - sizeOf(this.original, draft.sources);
-    const { mutations, explored } = await withOutlines(project, draft.sources, async (outlines) => {
-      const mutations = candidatesFor(draft.sources, outlines, this.task).filter(
-        (m) => costOf(draft.sources, m) <= left,
+    const left = maxTokens - sizeOf(this.original, revision.sources);
+    const { mutations, explored } = await withOutlines(project, revision.sources, async (outlines) => {
+      const mutations = candidatesFor(revision.sources, outlines, this.task).filter(
+        (each) => costOf(revision.sources, each) <= left,
       );
-      return { mutations, explored: await explore(project, tests, outlines, mutantsAmong(outlines, mutations)) };
+      return { mutations, explored: await explore(project, tests, outlines, mutations) };
     });
     if (explored?.gap === 0) {
-      const repaired = await this.settle(draft);
+      const repaired = await this.settle(revision);
       if (repaired) return { repaired };
     }
     if (!explored || explored.gap === 0) {
       // The cases that fail can be tried only with a build for each candidate.
-      const drafts = [draft, ...mutations.slice(0, MOST_FULL_BUILDS).map((each) => extended(draft, each))];
-      for (const each of drafts)
+      const revisions = [revision, ...mutations.slice(0, MOST_FULL_BUILDS).map((each) => revised(revision, each))];
+      for (const each of revisions)
         if (this.buildsLeft > MOST_RESHAPINGS && (await this.isRepair(each))) return { repaired: each };
       return {};
     }
 
-    const ranked = explored.nearer
-      .map(({ mutant: { mutation }, ...rest }) => ({ ...rest, mutation, cost: costOf(draft.sources, mutation) }))
+    const ranked = explored.improving
+      .map((mutant) => ({ ...mutant, cost: costOf(revision.sources, mutant.mutation) }))
       .sort(
         (a, b) =>
           a.gap - b.gap ||
@@ -151,7 +153,7 @@ export class Search {
     for (const { gap, mutation } of ranked) {
       if (gap === 0 ? confirmed >= CONFIRMED_IN_A_STEP : followed.has(gap) || followed.size >= FOLLOWED_IN_A_STEP)
         continue;
-      const next = extended(draft, mutation);
+      const next = revised(revision, mutation);
       if (!(await this.isAllowed(next))) continue;
       if (gap > 0) {
         followed.add(gap);
@@ -165,41 +167,41 @@ export class Search {
     return explored;
   }
 
-  /** For a draft that passes among the mutants. The course's build may deny its warnings, or leave a variable unset. */
-  private async settle(screened: Draft): Promise<Draft | undefined> {
-    if (await this.isRepair(screened)) return screened;
-    const draft =
-      this.buildsLeft > 0 ? await mend(this.task.project, screened, this.isSmall, COMPILES_TO_SETTLE) : undefined;
-    if (!draft) return undefined;
-    if (draft !== screened && (await this.isRepair({ ...draft, slips: screened.slips })))
-      return { ...draft, slips: screened.slips };
-    let values = await withOutlines(this.task.project, draft.sources, (all) =>
+  /** Carries a passing mutant over to the course's build, which may deny warnings, and zeroes no variable. */
+  private async settle(passing: Revision): Promise<Revision | undefined> {
+    if (await this.isRepair(passing)) return passing;
+    const revision =
+      this.buildsLeft > 0 ? await mend(this.task.project, passing, this.isSmall, COMPILES_TO_SETTLE) : undefined;
+    if (!revision) return undefined;
+    const mended = { ...revision, slips: passing.slips };
+    if (revision !== passing && (await this.isRepair(mended))) return mended;
+    let values = await withOutlines(this.task.project, revision.sources, (all) =>
       all.flatMap((each) => [...missingInitialValues(each)]),
     );
-    if (values.length === 0 || !(await this.passes(extended(draft, ...values)))) return undefined;
+    if (values.length === 0 || !(await this.passes(revised(revision, ...values)))) return undefined;
     for (const value of values.toReversed()) {
       const fewer = values.filter((other) => other !== value);
-      if (fewer.length > 0 && (await this.passes(extended(draft, ...fewer)))) values = fewer;
+      if (fewer.length > 0 && (await this.passes(revised(revision, ...fewer)))) values = fewer;
     }
-    const settled = extended(draft, ...values);
+    const settled = revised(revision, ...values);
     return (await this.isAllowed(settled)) ? settled : undefined;
   }
 
   /** Tries the edits that need a build of their own. */
-  private async reshape(draft: Draft, open: Open[], toBeat = 0): Promise<Draft | undefined> {
+  private async reshape(revision: Revision, open: Open[], toBeat = 0): Promise<Revision | undefined> {
     const { project, tests, inputs, answers } = this.task;
     const missingNames = await this.task.missingNames();
-    const diagnostics = await diagnose(project, draft.sources);
-    const mutations = await withOutlines(project, draft.sources, (outlines) => [
+    const diagnostics = await diagnose(project, revision.sources);
+    const mutations = await withOutlines(project, revision.sources, (outlines) => [
       ...missingNames.flatMap((name) => [...renamings(outlines, name)]),
-      ...diagnostics.flatMap((diagnostic) => [...fixItFor(diagnostic)]),
+      ...diagnostics.flatMap(fixItFor),
       ...outlines.flatMap((outline) => [...reshapings(outline, inputs.join(' '), answers.join(' '))]),
     ]);
-    for (const mutation of distinctMutations(draft.sources, mutations).slice(0, MOST_RESHAPINGS)) {
-      const next =
-        mutation.slip === 'type' ? await this.withFormatsFixed(extended(draft, mutation)) : extended(draft, mutation);
+    for (const mutation of distinctMutations(revision.sources, mutations).slice(0, MOST_RESHAPINGS)) {
+      const reshaped = revised(revision, mutation);
+      const next = mutation.slip === 'type' ? await this.withFormatsFixed(reshaped) : reshaped;
       if (!(await this.isAllowed(next))) continue;
-      const gap = (await withOutlines(project, next.sources, (outlines) => explore(project, tests, outlines, [])))?.gap;
+      const gap = (await withOutlines(project, next.sources, (outlines) => explore(project, tests, outlines)))?.gap;
       const repaired = gap ? undefined : await this.settle(next);
       if (repaired) return repaired;
       if (gap && gap < toBeat) open.push({ ...next, gap });
@@ -208,18 +210,16 @@ export class Search {
   }
 
   /** A variable's new type needs new conversions wherever it is read or printed. */
-  private async withFormatsFixed(draft: Draft): Promise<Draft> {
-    const diagnostics = await diagnose(this.task.project, draft.sources, '-Wformat');
-    const fixes = diagnostics
-      .filter(({ message }) => message.startsWith('format'))
-      .flatMap((each) => [...fixItFor(each)]);
-    return { ...extended(draft, ...distinctMutations(draft.sources, fixes)), slips: draft.slips };
+  private async withFormatsFixed(revision: Revision): Promise<Revision> {
+    const diagnostics = await diagnose(this.task.project, revision.sources, '-Wformat');
+    const fixes = diagnostics.filter(({ message }) => message.startsWith('format')).flatMap(fixItFor);
+    return { ...revised(revision, ...distinctMutations(revision.sources, fixes)), slips: revision.slips };
   }
 
-  /** An early step may turn out not to be needed. */
-  private async trim(draft: Draft): Promise<Draft> {
-    let best = draft;
-    for (const { file, line } of draft.slips.length > 1 ? lineEdits(this.original, draft.sources) : []) {
+  /** Takes back each edited line that later edits made needless. */
+  private async trim(revision: Revision): Promise<Revision> {
+    let best = revision;
+    for (const { file, line } of revision.slips.length > 1 ? lineEdits(this.original, revision.sources) : []) {
       const others = lineEdits(this.original, best.sources).filter((edit) => edit.file !== file || edit.line !== line);
       const smaller = { ...best, sources: withLines(this.original, others) };
       if (await this.isRepair(smaller)) best = smaller;
@@ -227,7 +227,7 @@ export class Search {
     return best;
   }
 
-  private describe(outcome: Found['outcome'], { sources, slips }: Draft): Found {
+  private describe(outcome: Found['outcome'], { sources, slips }: Revision): Found {
     const [slip = 'other'] = slips.toSorted((a, b) => rankOf(a) - rankOf(b));
     return {
       outcome,

@@ -11,7 +11,7 @@ const CHARACTER = /\\.|.[\x80-\xbf]{0,3}/gs;
 export function tokensOf(source: string): string[] {
   return stretchesOf(source).flatMap(({ kind, text }) => {
     if (kind === 'code') return text.match(TOKEN) ?? [];
-    // The opening quote stands for both.
+    // A pair of quotes counts as one token.
     return kind === 'literal'
       ? (text.replace(/(?<=.)["']$/s, '').match(CHARACTER) ?? []).map((each) => `"${each}`)
       : [];
@@ -31,7 +31,7 @@ export function sizeOf(before: Sources, after: Sources): number {
   return [...before].reduce((sum, [file, text]) => sum + tokensChanged(text, after.get(file) ?? ''), 0);
 }
 
-/** The same without reading whole files, for edits that begin and end between tokens. */
+/** As `sizeOf`, but without reading whole files, for edits that begin and end between tokens. */
 export function costOf(sources: Sources, { edits }: Mutation): number {
   const costs = edits.map(({ file, start, end, text }) =>
     tokensChanged(sources.get(file)?.slice(start, end) ?? '', text),

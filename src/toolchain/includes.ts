@@ -39,7 +39,7 @@ export function allIncludes(source: string): string[] {
   return [...source.matchAll(INCLUDE)].flatMap((match) => match[2] ?? match[3] ?? []);
 }
 
-export function quotedIncludes(source: string): string[] {
+function quotedIncludes(source: string): string[] {
   return [...source.matchAll(INCLUDE)].flatMap((match) => match[2] ?? []);
 }
 

@@ -3,8 +3,9 @@ import { distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
 import { stretchesOf } from '../../core/c-text.js';
 import { type Mutation, mutation, point } from '../../mutation/edit.js';
-import { enclosing, field, nameOf, type Outline, partsIn } from '../../mutation/outline.js';
+import type { Outline } from '../../mutation/outline.js';
 import type { Slip } from '../../mutation/slips.js';
+import { enclosing, field, nameOf, partsIn } from '../../toolchain/analysis/syntax.js';
 import type { SourceDiagnostic } from './compiler.js';
 import {
   declareFunction,
@@ -137,12 +138,12 @@ const slipOfFixIt = ({ message }: SourceDiagnostic): Slip =>
           ? 'punctuation'
           : 'declaration';
 
-export function* fixItFor(diagnostic: SourceDiagnostic): Generator<Mutation> {
+export function fixItFor(diagnostic: SourceDiagnostic): Mutation[] {
   // Parentheses would only silence a warning about a real mistake.
-  if (diagnostic.fixIts.length === 0 || /parentheses/.test(diagnostic.message)) return;
+  if (diagnostic.fixIts.length === 0 || /parentheses/.test(diagnostic.message)) return [];
   // To read a real number gcc offers %e, which no course teaches.
   const edits = diagnostic.fixIts.map((edit) => ({ ...edit, text: edit.text.replace(/^(%l?)e$/, '$1f') }));
-  yield { edits, slip: slipOfFixIt(diagnostic) };
+  return [{ edits, slip: slipOfFixIt(diagnostic) }];
 }
 
 export function* curesFor(outlines: readonly Outline[], diagnostic: SourceDiagnostic): Generator<Mutation> {

@@ -1,7 +1,8 @@
 /** Cures for diagnostics about what is declared, and where. */
 import type { Node } from 'web-tree-sitter';
 import { type Mutation, mutation, point, type Span } from '../../mutation/edit.js';
-import { enclosing, field, nameOf, type Outline, partsIn, usesOf } from '../../mutation/outline.js';
+import { type Outline, usesOf } from '../../mutation/outline.js';
+import { enclosing, field, nameOf, partsIn } from '../../toolchain/analysis/syntax.js';
 
 type Change = [Span, string];
 

@@ -2,19 +2,16 @@
 import type { Node } from 'web-tree-sitter';
 import { type Mutation, mutation } from '../../mutation/edit.js';
 import { COMPARISONS, isArithmetic, isReal } from '../../mutation/operators.js';
+import { type Outline, printerOf, variableFor, variablesAt } from '../../mutation/outline.js';
 import {
   argumentsOf,
   calleeOf,
   conditionOf,
   field,
   LOOPS,
-  type Outline,
   operatorOf,
   partsIn,
-  printerOf,
-  variableFor,
-  variablesAt,
-} from '../../mutation/outline.js';
+} from '../../toolchain/analysis/syntax.js';
 
 const MOST_NEIGHBOURS = 8;
 const ENDS = ["'\\n'", "'\\0'", "' '", 'EOF'];

@@ -1,21 +1,9 @@
 /** Slips in whole statements and declarations. */
 import type { Node } from 'web-tree-sitter';
 import { type Mutation, mutation, point } from '../../mutation/edit.js';
-import {
-  enclosing,
-  field,
-  isPrinting,
-  isUnset,
-  LOOPS,
-  nameOf,
-  type Outline,
-  operatorOf,
-  partsIn,
-  usesOf,
-  variableFor,
-  variablesAt,
-} from '../../mutation/outline.js';
+import { isPrinting, isUnset, type Outline, usesOf, variableFor, variablesAt } from '../../mutation/outline.js';
 import type { Slip } from '../../mutation/slips.js';
+import { enclosing, field, LOOPS, nameOf, operatorOf, partsIn } from '../../toolchain/analysis/syntax.js';
 
 const MOST_NEIGHBOURS = 6;
 
@@ -90,7 +78,7 @@ export function* missingInitialValues({ file, variables }: Outline): Generator<M
   }
 }
 
-/** These change a program's shape, so each needs a build of its own. Only those with a sign in their favour are tried. */
+/** These change a program's shape, so each needs a build of its own. So they are offered only where the layout or the cases suggest them. */
 export function* reshapings(outline: Outline, inputs: string, expected: string): Generator<Mutation> {
   const { file, root, variables } = outline;
   for (const node of root.descendantsOfType(['if_statement', 'else_clause', ...LOOPS])) {

@@ -2,17 +2,9 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
 import { type Mutation, mutation, type Span } from '../../mutation/edit.js';
-import {
-  argumentsOf,
-  calleeOf,
-  conditionOf,
-  enclosing,
-  field,
-  type Outline,
-  operatorOf,
-  printerOf,
-} from '../../mutation/outline.js';
+import { type Outline, printerOf } from '../../mutation/outline.js';
 import type { Slip } from '../../mutation/slips.js';
+import { argumentsOf, calleeOf, conditionOf, enclosing, field, operatorOf } from '../../toolchain/analysis/syntax.js';
 
 export const CONVERSION = /%[-+ #0]*\d*(?:\.\d*)?(?:hh?|ll?|z|L)?[diufFeEgGxXocs]/g;
 const NUMBER = /-?\d+(?:\.\d+)?/g;

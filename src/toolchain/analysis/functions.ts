@@ -1,6 +1,6 @@
-/** Who calls whom. In C a name says it all. In C++ the class and the number of arguments count too. */
+/** Who calls whom. In C a name picks the function. In C++ the class and the number of arguments count too. */
 import type { Node } from 'web-tree-sitter';
-import { declaratorChain, partsOf, withoutComments } from './syntax.js';
+import { argumentsOf, declaratorChain, enclosing, field, nameOf, nameParts, operatorOf, partsIn } from './syntax.js';
 import type { Translation } from './translation.js';
 
 export interface Signature {
@@ -14,7 +14,7 @@ export interface Signature {
 export interface Call {
   name: string;
   count: number;
-  /** Words of which the callee's owner must be one. Any will do where this is missing. */
+  /** The callee belongs to one of these classes or namespaces. Where this is missing, it may belong to any. */
   owners?: string[];
 }
 
@@ -37,13 +37,11 @@ export const VARIABLES = [
 /** Of a function's definition or declaration. */
 export function signatureOf(node: Node): Signature {
   const chain = declaratorChain(node);
-  const [name = '', qualifier] = partsOf(chain.at(-1)?.text ?? '').reverse();
+  const [name = '', qualifier] = nameParts(chain.at(-1)?.text ?? '').reverse();
   const list = chain.findLast(({ type }) => type === 'function_declarator')?.childForFieldName('parameters');
-  const parameters = withoutComments(list?.namedChildren ?? []).filter(({ text }) => text !== 'void');
+  const parameters = partsIn(list).filter(({ text }) => text !== 'void');
   const fixed = parameters.filter(({ type }) => type === 'parameter_declaration').length;
-  let scope = node.parent;
-  while (scope && !OWNERS.includes(scope.type)) scope = scope.parent;
-  const owner = qualifier ?? partsOf(scope?.childForFieldName('name')?.text ?? '').at(-1);
+  const owner = qualifier ?? nameParts(field(enclosing(node, ...OWNERS), 'name')?.text ?? '').at(-1);
   return {
     name,
     owner: owner || undefined,
@@ -57,7 +55,7 @@ export function variableTypes(within: Node): Map<string, string[]> {
   const types = new Map<string, string[]>();
   for (const node of within.descendantsOfType(VARIABLES)) {
     for (const declarator of node.childrenForFieldName('declarator')) {
-      const name = declaratorChain(declarator).at(-1)?.text ?? '';
+      const name = nameOf(declarator);
       types.set(name, [...(types.get(name) ?? []), node.childForFieldName('type')?.text ?? '']);
     }
   }
@@ -66,23 +64,21 @@ export function variableTypes(within: Node): Map<string, string[]> {
 
 export function callsIn(definition: Node, owner: string | undefined, everywhere: Map<string, string[]>): Call[] {
   const local = variableTypes(definition);
-  const elements = new Set(
-    definition.descendantsOfType('for_range_loop').map((loop) => declaratorChain(loop).at(-1)?.text),
-  );
+  const elements = new Set(definition.descendantsOfType('for_range_loop').map(nameOf));
   return definition.descendantsOfType('call_expression').map((call) => {
     const callee = call.childForFieldName('function');
-    const count = withoutComments(call.childForFieldName('arguments')?.namedChildren ?? []).length;
+    const count = argumentsOf(call).length;
     if (callee?.type !== 'field_expression') {
-      const [name = '', qualifier] = partsOf(callee?.text.replace(/[()*]/g, '') ?? '').reverse();
+      const [name = '', qualifier] = nameParts(callee?.text.replace(/[()*]/g, '') ?? '').reverse();
       return { name, count, owners: qualifier === undefined ? undefined : [qualifier] };
     }
-    const name = partsOf(callee.childForFieldName('field')?.text ?? '').at(-1) ?? '';
+    const name = nameParts(callee.childForFieldName('field')?.text ?? '').at(-1) ?? '';
     const receiver = callee.childForFieldName('argument')?.text ?? '';
     const variable = /(\w+)(?:\[[^\]]*\]|\)*)$/.exec(receiver)?.[1] ?? '';
     const types = variable === 'this' ? [owner ?? ''] : (local.get(variable) ?? everywhere.get(variable) ?? []);
     // `items.size()` belongs to the container, and `items[0].size()` or `left->size()` to what it holds.
-    const isIndirect = receiver.endsWith(']') || callee.childForFieldName('operator')?.text === '->';
-    const words = types.flatMap((type) => (isIndirect ? type.split(/\W+/) : partsOf(type).slice(-1)));
+    const isIndirect = receiver.endsWith(']') || operatorOf(callee) === '->';
+    const words = types.flatMap((type) => (isIndirect ? type.split(/\W+/) : nameParts(type).slice(-1)));
     const isUnknown = types.length === 0 || words.includes('auto');
     const isElement = elements.has(variable);
     return { name, count, owners: isUnknown && (isIndirect || isElement) ? [owner ?? ''] : words };

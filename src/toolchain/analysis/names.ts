@@ -5,7 +5,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Location } from '../diagnostics.js';
 import { type Signature, signatureOf, VARIABLES } from './functions.js';
-import { declaratorChain, partsOf, withoutComments } from './syntax.js';
+import { declaratorChain, nameParts, partsIn } from './syntax.js';
 
 export interface Mention {
   name: string;
@@ -77,9 +77,9 @@ function mentionOf(node: Node, at: Location): Mention {
   return {
     name: node.text,
     at,
-    isStandard: whole.type === 'qualified_identifier' && partsOf(whole.text).find(Boolean) === 'std',
+    isStandard: whole.type === 'qualified_identifier' && nameParts(whole.text).find(Boolean) === 'std',
     isMember: whole.type === 'field_expression' || isInitialised,
-    count: args ? withoutComments(args.namedChildren).length : undefined,
+    count: args ? partsIn(args).length : undefined,
   };
 }
 

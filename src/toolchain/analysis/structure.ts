@@ -4,7 +4,7 @@ import type { Construct } from '../../assignment/assignment.js';
 import type { Location } from '../diagnostics.js';
 import { callsIn, type Definition, recursive, signatureOf, variableTypes } from './functions.js';
 import { type Names, namesIn } from './names.js';
-import { declaratorChain, parse } from './syntax.js';
+import { declaratorChain, LOOPS, parse } from './syntax.js';
 import type { Translation } from './translation.js';
 
 export interface FunctionShape {
@@ -23,7 +23,6 @@ export interface Structure {
   names: Names[];
 }
 
-const LOOPS = ['for_statement', 'for_range_loop', 'while_statement', 'do_statement'];
 const NESTING = [...LOOPS, 'if_statement', 'switch_statement'];
 
 export async function readStructure(translations: readonly Translation[]): Promise<Structure> {

@@ -1,4 +1,4 @@
-/** gcc has already judged the syntax; tree-sitter only finds the parts. */
+/** Syntax trees, from tree-sitter. They serve to find a program's parts: only gcc decides whether it is valid. */
 import { join } from 'node:path';
 import type { Node, Tree } from 'web-tree-sitter';
 import { INSTALLATION } from '../../core/installation.js';
@@ -34,10 +34,32 @@ export function declaratorChain(node: Node): Node[] {
 }
 
 /** `Stack<T>::push` gives Stack and push. */
-export function partsOf(name: string): string[] {
+export function nameParts(name: string): string[] {
   let plain = name.replace(/\s+/g, '');
   for (let depth = 0; depth < 10 && !/\boperator/.test(plain); depth += 1) plain = plain.replace(/<[^<>]*>/g, '');
   return plain.split('::');
 }
 
-export const withoutComments = (nodes: readonly Node[]): Node[] => nodes.filter(({ type }) => type !== 'comment');
+export const field = (node: Node | null | undefined, name: string): Node | undefined =>
+  node?.childForFieldName(name) ?? undefined;
+
+export const operatorOf = (node: Node | null | undefined): string => field(node, 'operator')?.text ?? '';
+export const calleeOf = (call: Node | null | undefined): string => field(call, 'function')?.text ?? '';
+export const partsIn = (node: Node | null | undefined): Node[] =>
+  node?.namedChildren.filter(({ type }) => type !== 'comment') ?? [];
+export const argumentsOf = (call: Node): Node[] => partsIn(field(call, 'arguments'));
+export const nameOf = (definition: Node): string => declaratorChain(definition).at(-1)?.text ?? '';
+
+export const LOOPS = ['for_statement', 'while_statement', 'do_statement', 'for_range_loop'];
+
+export function enclosing(node: Node | null | undefined, ...types: string[]): Node | undefined {
+  let outer = node?.parent;
+  while (outer && !types.includes(outer.type)) outer = outer.parent;
+  return outer ?? undefined;
+}
+
+/** Without the statement's own parentheses. */
+export function conditionOf(statement: Node): Node | undefined {
+  const condition = field(statement, 'condition');
+  return statement.type === 'for_statement' ? condition : partsIn(condition)[0];
+}

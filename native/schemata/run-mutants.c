@@ -1,5 +1,5 @@
 /*
- * Linked into a program that holds many mutants behind a switch (src/toolchain/mutation/switchboard.ts). Before main
+ * Linked into mutant schemata: one program that holds many mutants (src/mutation/schemata.ts). Before main
  * starts, it forks once for each mutant that the plan lists, and prints how each run went. A run is bounded by a count
  * of steps, which is the same on every machine, so an endless loop costs a fraction of a millisecond.
  */

@@ -2,13 +2,13 @@ import { applied, type Mutation, type Sources } from '../mutation/edit.js';
 import type { Slip } from '../mutation/slips.js';
 
 /** The student's program, after some edits. */
-export interface Draft {
+export interface Revision {
   sources: Sources;
   /** One for each step that led here. */
   slips: Slip[];
 }
 
-export const extended = ({ sources, slips }: Draft, ...mutations: Mutation[]): Draft => ({
+export const revised = ({ sources, slips }: Revision, ...mutations: Mutation[]): Revision => ({
   sources: applied(
     sources,
     mutations.flatMap(({ edits }) => edits),

@@ -1,4 +1,4 @@
-/** Compiles many mutants into one program, where a number chooses among them. One build then serves them all. */
+/** Mutant schemata: many mutants compiled into one program, where a number chooses among them at run time. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { GraderFault } from '../core/errors.js';
@@ -13,23 +13,26 @@ import { compileUnit } from '../toolchain/toolchain.js';
 import { bytesOf, type Edit, edited, type Mutation } from './edit.js';
 import { isUnset, type Outline } from './outline.js';
 import { holds, type Site, sitesOf } from './sites.js';
+import type { Tests, Trial } from './trial.js';
 
 export interface Mutant {
   /** From 1. The program as it is has the number 0. */
   id: number;
   mutation: Mutation;
-  /** By their numbers. */
+  /** The numbers of the sites that it edits. */
   sites: number[];
 }
 
-export interface Switchboard {
-  project: Project;
+export interface Schemata {
+  sandbox: Sandbox;
   siteCount: number;
   /** Those that compile. */
   mutants: Mutant[];
+  /** The cases, set to run this program. None, where it does not link. */
+  trials: Trial[];
 }
 
-const SCREEN_OBJECT = 'rubricate-screen.o';
+const RUNNER_OBJECT = 'rubricate-mutants.o';
 const MOST_BUILDS = 4;
 const FLAGS = ['-w', '-O0', '-g0', '-fno-sanitize=all', '-fno-diagnostics-show-caret', '-fmax-errors=0', '-L.'];
 const PRELUDE = `#ifdef __cplusplus
@@ -78,15 +81,16 @@ function instrument(outline: Outline, sites: readonly Site[], mutants: readonly 
   return PRELUDE + edited(text, [...choices, ...zeroes]);
 }
 
-const screenObjects = new WeakMap<Sandbox, Buffer>();
+const runnerObjects = new WeakMap<Sandbox, Buffer>();
 
-async function screenObject(sandbox: Sandbox): Promise<Buffer> {
-  const known = screenObjects.get(sandbox);
+async function runnerObject(sandbox: Sandbox): Promise<Buffer> {
+  const known = runnerObjects.get(sandbox);
   if (known) return known;
-  const files = new Map([['screen.c', await fs.readFile(join(INSTALLATION, 'native/screen/screen.c'))]]);
-  const { output } = await compileUnit(sandbox, { path: 'screen.c', flags: [], language: LANGUAGES.c }, ['-w'], files);
+  const path = 'run-mutants.c';
+  const files = new Map([[path, await fs.readFile(join(INSTALLATION, 'native/schemata', path))]]);
+  const { output } = await compileUnit(sandbox, { path, flags: [], language: LANGUAGES.c }, ['-w'], files);
   if (!output) throw new GraderFault('The program that runs mutants does not compile.');
-  screenObjects.set(sandbox, output);
+  runnerObjects.set(sandbox, output);
   return output;
 }
 
@@ -103,10 +107,10 @@ async function plainBuild(project: Project): Promise<(sources: Map<string, strin
     ...program,
     language: units.some(({ language }) => language === LANGUAGES['c++']) ? ('c++' as const) : program.language,
     flags: [...flags.filter((flag) => flag !== '-Wfatal-errors'), ...FLAGS],
-    libs: [`:${SCREEN_OBJECT}`, ...linkFlags.filter(isLibrary).map((flag) => flag.slice(2))],
+    libs: [`:${RUNNER_OBJECT}`, ...linkFlags.filter(isLibrary).map((flag) => flag.slice(2))],
     provided: new Map([
       ...files.filter(([path]) => !project.own.has(path) || program.provided.has(path)),
-      [SCREEN_OBJECT, await screenObject(sandbox)],
+      [RUNNER_OBJECT, await runnerObject(sandbox)],
     ]),
   };
   return (sources) => {
@@ -124,21 +128,28 @@ export function mutantsAmong(outlines: readonly Outline[], mutations: readonly M
   });
 }
 
-/** `outlines` take the place of the project's sources. Nothing, where they do not compile in this form. */
-export async function buildSwitchboard(
+/** `outlines` take the place of the project's sources. Mutants and sites that do not compile are left out. */
+export async function buildSchemata(
   project: Project,
+  tests: Tests,
   outlines: readonly Outline[],
-  wanted: readonly Mutant[],
-): Promise<Switchboard | undefined> {
+  wanted: readonly Mutant[] = [],
+): Promise<Schemata | undefined> {
   const sites = outlines.flatMap(sitesOf);
   const projectOf = await plainBuild(project);
   const broken = { mutant: new Set<number>(), site: new Set<number>() };
   for (let builds = 0; builds < MOST_BUILDS; builds += 1) {
     const mutants = wanted.filter(({ id, sites }) => !broken.mutant.has(id) && !sites.some((n) => broken.site.has(n)));
     const sources = new Map(outlines.map((each) => [each.file, instrument(each, sites, mutants, broken.site)]));
-    const board = projectOf(sources);
-    const errors = (await board.objects('plain')).flatMap(({ diagnostics }) => diagnostics).filter(isError);
-    if (errors.length === 0) return { project: board, siteCount: sites.length, mutants };
+    const built = projectOf(sources);
+    const errors = (await built.objects('plain')).flatMap(({ diagnostics }) => diagnostics).filter(isError);
+    if (errors.length === 0)
+      return {
+        sandbox: project.sandbox,
+        siteCount: sites.length,
+        mutants,
+        trials: (await tests.trialsOf(built)) ?? [],
+      };
 
     const lines = new Map([...sources].map(([file, text]) => [file, text.split('\n')]));
     const known = broken.mutant.size + broken.site.size;

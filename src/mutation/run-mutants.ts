@@ -1,8 +1,8 @@
-/** Puts many mutants through one case in a single run of the sandbox. native/screen/screen.c is the other half. */
+/** Puts many mutants through one case in a single run of the sandbox. native/schemata/run-mutants.c is the other half. */
 import type { Job, Run } from '../sandbox/run.js';
-import type { Switchboard } from './switchboard.js';
+import type { Schemata } from './schemata.js';
 
-export interface Screened {
+export interface MutantRun {
   run: Run;
   steps: number;
   /** For the program as it is: 1 for each site that it reached. */
@@ -18,7 +18,7 @@ export interface Bounds {
 /** For a program whose cost is not known yet. */
 export const FIRST_BOUNDS: Bounds = { steps: 2_000_000, bytes: 1 << 20 };
 
-/** Generous for a mutant of a program that took so many steps to print so much. */
+/** Generous bounds for a mutant, from the steps that the original took and the bytes that it printed. */
 export const boundsAfter = (steps: number, bytes: number): Bounds => ({
   steps: 3000 + 4 * steps + 40 * bytes,
   bytes: 200 + 3 * bytes,
@@ -26,17 +26,22 @@ export const boundsAfter = (steps: number, bytes: number): Bounds => ({
 
 const LIMITS = { time: 60, wall: 60, output: 64 };
 
-/** By mutant. One that took the whole run down has no entry, and nor have those after it. */
-export async function screen(
-  { project, siteCount }: Switchboard,
+/** Runs the program without any mutation. */
+export async function runOriginal(schemata: Schemata, job: Job, bounds = FIRST_BOUNDS): Promise<MutantRun | undefined> {
+  return (await runMutants(schemata, job, [0], bounds)).get(0);
+}
+
+/** By each mutant's id. One that ended the whole batch has no entry, and nor have those after it. */
+export async function runMutants(
+  { sandbox, siteCount }: Schemata,
   job: Job,
   ids: readonly number[],
   { steps, bytes }: Bounds,
-): Promise<Map<number, Screened>> {
+): Promise<Map<number, MutantRun>> {
   if (ids.length === 0) return new Map();
   const names = job.collect ?? [];
   const plan = [steps, bytes, siteCount, names.length, ids.length, ...ids, ...names].join('\n');
-  const { stdout, used } = await project.sandbox.run({
+  const { stdout, used } = await sandbox.run({
     ...job,
     files: new Map([...job.files, ['.rubricate-plan', plan]]),
     collect: [],
@@ -54,7 +59,7 @@ export async function screen(
     offset += Math.ceil(length);
     return stdout.subarray(offset - length, offset);
   }
-  const results = new Map<number, Screened>();
+  const results = new Map<number, MutantRun>();
   for (const id of ids) {
     const [status, taken, reached, printed] = [readNumber(), readNumber(), readBytes(), readBytes()];
     const files = new Map(names.flatMap((name) => [readBytes() ?? []].flat().map((content) => [name, content])));
