@@ -43,7 +43,7 @@ export function sitesOf({ file, root, variables }: Outline): Site[] {
     const isAtRunTime = /_statement$/.test(scope.type) && !/\b(static|const|constexpr)\b/.test(declaration.text);
     if (isAtRunTime && type !== 'other' && shape !== 'array' && !value?.type.endsWith('_list')) add(value, 'value');
   }
-  // A lambda, or a function inside another, would nest them.
+  // Drops the sites inside another, as in a lambda or a nested function.
   let reached = -1;
   return sites
     .sort((a, b) => a.start - b.start || a.end - b.end)

@@ -10,9 +10,9 @@ import type { Project } from '../toolchain/project.js';
 
 const MOST_MUTANTS = 900;
 const MOST_SURVIVORS = 120;
-/** For all mutants on one case. A slow program thus gets fewer. */
+/** For all mutants together, on one case, so fewer mutants of a slow program are tried. */
 const MOST_STEPS = 100_000_000;
-/** A checker is a run of its own for each output. */
+/** For a case with a checker, which must be run for each distinct output. */
 const MOST_OUTPUTS_CHECKED = 60;
 /** Of each output. */
 const BYTES_COMPARED = 1500;

@@ -130,7 +130,7 @@ export class Search {
       if (repaired) return { repaired };
     }
     if (!explored || explored.gap === 0) {
-      // The cases that fail can be tried only with a build for each candidate.
+      // The schemata cannot show the failure, so each candidate needs a build of its own.
       const revisions = [revision, ...mutations.slice(0, MOST_FULL_BUILDS).map((each) => revised(revision, each))];
       for (const each of revisions)
         if (this.buildsLeft > MOST_RESHAPINGS && (await this.isRepair(each))) return { repaired: each };

@@ -18,7 +18,7 @@ function declare(block: Node, type: string, names: readonly string[]): Change {
     : [point(block.startIndex + 1), ` ${type} ${names.join(', ')};`];
 }
 
-/** All those of the function at once, since loops share their counters. */
+/** Declares all of a function's loop counters at its top in one edit, since several loops may share a name. */
 export function* hoistCounters({ file, variables }: Outline, node: Node): Generator<Mutation> {
   const body = bodyAround(node);
   const counters = variables.filter(

@@ -69,7 +69,7 @@ async function runMake({ sandbox, files }: Project, { target, program }: Make, v
   return { ...compiled, files: made, recipe: readRecipe(run.files.get(CALL_LOG), files, made) };
 }
 
-/** A clean run of code that nothing watched would earn full marks. */
+/** Code built without the sanitizer would show no fault, and so earn full marks. */
 function proveInstrument(made: Files<Buffer>, program: string, instrument: string): void {
   const isBinary = (content: Buffer) => /^(.ELF|!<arch>)/.test(content.toString('latin1', 0, 7));
   const compiled = [...made].filter(

@@ -17,7 +17,7 @@ const COMPILER = String.raw`(?:\w+-linux-gnu-)?(?:gcc|g\+\+|clang\+\+|clang|cc|c
 export function standIns(files: Files<Buffer>, release: number, variantFlags: readonly string[]): Files {
   const named = makefileText(files).match(new RegExp(`(?<![\\w.+-])${COMPILER}`, 'g')) ?? [];
   const script = compilerScript(release, variantFlags);
-  // A compiler named by its full path would pass us by.
+  // A compiler named by its full path would bypass the stand-ins.
   const fullPath = new RegExp(`(?<![\\w/.])(?:/usr(?:/local)?)?/bin/(?=${COMPILER})`, 'g');
   return new Map<string, string | Buffer>([
     ...[...files]
