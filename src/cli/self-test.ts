@@ -17,7 +17,7 @@ import { type Instrument, works } from '../faults/survey.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { NO_METADATA } from '../gradescope/metadata.js';
 import { type InForce, printInForce } from '../gradescope/printed-audit.js';
-import { openClient } from '../model/clients.js';
+import { openClient } from '../model/client.js';
 import { missingSetting } from '../model/open-chat.js';
 import { auditOf } from '../report/audit.js';
 import { reviewList } from '../report/staff.js';

@@ -8,6 +8,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The error, its cause, and so on down. */
+export function causesOf(error: unknown): unknown[] {
+  const causes = new Set([error]);
+  for (const each of causes) if (each instanceof Error && each.cause) causes.add(each.cause);
+  return [...causes];
+}
+
+/** `fetch` and the SDKs wrap the telling message in vague ones. */
+export const rootMessageOf = (error: unknown): string => causesOf(error).map(messageOf).findLast(Boolean) ?? '';
+
 /** Why an item could not be graded, for staff. */
 export function causeOfFailure(error: unknown, deadline: AbortSignal): string {
   if (error instanceof GraderFault || error instanceof UsageError) return error.message;

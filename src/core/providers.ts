@@ -1,19 +1,3 @@
-export const CHAT_PROVIDERS = [
-  'groq',
-  'openai',
-  'gemini',
-  'azure',
-  'anthropic',
-  'openrouter',
-  'ollama',
-  'compatible',
-  'local',
-] as const;
-export type ChatProvider = (typeof CHAT_PROVIDERS)[number];
-
-/** What an error's code tells us. */
-export type Cause = 'wrong-key' | 'no-credit' | 'spending-limit' | 'no-model' | 'too-long' | 'filtered' | 'bad-json';
-
 export interface ProviderFacts {
   baseUrl?: string;
   /** What follows an address that has no path. */
@@ -33,18 +17,7 @@ export interface ProviderFacts {
   reservesOutput?: true;
   /** The models that charge for writing to the cache, and must be told where the shared part of a prompt ends. */
   marksCacheFor?: RegExp;
-  /** Its own error codes, besides OpenAI's. */
-  codes?: Readonly<Record<string, Cause>>;
 }
-
-export const OPENAI_CODES: Readonly<Record<string, Cause>> = {
-  invalid_api_key: 'wrong-key',
-  insufficient_quota: 'no-credit',
-  model_not_found: 'no-model',
-  context_length_exceeded: 'too-long',
-  content_filter: 'filtered',
-  content_policy_violation: 'filtered',
-};
 
 /** IBM's original weights, which are converted as they download. */
 export const GRANITE_WEIGHTS = 'ibm-granite/granite-3.3-2b-instruct';
@@ -55,46 +28,39 @@ export const LOCAL_MODELS = [
   GRANITE_WEIGHTS,
 ];
 
-const KNOWN = {
+const PAID_CACHE = /\bgpt-(5\.([6-9]|\d\d)|[6-9])/i;
+
+const FACTS = {
   groq: {
     baseUrl: 'https://api.groq.com/openai/v1',
     keyVariable: 'GROQ_API_KEY',
     defaultModel: 'openai/gpt-oss-120b',
     reservesOutput: true,
-    codes: { json_validate_failed: 'bad-json', blocked_api_access: 'spending-limit', model_decommissioned: 'no-model' },
   },
-  openai: {
-    baseUrl: 'https://api.openai.com/v1',
-    keyVariable: 'OPENAI_API_KEY',
-    marksCacheFor: /^gpt-(5\.[6-9]|[6-9])/,
-  },
-  gemini: {
-    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
-    keyVariable: 'GEMINI_API_KEY',
-    codes: { API_KEY_INVALID: 'wrong-key' },
-  },
+  openai: { baseUrl: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY', marksCacheFor: PAID_CACHE },
+  gemini: { baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai', keyVariable: 'GEMINI_API_KEY' },
   azure: {
     basePath: '/openai/v1',
     keyVariable: 'AZURE_OPENAI_API_KEY',
     keyHeader: 'api-key',
-    codes: { DeploymentNotFound: 'no-model' },
+    marksCacheFor: PAID_CACHE,
   },
   anthropic: { baseUrl: 'https://api.anthropic.com/v1', keyVariable: 'ANTHROPIC_API_KEY', ignoresSchema: true },
-  openrouter: { baseUrl: 'https://openrouter.ai/api/v1', keyVariable: 'OPENROUTER_API_KEY', prefersMaxTokens: true },
+  openrouter: {
+    baseUrl: 'https://openrouter.ai/api/v1',
+    keyVariable: 'OPENROUTER_API_KEY',
+    prefersMaxTokens: true,
+    marksCacheFor: PAID_CACHE,
+  },
   ollama: { baseUrl: 'http://localhost:11434/v1', basePath: '/v1', prefersMaxTokens: true, cutsPrompts: true },
+  // A server with one model, such as llama.cpp's, takes any name.
+  compatible: { defaultModel: 'default', prefersMaxTokens: true, cutsPrompts: true },
+  local: { defaultModel: LOCAL_MODELS[0] },
 } satisfies Record<string, ProviderFacts>;
 
-export const PROVIDERS: Record<ChatProvider, ProviderFacts> = {
-  ...KNOWN,
-  // Any of the others may be behind it. A server with one model, such as llama.cpp's, takes any name.
-  compatible: {
-    defaultModel: 'default',
-    prefersMaxTokens: true,
-    cutsPrompts: true,
-    codes: Object.assign({}, ...Object.values<ProviderFacts>(KNOWN).map(({ codes }) => codes)),
-  },
-  local: { defaultModel: LOCAL_MODELS[0] },
-};
+export type ChatProvider = keyof typeof FACTS;
+export const PROVIDERS: Record<ChatProvider, ProviderFacts> = FACTS;
+export const CHAT_PROVIDERS = Object.keys(FACTS) as ChatProvider[];
 
 /** A chat or embedding model, and how to reach it. */
 export interface ModelChoice {

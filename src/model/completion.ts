@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Tokens } from '../core/exchange.js';
 import type { ChatReply, Message } from './chat.js';
-import { Refused } from './clients.js';
+import { throwIfError } from './client.js';
 
 const Parts = z.array(z.object({ text: z.string().catch('') }));
 const Choice = z.object({
@@ -23,24 +23,14 @@ const Usage = z.object({
   prompt_tokens_details: z.object({ cached_tokens: count, cache_write_tokens: count }).optional().catch(undefined),
   completion_tokens_details: z.object({ reasoning_tokens: count }).optional().catch(undefined),
 });
-const Completion = z.object({
-  choices: z.array(Choice).catch([]),
-  usage: z.unknown().optional(),
-  error: z.unknown().optional(),
-});
-const WithStatus = z.object({ code: z.int().min(400).max(599) });
+const Completion = z.object({ choices: z.array(Choice).catch([]), usage: Usage.catch(() => Usage.parse({})) });
 
 export function readCompletion(body: unknown): ChatReply {
-  const completion = Completion.safeParse(body).data;
-  const choice = completion?.choices[0];
-  // A gateway may send its 200 before the model behind it has failed.
-  const error =
-    completion?.error || choice?.error || (choice?.finish_reason === 'error' && 'the model stopped with an error');
-  if (error) {
-    const details = typeof error === 'string' ? { message: error } : error;
-    throw new Refused(WithStatus.safeParse(error).data?.code ?? 200, new Headers(), JSON.stringify(details));
-  }
-  const tokens = tokensOf(Usage.safeParse(completion?.usage).data ?? Usage.parse({}));
+  const { choices, usage } = Completion.parse({ ...Object(body) });
+  const [choice] = choices;
+  throwIfError(choice);
+  if (choice?.finish_reason === 'error') throw new Error('the model stopped with an error');
+  const tokens = tokensOf(usage);
   if (choice?.finish_reason.startsWith('content_filter')) return { text: '', finish: 'filtered', tokens };
   const finish = choice?.finish_reason === 'length' ? 'length' : 'stop';
   if (!choice?.message && finish !== 'length') throw new Error('the answer is not a chat completion');

@@ -1,7 +1,7 @@
 /** Endpoints differ in what they take, so a request has several forms. */
 import type { ProviderFacts } from '../core/providers.js';
-import type { ChatRequest } from './chat.js';
-import type { Complaint } from './failures.js';
+import type { ChatRequest, JsonSchema } from './chat.js';
+import type { ErrorDetails } from './failures.js';
 
 /** For each aspect, the forms that are left to try, best first. With none left, it is not sent. */
 export interface Dialect {
@@ -43,7 +43,7 @@ export function requestBody(
       return { role, content: [{ type: 'text', text: content, prompt_cache_breakpoint: { mode } }] };
     return { role, content: index === 1 && format !== 'json_schema' ? content + demand : content };
   });
-  const json_schema = { name: 'reply', strict: true, schema: request.schema };
+  const json_schema = { name: 'reply', strict: fitsStrictMode(request.schema), schema: request.schema };
   return {
     model,
     messages,
@@ -55,8 +55,23 @@ export function requestBody(
   };
 }
 
-/** Gives up what the endpoint complained of, or returns nothing where that is not ours to give up. */
-export function simplerDialect(sent: Dialect, { param, message }: Complaint): Dialect | undefined {
+/** OpenAI refuses a strict schema with `"` or a line break in a name or a value. Every reply is validated anyway. */
+function fitsStrictMode(schema: JsonSchema): boolean {
+  const withoutProse = (key: string, value: unknown) =>
+    key === 'description' && typeof value === 'string' ? '' : value;
+  return !/\\["nrt]/.test(JSON.stringify(schema, withoutProse));
+}
+
+/** How a refusal starts where it has no code, as Anthropic's has none. */
+const NEVER_TAKEN =
+  /^(\W?(temperature|prompt_cache)|(unsupported|unknown|unrecognized) (parameter|request argument)|this model does not support)/i;
+
+/** Whether the model would refuse the same in every request. */
+export const concernsModel = ({ param, code, message }: ErrorDetails): boolean =>
+  (param !== '' && code.startsWith('unsupported_')) || NEVER_TAKEN.test(message);
+
+/** Gives up what the endpoint refused, or returns nothing where that is not ours to give up. */
+export function simplerDialect(sent: Dialect, { param, message }: ErrorDetails): Dialect | undefined {
   const namedIn = (text: string) => ASPECTS.filter((aspect) => sent[aspect].length > 0 && MENTIONS[aspect].test(text));
   const aspects = [namedIn(param), namedIn(message)].find((named) => named.length > 0);
   return aspects && { ...sent, ...Object.fromEntries(aspects.map((aspect) => [aspect, sent[aspect].slice(1)])) };

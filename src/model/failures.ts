@@ -1,128 +1,135 @@
-/** What an endpoint's failure means, and so what to do next. It is read from statuses and codes, since a message may quote a student. */
+/**
+ * What an endpoint's failure means, for chat and embeddings alike. A message may quote a student, so whatever concerns
+ * other requests is read from statuses, codes and the first words of a message.
+ */
 import * as z from 'zod';
-import { messageOf } from '../core/errors.js';
-import { type Cause, OPENAI_CODES, type ProviderFacts } from '../core/providers.js';
+import { causesOf, rootMessageOf } from '../core/errors.js';
 import { shorten } from '../core/text.js';
 import { FILTERED } from './chat.js';
-import { Refused } from './clients.js';
+import { ErrorAnswer } from './client.js';
 
-export interface Complaint {
-  /** The field of the request, where the endpoint names one. */
-  param: string;
-  message: string;
-  /** The endpoint says by its code that this model never takes that field. */
-  holdsForAll: boolean;
+/** What staff can do about each. */
+export const CURES = {
+  unreachable: 'Check GRADER_BASE_URL and the network, then grade again.',
+  stalled: 'Try again later, once the provider has recovered.',
+  passing: 'Try again later, once the provider has recovered.',
+  limited: "The provider's rate limit outlasts the deadline: try again later, or move to a larger plan.",
+  'wrong-key': 'Check the key.',
+  'no-credit': "The account's quota is spent: add credit, or set another key.",
+  'spending-limit':
+    "The account has reached its spending limit: raise it in the provider's billing settings, then try again.",
+  'no-model': 'The model may be retired, or the address wrong: check GRADER_MODEL and GRADER_BASE_URL.',
+  'too-long': 'Use a model or a plan that takes longer requests.',
+  filtered: FILTERED,
+  forbidden:
+    "If only this submission is refused, the provider's moderation or firewall blocked it: grade the item yourself. If all are, check that the key may use this model.",
+  /** The provider threw the model's reply out before we could. */
+  'bad-json': 'Try again.',
+  /** The request has something that this endpoint does not take. */
+  rejected: 'If that does not name the cause, check the key, the model\'s name, and "params" in the rubric.',
+};
+export type FailureKind = keyof typeof CURES;
+
+export interface RequestFailure {
+  kind: FailureKind;
+  /** The status and the provider's words, in one line. */
+  what: string;
+  waitMs?: number;
+  details?: ErrorDetails;
 }
 
-export type Failure = { what: string } & (
-  | { kind: 'unreachable' | 'stalled' }
-  | { kind: 'passing' | 'limited'; waitMs?: number }
-  /** The request has something that this endpoint does not take. */
-  | { kind: 'rejected'; complaint: Complaint }
-  /** The provider threw the model's reply out before we could. */
-  | { kind: 'malformed'; generation: string }
-  /** No retry can help this request, or any on this account. */
-  | { kind: 'request' | 'account'; cure: string }
-);
-
-const ENDINGS = {
-  'wrong-key': { kind: 'account', cure: 'Check the key.' },
-  'no-credit': { kind: 'account', cure: "The account's quota is spent: add credit, or set another key." },
-  'spending-limit': {
-    kind: 'account',
-    cure: "The account has reached its spending limit: raise it in the provider's billing settings, then grade again.",
-  },
-  'no-model': {
-    kind: 'account',
-    cure: 'The model may be retired, or the address wrong: check GRADER_MODEL and GRADER_BASE_URL.',
-  },
-  'too-long': { kind: 'request', cure: 'Use a model or a plan that takes longer requests.' },
-  filtered: { kind: 'request', cure: FILTERED },
-} as const;
-
-const BY_STATUS: Record<number, keyof typeof ENDINGS> = {
+/** Of all providers together, since any of them may stand behind a gateway. */
+const BY_CODE = new Map<string, FailureKind>([
+  ['invalid_api_key', 'wrong-key'],
+  ['API_KEY_INVALID', 'wrong-key'],
+  ['insufficient_quota', 'no-credit'],
+  ['blocked_api_access', 'spending-limit'],
+  ['model_not_found', 'no-model'],
+  ['model_decommissioned', 'no-model'],
+  ['DeploymentNotFound', 'no-model'],
+  ['context_length_exceeded', 'too-long'],
+  ['content_filter', 'filtered'],
+  ['content_policy_violation', 'filtered'],
+  ['json_validate_failed', 'bad-json'],
+]);
+const BY_STATUS: Record<number, FailureKind> = {
   401: 'wrong-key',
   402: 'no-credit',
+  403: 'forbidden',
   404: 'no-model',
   413: 'too-long',
+  429: 'limited',
 };
 const PASSING_STATUSES = [200, 408, 409, 425, 498];
-const FORBIDDEN =
-  "If only this submission is refused, the provider's moderation or firewall blocked it: grade the item yourself. If all are, check that the key may use this model.";
+/** For a plain 400, as Anthropic and small servers send. */
+const BY_MESSAGE: [RegExp, FailureKind][] = [
+  [/^your credit balance is too low/i, 'no-credit'],
+  [/^you have reached your specified [\w ]*usage limits/i, 'spending-limit'],
+  [/context[ _](length|size|window)|(request|prompt)( is)? too l/i, 'too-long'],
+];
+const NEVER_CONNECTED = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|CERT|SELF_SIGNED/;
+
+export function readFailure(error: unknown): RequestFailure {
+  const causes = causesOf(error);
+  const answer = causes.find((cause) => cause instanceof ErrorAnswer);
+  if (answer) return readAnswer(answer);
+  const what = rootMessageOf(error);
+  // `fetch` has no code for a port that it refuses to call.
+  const isUnreachable = what === 'bad port' || causes.some((cause) => NEVER_CONNECTED.test(Object(cause).code));
+  return { kind: isUnreachable ? 'unreachable' : 'passing', what };
+}
+
+function readAnswer({ status, headers, body }: ErrorAnswer): RequestFailure {
+  const details = detailsOf(body);
+  const { code, type, message } = details;
+  const waitMs = waitAskedFor(headers, message);
+  // With a wait, a 402 means that the credit is only held by requests in flight.
+  const isPassing = status >= 500 || PASSING_STATUSES.includes(status) || (status === 402 && waitMs !== undefined);
+  const kind =
+    [code, type, ...details.details.map(({ reason }) => reason)].map((each) => BY_CODE.get(each)).find(Boolean) ??
+    (isPassing ? 'passing' : BY_STATUS[status]) ??
+    BY_MESSAGE.find(([pattern]) => pattern.test(message))?.[1] ??
+    'rejected';
+  return { kind, what: `HTTP ${status}: ${shorten(message.replace(/\s+/g, ' '), 300)}`, waitMs, details };
+}
 
 const text = z.string().catch('');
-const Details = z.object({
+const ErrorDetails = z.object({
   message: text,
   code: text,
   type: text,
+  /** The field of the request, where the endpoint names one. */
   param: text,
   failed_generation: text,
   details: z.array(z.object({ reason: text })).catch([]),
+  /** OpenRouter's own message may say nothing. This is the answer of the provider behind it. */
+  metadata: z.object({ raw: z.unknown() }).optional().catch(undefined),
 });
-const Wrapped = z.object({ error: Details }).transform(({ error }) => error);
-const ErrorBody = z.union([Wrapped, z.tuple([Wrapped]).transform(([details]) => details), Details]);
+export type ErrorDetails = z.output<typeof ErrorDetails>;
+const Wrapped = z.object({ error: ErrorDetails }).transform(({ error }) => error);
+const ErrorBody = z.union([Wrapped, z.tuple([Wrapped]).transform(([details]) => details), ErrorDetails]);
 
-export function readFailure(error: unknown, facts: ProviderFacts): Failure {
-  const causes = [error];
-  for (const each of causes) if (each instanceof Error && each.cause && causes.length < 8) causes.push(each.cause);
-  const refused = causes.find((cause) => cause instanceof Refused);
-  if (refused) return readRefusal(refused, facts);
-  const what = messageOf(causes.at(-1)) || messageOf(error);
-  const neverConnected = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|CERT|SELF_SIGNED|bad port/;
-  const codes = causes.map((cause) => `${(cause as NodeJS.ErrnoException).code} ${messageOf(cause)}`).join();
-  return { kind: neverConnected.test(codes) ? 'unreachable' : 'passing', what };
-}
-
-function readRefusal({ status, headers, body }: Refused, facts: ProviderFacts): Failure {
-  const { code, type, param, details, failed_generation, ...rest } = detailsOf(body);
-  const message = rest.message || body;
-  const what = `HTTP ${status}: ${shorten(message.replace(/\s+/g, ' '), 300)}`;
-  const known = new Map<string, Cause>(Object.entries({ ...OPENAI_CODES, ...facts.codes }));
-  const cause = [code, type, ...details.map(({ reason }) => reason)].map((each) => known.get(each)).find(Boolean);
-  if (cause === 'bad-json') return { kind: 'malformed', what, generation: failed_generation };
-  if (cause) return { ...ENDINGS[cause], what };
-
-  const waitMs = waitAskedFor(headers, message);
-  if (status === 429) return { kind: 'limited', what, waitMs };
-  // With a wait, a 402 means that the credit is only held by requests in flight.
-  if (status >= 500 || PASSING_STATUSES.includes(status) || (status === 402 && waitMs !== undefined)) {
-    return { kind: 'passing', what, waitMs };
-  }
-  if (status === 403) return { kind: 'request', what, cure: FORBIDDEN };
-  // Servers without codes. A wrong guess here changes only the cure for this one request.
-  const ending =
-    BY_STATUS[status] ?? (/context[ _](length|size|window)|(request|prompt)( is)? too l/i.test(message) && 'too-long');
-  if (ending) return { ...ENDINGS[ending], what };
-  return {
-    kind: 'rejected',
-    what,
-    complaint: { param, message, holdsForAll: param !== '' && code.startsWith('unsupported_') },
-  };
-}
-
-function detailsOf(body: string): z.output<typeof Details> {
+function detailsOf(body: string): ErrorDetails {
   try {
-    return ErrorBody.parse(JSON.parse(body));
+    const details = ErrorBody.parse(JSON.parse(body));
+    const raw = details.metadata?.raw;
+    if (raw) return detailsOf(typeof raw === 'string' ? raw : JSON.stringify(raw));
+    return { ...details, message: details.message || body };
   } catch {
-    return Details.parse({});
+    return ErrorDetails.parse({ message: body });
   }
 }
 
 const UNIT_MS: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 
-function waitAskedFor(headers: Headers, body: string): number | undefined {
+function waitAskedFor(headers: Headers, message: string): number | undefined {
   const after = headers.get('retry-after') ?? '';
-  const spelt = /(?:try again|retry) in ((?:[\d.]+(?:ms|[hms]))+)/i.exec(body)?.[1];
+  // Such as `2m59.56s`.
+  const spelt = /(?:try again|retry) in ((?:[\d.]+(?:ms|[hms]))+)/i.exec(message)?.[1]?.matchAll(/([\d.]+)(ms|[hms])/g);
   const waits = [
     Number(headers.get('retry-after-ms') ?? Number.NaN),
     /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
-    spelt ? durationMs(spelt) : Number.NaN,
+    spelt && [...spelt].reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0),
   ];
-  return waits.find((wait) => wait >= 0);
-}
-
-/** Such as `2m59.56s`. */
-function durationMs(spelt: string): number {
-  const parts = [...spelt.matchAll(/([\d.]+)(ms|[hms])/g)];
-  return parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0);
+  return waits.find((wait) => wait !== undefined && wait >= 0);
 }

@@ -1,20 +1,15 @@
 import { GraderFault } from '../core/errors.js';
 import { once } from '../core/once.js';
-import type { Progress } from '../core/progress.js';
 import { type ModelChoice, PROVIDERS } from '../core/providers.js';
 import type { Chat } from './chat.js';
-import type { Rate } from './rate-limiter.js';
+import type { EndpointOptions } from './endpoint.js';
 
-export interface ChatOptions extends ModelChoice {
+export interface ChatOptions extends EndpointOptions {
   /** Sent as given. */
   params: Readonly<Record<string, unknown>>;
-  /** Requests in flight at once. */
-  concurrency: number;
-  rate?: Rate;
   /** Where `local` keeps its downloads, and gets them from. */
   modelsFolder: string;
   hubUrl: string;
-  progress: Progress;
 }
 
 /** What stands in the way of asking this model, with the cure. */

@@ -220,3 +220,104 @@ test('a long wait is shown, with its reason', async () => {
   const run = await rubricate(['grade', 'main.c'], { cwd, env: server.env });
   expect(run.stderr).toContain("no time to wait 2.0 h for the provider's rate limit (HTTP 429: Tokens per minute)");
 });
+
+/** As OpenRouter passes on the answer of the provider behind it. */
+const relayed = (status, raw) =>
+  failure(status, { message: 'Provider returned error', code: status, metadata: { raw, provider_name: 'Upstream' } });
+const NO_TEMPERATURE = { type: 'invalid_request_error', message: '`temperature` is deprecated for this model.' };
+const NO_BALANCE = { type: 'invalid_request_error', message: 'Your credit balance is too low to access the API.' };
+const each = (ids, script) => Object.fromEntries([...ids].map((id) => [id, script]));
+
+test("the cause behind OpenRouter's own message is shown, and acted on", async () => {
+  const wrapped = (error) => JSON.stringify({ error });
+  const { pending, reason, exchange } = await gradeAgainst('openrouter', {
+    json: () => relayed(400, wrapped({ message: 'At most one image is taken' })),
+    object: () => relayed(400, { error: { code: 'context_length_exceeded', message: 'Too many tokens' } }),
+    inside: () => ({ ...relayed(400, 'Plain words'), status: 200 }),
+    busy: once(relayed(429, 'Busy upstream')),
+    schema: ({ body }) =>
+      body.response_format.type === 'json_schema' ? relayed(400, wrapped({ message: 'Invalid schema' })) : MET,
+  });
+  expect(pending.map(reason)).toEqual([
+    expect.stringContaining('HTTP 400: At most one image is taken'),
+    expect.stringMatching(/Too many tokens.*longer requests/),
+    expect.stringContaining('HTTP 400: Plain words'),
+  ]);
+  expect(exchange('busy').attempts[0].retries).toEqual(['HTTP 429: Busy upstream']);
+});
+
+test.each([
+  ['openrouter', 'openai/gpt-5.6', true],
+  ['azure', 'gpt-5.6-mini', true],
+  ['azure', 'gpt-35-turbo', false],
+])('through %s, %s is told where the shared part ends: %s', async (provider, GRADER_MODEL, isTold) => {
+  const [{ body }] = (await gradeAgainst(provider, { a: () => MET }, { env: () => ({ GRADER_MODEL }) })).sent.a;
+  const mark = isTold ? { mode: 'explicit' } : undefined;
+  expect([body.prompt_cache_options, body.messages[0].content[0].prompt_cache_breakpoint]).toEqual([mark, mark]);
+});
+
+test.each([
+  ['anthropic', 'scripted', 'temperature', failure(400, NO_TEMPERATURE)],
+  ['openrouter', 'anthropic/claude-x', 'temperature', relayed(400, JSON.stringify({ error: NO_TEMPERATURE }))],
+  [
+    'azure',
+    'gpt-5.6',
+    'prompt_cache_options',
+    failure(400, { message: 'Unrecognized request argument supplied: prompt_cache_options' }),
+  ],
+])('through %s, a plain 400 from %s about %s costs one request', async (provider, GRADER_MODEL, field, refusal) => {
+  const scripts = each('abcdef', ({ body }) => (field in body ? refusal : MET));
+  const { pending, sent } = await gradeAgainst(provider, scripts, { env: () => ({ GRADER_MODEL }) });
+  expect([pending, Object.values(sent).flat().length]).toEqual([[], 7]);
+});
+
+test.each([
+  ['anthropic', failure(400, NO_BALANCE)],
+  ['openrouter', relayed(400, JSON.stringify({ type: 'error', error: NO_BALANCE }))],
+])('an empty balance at %s stops the requests of a class', async (provider, answer) => {
+  const { server, states, stdout, stderr } = await regradeClass(4, () => answer, {
+    provider,
+    model: { concurrency: 1 },
+  });
+  expect([await states(), server.requests.length]).toEqual([Array(4).fill('pending'), 1]);
+  expect(stdout + stderr).toMatch(/credit balance is too low.*add credit/);
+});
+
+test("a message that only quotes the words of an empty balance is one request's trouble", async () => {
+  const quoting = () => failure(400, { message: `Bad text: "${NO_BALANCE.message}"` });
+  const { pending } = await gradeAgainst('anthropic', { a: quoting, b: () => MET }, { model: { concurrency: 1 } });
+  expect(pending).toEqual(['a']);
+});
+
+test('a name that a strict schema may not hold costs no second request', async () => {
+  const [level, criterion] = ['says "why"', 'Two\nlines'];
+  const server = await endpoint(({ body, prompt }) => {
+    const { strict, schema } = body.response_format.json_schema;
+    if (strict && /\\["n]/.test(JSON.stringify(schema)))
+      return failure(400, { param: 'response_format', message: 'Invalid schema: not allowed in string literals' });
+    if (!schema.properties.criteria) return prompt.includes('Item a holds') ? verdict(level) : MET;
+    return { criteria: { [criterion]: { quote: 'It is freed', message: 'Yes.', pass: true } }, feedback: 'Good.' };
+  });
+  const items = [
+    {
+      ...ask('a'),
+      levels: [
+        { name: level, credit: 1 },
+        { name: 'no', credit: 0 },
+      ],
+    },
+    ask('b'),
+    { id: 'c', kind: 'text', file: 'answer.md', question: 'Why?', rubric: { [criterion]: 'Says why.' } },
+  ];
+  const { results } = await grade(
+    items,
+    { 'main.c': CODE, 'answer.md': 'It is freed at the end.' },
+    { env: envFor(server, 'openai') },
+  );
+  expect(results.score).toBe(10);
+  expect(server.requests.map(({ body }) => body.response_format.json_schema.strict).sort()).toEqual([
+    false,
+    false,
+    true,
+  ]);
+});
