@@ -35,7 +35,8 @@ export async function withServices<Result>(
   const sandbox = sandboxFor(setup, options.secrets ?? [], !options.sandbox, signal);
   const { index, retriever } = textbookFor(setup, signal);
   try {
-    if (options.checkFirst && programsOf(setup.assignment).length > 0) await sandbox.ready().catch(ignoreOurFault);
+    if (options.checkFirst && programsOf(setup.assignment).length > 0)
+      await sandbox.containment().catch(ignoreOurFault);
     if (options.checkFirst && needsTextbook(setup.assignment)) await index().catch(ignoreOurFault);
     return await work({ sandbox, retriever, signal });
   } finally {

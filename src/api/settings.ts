@@ -1,6 +1,6 @@
 /** Strongest first: flags, the environment, `.env` beside the rubric, the rubric, defaults. */
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { devNull, homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
@@ -63,9 +63,18 @@ export async function readSettings(
       embedder && embedder.provider !== 'local' ? (ownKey ?? (sharesEndpoint ? model.apiKey : undefined)) : undefined,
     deadlineSeconds: chooseDeadline(lookUp('GRADER_DEADLINE'), Number(environment.TIMEOUT_SECONDS)),
     statedDeadline: lookUp('GRADER_DEADLINE'),
-    cacheFolder: join(environment.XDG_CACHE_HOME || join(homedir(), '.cache'), 'rubricate'),
+    cacheFolder: resolve(environment.XDG_CACHE_HOME || join(homeFolder(), '.cache'), 'rubricate'),
     hubUrl: withoutSlash(lookUp('HF_ENDPOINT')) ?? 'https://huggingface.co',
   };
+}
+
+/** A container's user may have none. Nothing can be made under the null device, so the cache's stand-in then serves. */
+function homeFolder(): string {
+  try {
+    return homedir() || devNull;
+  } catch {
+    return devNull;
+  }
 }
 
 const withoutSlash = (url: string | undefined) => url?.replace(/\/+$/, '');

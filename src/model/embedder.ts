@@ -1,4 +1,4 @@
-import type { HubOptions } from './embed/download.js';
+import type { HubOptions } from './download.js';
 import { openLocalEmbedder } from './embed/local.js';
 import { openRemoteEmbedder } from './embed/remote.js';
 
@@ -16,7 +16,7 @@ export interface Embedder {
   /** One vector of length 1 for each text. `onDone` hears how many are finished. */
   embed(texts: readonly string[], onDone?: (count: number) => void): Promise<number[][]>;
   /** Fetches a local model now, where `embed` would on its first use. */
-  download(): Promise<void>;
+  download(): Promise<unknown>;
 }
 
 const DEFAULT_LOCAL = 'Xenova/all-MiniLM-L6-v2';

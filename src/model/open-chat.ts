@@ -2,14 +2,12 @@ import { GraderFault } from '../core/errors.js';
 import { once } from '../core/once.js';
 import { type ModelChoice, PROVIDERS } from '../core/providers.js';
 import type { Chat } from './chat.js';
+import type { HubOptions } from './download.js';
 import type { EndpointOptions } from './endpoint.js';
 
-export interface ChatOptions extends EndpointOptions {
+export interface ChatOptions extends EndpointOptions, Omit<HubOptions, 'signal'> {
   /** Sent as given. */
   params: Readonly<Record<string, unknown>>;
-  /** Where `local` keeps its downloads, and gets them from. */
-  modelsFolder: string;
-  hubUrl: string;
 }
 
 /** What stands in the way of asking this model, with the cure. */

@@ -23,7 +23,8 @@ export async function startLauncher(path: string, args: readonly string[]): Prom
       onEnd();
       resolve();
     };
-    child.on('error', end).on('close', (status, signal) => end(signal ?? status));
+    child.on('error', (error) => end(`${error}; set XDG_CACHE_HOME to a folder from which programs may run`));
+    child.on('close', (status, signal) => end(signal ?? status));
   });
   // Its end is reported above.
   child.stdin.on('error', () => {});

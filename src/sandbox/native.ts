@@ -1,6 +1,7 @@
 /** Compiles the sandbox's C, once for each version of it. */
 import { join } from 'node:path';
 import fs from 'fs-extra';
+import { placeInCache } from '../core/cache.js';
 import { GraderFault } from '../core/errors.js';
 import { hashOf } from '../core/hash.js';
 import { INSTALLATION } from '../core/installation.js';
@@ -12,11 +13,10 @@ export async function compileNative(part: keyof typeof FLAGS, cache: string): Pr
   const folder = join(INSTALLATION, 'native', part);
   const names = fs.readdirSync(folder).sort();
   const sources = names.map((name) => fs.readFileSync(join(folder, name)));
-  const path = join(cache, `${part}-${process.platform}-${process.arch}-${hashOf(sources).slice(0, 16)}`);
+  const path = await placeInCache(cache, `${part}-${process.platform}-${process.arch}-${hashOf(sources).slice(0, 16)}`);
   if (fs.existsSync(path)) return path;
 
   const { execa } = await import('execa');
-  await fs.ensureDir(cache);
   const draft = `${path}.${process.pid}-${process.hrtime.bigint()}`;
   const units = names.filter((name) => name.endsWith('.c'));
   const gcc = await execa('gcc', ['-O1', ...units, ...FLAGS[part], '-o', draft], { cwd: folder, reject: false });

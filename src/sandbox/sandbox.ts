@@ -1,6 +1,6 @@
 import { Semaphore } from 'async-mutex';
 import fs from 'fs-extra';
-import { GraderFault, UsageError } from '../core/errors.js';
+import { GraderFault, messageOf, UsageError } from '../core/errors.js';
 import { wallSeconds } from '../core/limits.js';
 import { once } from '../core/once.js';
 import { makeScratch, type Scratch } from '../core/scratch.js';
@@ -24,9 +24,7 @@ export interface SandboxOptions {
 }
 
 export interface OpenSandbox extends Sandbox {
-  /** Rejects with a UsageError on a machine that cannot contain a run. */
-  ready(): Promise<void>;
-  /** What is in force on this machine. It rejects as `ready` does. */
+  /** What is in force on this machine. Rejects with a UsageError on one that cannot contain a run. */
   containment(): Promise<Containment & { description: string }>;
   close(): Promise<void>;
 }
@@ -51,15 +49,21 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   signal.addEventListener('abort', stopAll);
 
   const preload = once(async () => fs.readFileSync(await compileNative('preload', cache)));
-  let preparing: Promise<unknown> | undefined;
+  let prepared: ReturnType<typeof setUp> | undefined;
 
   async function setUp() {
     if (process.platform !== 'linux' && !unconfined) throw new UsageError(CANNOT_CONTAIN);
-    // Both now, so that an image's build leaves nothing to compile. Only a run that needs the library fails without it.
-    const [path] = await Promise.all([compileNative('launcher', cache), preload().catch(() => undefined)]);
-    runsFolder = await makeScratch(await reachableTemporaryFolder());
+    runsFolder = await reachableTemporaryFolder()
+      .then(makeScratch)
+      .catch((error) => {
+        throw new GraderFault(
+          `Runs need a temporary folder (${messageOf(error)}). Set TMPDIR to one that you may write to.`,
+        );
+      });
     const folder = runsFolder.path;
     fs.chmodSync(folder, PASSAGE_MODE);
+    // Both now, so that an image's build leaves nothing to compile. Only a run that needs the library fails without it.
+    const [path] = await Promise.all([compileNative('launcher', cache), preload().catch(() => undefined)]);
     async function start(): Promise<Launcher> {
       const launcher = await startLauncher(path, [folder, ...(unconfined ? ['--unconfined'] : [])]);
       launchers.add(launcher);
@@ -75,15 +79,11 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     idle.push(first);
     return { start, containment: { unconfined, ownUser, landlock: first.landlock, namespaces: first.namespaces } };
   }
-  const prepare = once(() => {
-    const prepared = setUp();
-    preparing = prepared.catch(() => undefined);
-    return prepared;
-  });
 
   async function runInSlot(job: Job): Promise<Run | undefined> {
     signal.throwIfAborted();
-    const { start, containment } = await prepare();
+    prepared ??= setUp();
+    const { start, containment } = await prepared;
     const launcher = idle.pop() ?? (await start());
     try {
       // What was promised of the first launcher must hold for each.
@@ -109,11 +109,9 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
 
   return {
     cache,
-    async ready() {
-      await prepare();
-    },
     async containment() {
-      const { containment } = await prepare();
+      prepared ??= setUp();
+      const { containment } = await prepared;
       return { ...containment, description: describeContainment(containment) };
     },
     async run(job) {
@@ -123,7 +121,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
       return run;
     },
     async close() {
-      await preparing;
+      await prepared?.catch(() => undefined);
       // Waits behind every run that is still ending.
       await slots.runExclusive(stopAll, capacity, -1);
       signal.removeEventListener('abort', stopAll);

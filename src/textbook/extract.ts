@@ -1,11 +1,7 @@
-/** From a source file to its sections, each cut into pieces. */
-import { UsageError } from '../core/errors.js';
+/** From a document to its sections, each cut into pieces. */
 import type { DocumentPart } from '../documents/document.js';
-import { readDocument, UnreadableDocument } from '../documents/read.js';
-import { formerPassagesOf } from './former.js';
 import { passageId } from './passage.js';
 import { type Piece, type Section, textOf } from './section.js';
-import { readSource, type SourceFile } from './sources.js';
 import { cutterFor, divisionsOf, tokensOf, type Word, wordsOf } from './words.js';
 
 const PIECE_TOKENS = { usual: 100, slack: 35 };
@@ -41,11 +37,4 @@ export function sectionsOf(source: string, parts: readonly DocumentPart[]): Sect
     }
   }
   return [...sections.values()];
-}
-
-export async function extract(file: SourceFile) {
-  const parts = await readDocument(file.name, await readSource(file)).catch((error) => {
-    throw error instanceof UnreadableDocument ? new UsageError(`textbook.sources: ${error.message}`) : error;
-  });
-  return { sections: sectionsOf(file.name, parts), former: formerPassagesOf(file.name, parts) };
 }

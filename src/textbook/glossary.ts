@@ -18,11 +18,10 @@ const NOTATION: [RegExp, string][] = [
   [/\b[A-Z]{3,}\(/, 'macro arguments'],
 ];
 
+const NAMED_CONSTANTS = /magic (number|value|constant)|(named|symbolic) constant|hard-?coded/i;
+
 const WORDING: [RegExp, string][] = [
-  [
-    /magic (number|value|constant)|(named|symbolic) constant|hard-?coded/i,
-    'a #define macro gives a symbolic name to a constant',
-  ],
+  [NAMED_CONSTANTS, 'a #define macro gives a symbolic name to a constant'],
   [/\bwarnings?\b|compiler('s)? (first )?(error|message)/i, 'compiling a program with -Wall, compiler errors'],
   [/\bindent/i, 'whitespace'],
   [/\brecord type/i, 'struct'],
@@ -49,7 +48,7 @@ const STOCK_SUBJECTS: [RegExp, RegExp][] = [
   [REPEATED_WORK, REPEATED_WORK],
   [/\bcomments?\b/i, /\bcomment/i],
   [/\bindent/i, /\bindent|white ?space/i],
-  [/symbolic name to a constant/, /magic number|(named|symbolic) (constant|name)|^.*(#define|enumeration)/i],
+  [NAMED_CONSTANTS, /magic number|(named|symbolic) (constant|name)|^.*(#define|enumeration)/i],
   [
     /\b(does|do) one thing|\b(one|single) (job|task|purpose|responsibility)/i,
     /\b(one|single) (thing|job|task|purpose|responsibility)|decompos|modular/i,

@@ -4,16 +4,18 @@ import type { Assignment } from '../assignment/assignment.js';
 import { UsageError } from '../core/errors.js';
 import type { Bar, Progress } from '../core/progress.js';
 import { listOf } from '../core/text.js';
+import type { DocumentPart } from '../documents/document.js';
+import { readDocument, UnreadableDocument } from '../documents/read.js';
 import type { Reranker } from '../model/embed/reranker.js';
 import { meanDirection } from '../model/embed/vectors.js';
 import type { Embedder } from '../model/embedder.js';
-import { extract } from './extract.js';
+import { sectionsOf } from './extract.js';
 import { openMatcher } from './matching.js';
 import { findPinned } from './pins.js';
 import { pinsOf, queriesOf } from './queries.js';
 import { type Section, withHeadings } from './section.js';
-import { fingerprintsOf, type SourceFile } from './sources.js';
-import { embedderOf, type Index, keyOf, type Manifest, pieceId, rounded, writeIndex } from './store.js';
+import { fingerprintsOf, readSource, type SourceFile } from './sources.js';
+import { draftVectors, embedderOf, type Index, keyOf, type Manifest, pieceId, rounded, writeIndex } from './store.js';
 
 export interface IndexSummary {
   passages: number;
@@ -30,29 +32,22 @@ interface Tools {
 
 const textsOf = (section: Section) => section.pieces.map((piece) => withHeadings(section, piece));
 
-async function withBar<Value>(bar: Bar, work: (update: Bar['update']) => Promise<Value>): Promise<Value> {
-  try {
-    return await work((done) => bar.update(done));
-  } finally {
-    bar.stop();
-  }
-}
+const withBar = <Value>(bar: Bar, work: (update: Bar['update']) => Promise<Value>) =>
+  work((done) => bar.update(done)).finally(() => bar.stop());
 
-async function readFiles(files: SourceFile[], earlier: Index | undefined, progress: Progress) {
-  const byFile: Awaited<ReturnType<typeof extract>>[] = [];
-  await withBar(progress.bar('Reading the textbook', files.length, 'files'), async (update) => {
-    for (const file of files) {
-      const at = earlier?.manifest.sources.findIndex(({ name, hash }) => name === file.name && hash === file.hash);
-      const former = earlier?.manifest.former[at ?? -1];
-      const sections = earlier?.sections.filter(({ source }) => source === file.name) ?? [];
-      byFile.push(former ? { sections, former } : await extract(file));
-      update(byFile.length);
+/** Of those that have changed, by name. */
+async function readFiles(files: SourceFile[], earlier: Index | undefined, update: Bar['update']) {
+  const documents = new Map<string, DocumentPart[]>();
+  for (const [at, file] of files.entries()) {
+    if (!earlier?.manifest.sources.some(({ name, hash }) => name === file.name && hash === file.hash)) {
+      const parts = await readDocument(file.name, await readSource(file)).catch((error) => {
+        throw error instanceof UnreadableDocument ? new UsageError(`textbook.sources: ${error.message}`) : error;
+      });
+      documents.set(file.name, parts);
     }
-  });
-  const empty = files.filter((_, at) => byFile[at]?.sections.length === 0).map((file) => file.name);
-  if (empty.length === files.length) throw new UsageError(`textbook.sources: there is no text in ${listOf(empty)}.`);
-  if (empty.length > 0) progress.note(`There is no text to index in ${listOf(empty)}.`);
-  return { sections: byFile.flatMap(({ sections }) => sections), former: byFile.map(({ former }) => former) };
+    update(at + 1);
+  }
+  return documents;
 }
 
 /** By `keyOf` their text. */
@@ -76,7 +71,16 @@ export async function rebuild(
   tools: Tools,
 ): Promise<IndexSummary> {
   const { embedder, rerank, progress } = tools;
-  const { sections, former } = await readFiles(files, earlier, progress);
+  const documents = await withBar(progress.bar('Reading the textbook', files.length, 'files'), (update) =>
+    readFiles(files, earlier, update),
+  );
+  const sections = files.flatMap(({ name }) => {
+    const parts = documents.get(name);
+    return parts ? sectionsOf(name, parts) : (earlier?.sections.filter(({ source }) => source === name) ?? []);
+  });
+  const empty = files.map(({ name }) => name).filter((name) => !sections.some(({ source }) => source === name));
+  if (empty.length === files.length) throw new UsageError(`textbook.sources: there is no text in ${listOf(empty)}.`);
+  if (empty.length > 0) progress.note(`There is no text to index in ${listOf(empty)}.`);
   const pinned = Object.fromEntries(pinsOf(assignment).map((pin) => [keyOf(pin), findPinned(pin, sections)]));
   const queries = queriesOf(assignment);
 
@@ -95,32 +99,38 @@ export async function rebuild(
     for (const [at, text] of texts.entries()) vectors.set(keyOf(text), rounded(made[at] as number[]));
   }
   const vectorOf = (text: string) => vectors.get(keyOf(text)) as number[];
-  const embedded = sections.map((section) => {
-    const pieceVectors = textsOf(section).map(vectorOf);
-    return { section, pieceVectors, vector: rounded(meanDirection(pieceVectors)) };
+  const pieces = sections.flatMap((section) =>
+    textsOf(section).map((text, at) => ({ id: pieceId(section, at), vector: vectorOf(text) })),
+  );
+  const draft = await draftVectors({
+    pieces,
+    sections: sections.map((section) => ({
+      id: section.id,
+      vector: rounded(meanDirection(textsOf(section).map(vectorOf))),
+      metadata: { section: JSON.stringify(section) },
+    })),
   });
 
   const facts = {
+    hashes: draft.hashes,
     embedder: embedderOf(assignment, embedder),
     reranked: rerank !== undefined,
-    dimensions: embedded[0]?.vector.length ?? 0,
+    dimensions: pieces[0]?.vector.length ?? 0,
     passages: sections.length,
     sources: fingerprintsOf(files),
   };
-  await writeIndex(assignment, embedded, async (stored, hashes) => {
-    const isSameBook =
-      earlier?.manifest.reranked === facts.reranked && isDeepStrictEqual(earlier.manifest.hashes, hashes);
-    const known = isSameBook ? earlier.manifest.searches : {};
-    const match = openMatcher({ embedder: facts.embedder, sections, vectors: stored }, rerank);
-    const searches: Manifest['searches'] = {};
-    await withBar(progress.bar('Choosing passages', queries.length, 'searches'), async (update) => {
-      for (const [at, query] of queries.entries()) {
-        const vector = vectorOf(query);
-        searches[keyOf(query)] = known[keyOf(query)] ?? { vector, matches: await match(query, vector) };
-        update(at + 1);
-      }
-    });
-    return { ...facts, former, searches, pinned };
+  const isSameBook =
+    earlier?.manifest.reranked === facts.reranked && isDeepStrictEqual(earlier.manifest.hashes, facts.hashes);
+  const known = isSameBook ? earlier.manifest.searches : {};
+  const match = openMatcher({ embedder: facts.embedder, sections, vectors: draft.vectors }, rerank);
+  const searches: Manifest['searches'] = {};
+  await withBar(progress.bar('Choosing passages', queries.length, 'searches'), async (update) => {
+    for (const [at, query] of queries.entries()) {
+      const vector = vectorOf(query);
+      searches[keyOf(query)] = known[keyOf(query)] ?? { vector, matches: await match(query, vector) };
+      update(at + 1);
+    }
   });
+  await writeIndex(assignment, draft.files, { ...facts, searches, pinned }, documents, earlier?.manifest);
   return { passages: sections.length, sources: files.length, embedded: changed.length };
 }

@@ -13,7 +13,7 @@ import { cosinesIn, INDEX_FOLDER, keyOf, readIndex, rounded, type Search } from 
 export interface Retriever {
   /** Of the textbook and the models, not of the items. */
   hash: string;
-  /** What version 0.1.0 had in place of `hash` for this textbook. */
+  /** The hash that release 0.1 gave this index. */
   formerHash: string;
   /** Those that the item pins, or else those that were found for it, best first. No model is needed. */
   forItem(item: Item): Promise<Passage[]>;
@@ -76,7 +76,7 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
       manifest.reranked,
       sections.map(({ id, trail, pieces }) => [id, trail, pieces[0]?.page]),
     ]),
-    formerHash: hashOf([manifest.embedder, manifest.former.flat()]),
+    formerHash: index.formerHash,
     forItem: async (item) =>
       item.read?.flatMap((pin) => manifest.pinned[keyOf(pin)] ?? []) ?? prepared(queryOfItem(item)),
     forFault: async (fault) => (await prepared(FAULT_QUERIES[fault]))[0],

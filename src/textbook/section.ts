@@ -30,7 +30,7 @@ export function splitHeading(heading: string): { number?: string; title: string 
   return { number, title };
 }
 
-export const textOf = (pieces: readonly Piece[]): string =>
+export const textOf = (pieces: readonly { text: string }[]): string =>
   pieces
     .map(({ text }) => text)
     .join('')

@@ -8,10 +8,12 @@ import fs from 'fs-extra';
 import type { LocalIndex } from 'vectra';
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
+import { FormerPassages, formerHashOf } from '../compat/index-hash.js';
 import { GraderFault, messageOf } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
 import { makeScratch } from '../core/scratch.js';
+import type { DocumentPart } from '../documents/document.js';
 import type { Embedder } from '../model/embedder.js';
 import type { Section } from './section.js';
 
@@ -23,8 +25,6 @@ const PIECES = 'pieces.json';
 const MANIFEST = 'manifest.json';
 /** All that grading reads. */
 export const PACKED_INDEX = [SECTIONS, MANIFEST].map((file) => `${INDEX_FOLDER}/${file}`);
-
-const Page = z.union([z.number(), z.string(), z.null()]);
 
 const Match = z.object({
   /** Of the section. */
@@ -47,8 +47,7 @@ const Manifest = z.object({
   passages: z.int(),
   hashes: z.object({ sections: z.string(), pieces: z.string() }),
   sources: z.array(z.object({ name: z.string(), hash: z.string() })),
-  /** For each source, what former.ts makes of it. */
-  former: z.array(z.array(z.tuple([z.string(), z.string(), Page, z.string()]))),
+  former: FormerPassages,
   /** By `keyOf` the query. */
   searches: z.record(z.string(), Search),
   /** By `keyOf` the entry of `read`. */
@@ -58,7 +57,7 @@ const Manifest = z.object({
       id: z.string(),
       source: z.string(),
       heading: z.string(),
-      page: Page,
+      page: z.union([z.number(), z.string(), z.null()]),
       text: z.string(),
       score: z.number(),
     }),
@@ -71,6 +70,8 @@ export type Vectors = LocalIndex<{ section?: string }>;
 
 export interface Index {
   manifest: Manifest;
+  /** The hash that release 0.1 gave this index. */
+  formerHash: string;
   sections: Section[];
   /** A file is read when it is first queried. */
   vectors: { sections: Vectors; pieces: Vectors };
@@ -125,50 +126,45 @@ export async function readIndex(assignment: Assignment): Promise<Index | undefin
   if (!assignment.packed && (await readManifest(assignment))?.hashes.sections !== manifest.hashes.sections) {
     return readIndex(assignment);
   }
-  return { manifest, vectors, sections: items.map(({ metadata }) => JSON.parse(metadata.section ?? '')) };
+  const sections = items.map(({ metadata }) => JSON.parse(metadata.section ?? ''));
+  return { manifest, formerHash: formerHashOf(manifest), vectors, sections };
 }
 
-export interface EmbeddedSection {
-  section: Section;
-  vector: number[];
-  pieceVectors: number[][];
+/** Vectors that can be searched before they replace the old. vectra would overwrite a file in place. */
+export async function draftVectors(items: Record<keyof Index['vectors'], Parameters<Vectors['batchInsertItems']>[0]>) {
+  const scratch = await makeScratch();
+  const vectors = await vectorsIn(scratch.path);
+  async function fill(part: keyof typeof vectors): Promise<Buffer> {
+    await vectors[part].createIndex();
+    await vectors[part].batchInsertItems(items[part]);
+    return fs.readFile(join(scratch.path, vectors[part].indexName));
+  }
+  // vectra keeps in memory what it has written.
+  const [sections, pieces] = await Promise.all([fill('sections'), fill('pieces')]).finally(scratch.remove);
+  const hashes = { sections: sha256(sections), pieces: sha256(pieces) };
+  return { vectors, hashes, files: { [SECTIONS]: sections, [PIECES]: pieces } };
 }
 
-/** `complete` may search the new vectors before they replace the old. */
+/** `documents` holds the sources that were read anew, by name. The others are as `earlier` has them. */
 export async function writeIndex(
   assignment: Assignment,
-  embedded: readonly EmbeddedSection[],
-  complete: (vectors: Index['vectors'], hashes: Manifest['hashes']) => Promise<Omit<Manifest, 'version' | 'hashes'>>,
+  files: Record<string, Buffer>,
+  facts: Omit<Manifest, 'version' | 'former'>,
+  documents: ReadonlyMap<string, DocumentPart[]>,
+  earlier: Manifest | undefined,
 ): Promise<void> {
-  // vectra overwrites a file in place.
-  const draft = await makeScratch();
-  try {
-    const vectors = await vectorsIn(draft.path);
-    await vectors.sections.createIndex();
-    await vectors.sections.batchInsertItems(
-      embedded.map(({ section, vector }) => ({
-        id: section.id,
-        vector,
-        metadata: { section: JSON.stringify(section) },
-      })),
-    );
-    await vectors.pieces.createIndex();
-    await vectors.pieces.batchInsertItems(
-      embedded.flatMap(({ section, pieceVectors }) =>
-        pieceVectors.map((vector, at) => ({ id: pieceId(section, at), vector })),
-      ),
-    );
-    const sections = await fs.readFile(join(draft.path, SECTIONS));
-    const pieces = await fs.readFile(join(draft.path, PIECES));
-    const hashes = { sections: sha256(sections), pieces: sha256(pieces) };
-    const manifest: Manifest = { version: INDEX_VERSION, hashes, ...(await complete(vectors, hashes)) };
-    const files = { [SECTIONS]: sections, [PIECES]: pieces, [MANIFEST]: JSON.stringify(manifest) };
-    for (const [file, content] of Object.entries(files)) {
-      await writeAtomically(join(assignment.folder, INDEX_FOLDER, file), content).catch((error) => {
-        throw new GraderFault(`The textbook's index cannot be saved beside the rubric (${messageOf(error)}).`);
-      });
-    }
-  } finally {
-    await draft.remove();
+  // It needs a tokenizer, which a zip lacks.
+  const { formerPassagesOf } = await import('../compat/index-passages.js');
+  const former = facts.sources.map(({ name }) => {
+    const parts = documents.get(name);
+    return parts
+      ? formerPassagesOf(name, parts)
+      : earlier?.former[earlier.sources.findIndex((old) => old.name === name)];
+  });
+  const manifest = JSON.stringify({ version: INDEX_VERSION, ...facts, former });
+  for (const [file, content] of Object.entries({ ...files, [MANIFEST]: manifest })) {
+    await writeAtomically(join(assignment.folder, INDEX_FOLDER, file), content).catch((error) => {
+      throw new GraderFault(`The textbook's index cannot be saved beside the rubric (${messageOf(error)}).`);
+    });
   }
 }

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { formerPassagesOf } from '../../src/compat/index-passages.js';
 import { hashOf } from '../../src/core/hash.js';
 import { type DocumentPart, heading, paragraph } from '../../src/documents/document.js';
 import { sectionsOf } from '../../src/textbook/extract.js';
-import { formerPassagesOf } from '../../src/textbook/former.js';
 import { citationOf } from '../../src/textbook/passage.js';
 import { passageOf } from '../../src/textbook/section.js';
 import { tokensIn } from '../../src/textbook/words.js';

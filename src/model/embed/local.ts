@@ -1,5 +1,4 @@
 /** Embeddings from a sentence-transformers model that runs in this process. */
-import { join } from 'node:path';
 import { GraderFault, messageOf } from '../../core/errors.js';
 import { staysInside } from '../../core/files.js';
 import type { Embedder, EmbedderOptions } from '../embedder.js';
@@ -9,7 +8,8 @@ import { meanDirection } from './vectors.js';
 /** What all-MiniLM-L6-v2 is meant to read at once, less the marks at either end. */
 const WINDOW_TOKENS = 254;
 
-async function encode(network: Network, text: string): Promise<number[]> {
+async function encode(loading: Promise<Network>, text: string): Promise<number[]> {
+  const network = await loading;
   const ids = network.tokenize(text);
   const windows = Math.ceil(ids.length / WINDOW_TOKENS) || 1;
   const edge = (window: number) => Math.round((window * ids.length) / windows);
@@ -28,34 +28,21 @@ async function encode(network: Network, text: string): Promise<number[]> {
 }
 
 export function openLocalEmbedder(name: string, options: EmbedderOptions): Embedder {
-  const network = openNetwork(name, 'onnx/model_quantized.onnx', options);
-
-  async function download() {
-    if (!staysInside(name)) {
-      throw new GraderFault(`textbook.embedder.name must look like Xenova/all-MiniLM-L6-v2, and is "${name}".`);
-    }
-    await network.download().catch((error) => {
-      options.signal.throwIfAborted();
-      throw new GraderFault(`${messageOf(error)} You can also choose a remote textbook.embedder in the rubric.`);
-    });
+  if (!staysInside(name)) {
+    throw new GraderFault(`textbook.embedder.name must look like Xenova/all-MiniLM-L6-v2, and is "${name}".`);
   }
-
+  const network = openNetwork(name, 'onnx/model_quantized.onnx', options);
+  const offerAnother = (error: unknown): never => {
+    options.signal.throwIfAborted();
+    throw new GraderFault(`${messageOf(error)} You can also choose another textbook.embedder in the rubric.`);
+  };
   return {
     id: `local:${name}`,
-    download,
+    download: () => network.download().catch(offerAnother),
     async embed(texts, onDone) {
       const vectors: number[][] = [];
       for (const text of texts) {
-        options.signal.throwIfAborted();
-        await download();
-        try {
-          vectors.push(await encode(await network.load(), text));
-        } catch (error) {
-          throw new GraderFault(
-            `The embedding model ${name} does not run (${messageOf(error)}). Delete ` +
-              `${join(options.modelsFolder, name)} to download it again, or choose another textbook.embedder in the rubric.`,
-          );
-        }
+        vectors.push(await encode(network.load(), text).catch(offerAnother));
         onDone?.(vectors.length);
       }
       return vectors;

@@ -1,7 +1,9 @@
 /** Runs a BERT-like model, exported to ONNX, in this process. */
+import { dirname } from 'node:path';
 import fs from 'fs-extra';
+import { GraderFault, messageOf } from '../../core/errors.js';
 import { once } from '../../core/once.js';
-import { ensureModelFile, type HubOptions } from './download.js';
+import { ensureModelFile, type HubOptions } from '../download.js';
 
 /** The part that we use: the package's own declarations do not resolve under Node's rules. */
 interface Tokenizing {
@@ -21,7 +23,15 @@ export function openNetwork(name: string, weightsFile: string, options: HubOptio
     weights: await ensureModelFile(name, weightsFile, options),
   }));
 
-  const load = once(async (): Promise<Network> => {
+  async function explain(error: unknown): Promise<never> {
+    // A failed download rejects here with its own cause.
+    const folder = dirname((await download()).tokenizer);
+    throw new GraderFault(
+      `The model ${name} does not run (${messageOf(error)}). Delete ${folder} to download it again.`,
+    );
+  }
+
+  async function load(): Promise<Network> {
     const paths = await download();
     const { InferenceSession, Tensor } = await import('onnxruntime-node');
     const { Tokenizer } = await import('@huggingface/tokenizers');
@@ -37,6 +47,7 @@ export function openNetwork(name: string, weightsFile: string, options: HubOptio
     return {
       tokenize: (text) => tokenizer.encode(text, { add_special_tokens: false }).ids,
       async run(output, first, second) {
+        options.signal.throwIfAborted();
         const lead = [...start, ...first, ...end];
         const ids = second ? [...lead, ...second, ...end] : lead;
         const inputs = {
@@ -47,12 +58,11 @@ export function openNetwork(name: string, weightsFile: string, options: HubOptio
         const feeds = Object.entries(inputs)
           .filter(([input]) => session.inputNames.includes(input))
           .map(([input, values]) => [input, new Tensor('int64', BigInt64Array.from(values, BigInt), [1, ids.length])]);
-        const result = (await session.run(Object.fromEntries(feeds)))[output];
-        if (!result) throw new Error(`it has no output named ${output}`);
-        return result.data as Float32Array;
+        const result = (await session.run(Object.fromEntries(feeds)).catch(explain))[output];
+        return result ? (result.data as Float32Array) : explain(`it has no output named ${output}`);
       },
     };
-  });
+  }
 
-  return { download, load };
+  return { download, load: once(() => load().catch(explain)) };
 }

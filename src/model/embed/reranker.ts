@@ -1,8 +1,7 @@
 /** A cross-encoder. It reads a query and a text together, which is slower than comparing vectors, and surer. */
-import { join } from 'node:path';
 import { messageOf } from '../../core/errors.js';
 import { once } from '../../core/once.js';
-import type { HubOptions } from './download.js';
+import type { HubOptions } from '../download.js';
 import { openNetwork } from './onnx.js';
 
 const NAME = 'cross-encoder/ms-marco-MiniLM-L6-v2';
@@ -15,19 +14,10 @@ export type Reranker = (query: string, text: string) => Promise<number>;
 
 /** Loads it on the first call. Where it cannot be had, that is said, and the result is nothing. */
 export function openReranker(options: HubOptions): () => Promise<Reranker | undefined> {
-  const { download, load } = openNetwork(NAME, WEIGHTS, options);
-  const loadOrExplain = async () => {
-    await download();
-    return load().catch((error) => {
-      const folder = join(options.modelsFolder, NAME);
-      throw new Error(`The model ${NAME} does not run (${messageOf(error)}). Delete ${folder} to download it again.`);
-    });
-  };
   return once(async () => {
     try {
-      const { tokenize, run } = await loadOrExplain();
+      const { tokenize, run } = await openNetwork(NAME, WEIGHTS, options).load();
       return async (query: string, text: string) => {
-        options.signal.throwIfAborted();
         const [score = 0] = await run(
           'logits',
           tokenize(query).slice(0, MOST_TOKENS.query),

@@ -1,88 +1,77 @@
 /** Finds a local model's file, and downloads it the first time. */
 import { dirname, join } from 'node:path';
 import fs from 'fs-extra';
-import { GraderFault, messageOf } from '../../core/errors.js';
-import { MEGABYTE } from '../../core/limits.js';
-import type { Bar } from '../../core/progress.js';
+import { placeInCache } from '../../core/cache.js';
+import { GraderFault, rootMessageOf } from '../../core/errors.js';
 import { GRANITE_WEIGHTS, LOCAL_MODELS } from '../../core/providers.js';
 import { makeScratch } from '../../core/scratch.js';
 import { shorten } from '../../core/text.js';
+import { type OnBytes, withDownloadBar } from '../download.js';
 import type { ChatOptions } from '../open-chat.js';
 import { convertGranite } from './granite.js';
 import { loadRuntime } from './runtime.js';
 
-type Options = Pick<ChatOptions, 'name' | 'mayFallBack' | 'modelsFolder' | 'hubUrl' | 'progress'>;
-
 const CURE = 'Set GRADER_MODEL to a GGUF file, or to a name on Hugging Face such as OWNER/REPOSITORY:Q4_K_M.';
 
 /** The name is that of the model in the file. Where the user named none, it is the first of our list that can be had. */
-export async function findModel(options: Options): Promise<{ name: string; path: string }> {
+export async function findModel(options: ChatOptions): Promise<{ name: string; path: string }> {
   const { name, mayFallBack, progress } = options;
   await loadRuntime();
   if (await fs.pathExists(name)) return { name, path: name };
   if (!/^(hf:)?[\w][\w.-]*\/[\w.-]+([:/].+)?$/.test(name)) throw new GraderFault(`There is no file ${name}. ${CURE}`);
 
   const names = mayFallBack ? LOCAL_MODELS : [name];
+  const models = names.map((each) => ({ name: each, ...(each === GRANITE_WEIGHTS ? converted : gguf)(each, options) }));
   // Keeping to the one that is here needs no network, and keeps its verdicts.
-  for (const each of names) {
-    const path = await downloaded(each, options);
-    if (path) return { name: each, path };
+  for (const model of models) {
+    const path = await model.find();
+    if (path) return { name: model.name, path };
   }
   const failures: string[] = [];
-  for (const each of names) {
-    if (failures.length > 0) progress.note(`${failures.at(-1)} Taking the next on the list, ${each}.`);
+  for (const model of models) {
+    if (failures.length > 0) progress.note(`${failures.at(-1)} Taking the next on the list, ${model.name}.`);
     try {
-      return { name: each, path: await (each === GRANITE_WEIGHTS ? convert : download)(each, options) };
+      return { name: model.name, path: await withDownloadBar(model.name, progress, model.download) };
     } catch (error) {
-      const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);
-      failures.push(`The local model ${each} could not be downloaded (${shorten(cause, 200)}).`);
+      failures.push(`The local model ${model.name} could not be downloaded (${shorten(rootMessageOf(error), 200)}).`);
     }
   }
   throw new GraderFault(`${failures.join(' ')} ${CURE}`);
 }
 
-const addressOf = (name: string) => `hf:${name.replace(/^hf:/, '')}`;
-const convertedPath = (name: string, { modelsFolder }: Options) => join(modelsFolder, name, 'Q4_0.gguf');
-
-async function downloaded(name: string, options: Options): Promise<string | undefined> {
-  if (name === GRANITE_WEIGHTS) {
-    const path = convertedPath(name, options);
-    return (await fs.pathExists(path)) ? path : undefined;
-  }
-  const { resolveModelFile } = await loadRuntime();
-  const where = { directory: options.modelsFolder, endpoints: { huggingFace: options.hubUrl } };
-  return resolveModelFile(addressOf(name), { ...where, download: false, cli: false }).catch(() => undefined);
-}
-
-async function download(name: string, { modelsFolder, hubUrl, progress }: Options): Promise<string> {
-  const { resolveModelFile } = await loadRuntime();
-  let bar: Bar | undefined;
-  try {
-    return await resolveModelFile(addressOf(name), {
-      directory: modelsFolder,
+/** The runtime names the file, so only its folder can be chosen. */
+function gguf(name: string, { modelsFolder, hubUrl }: ChatOptions) {
+  const writableFolder = async () => dirname(await placeInCache(modelsFolder, 'new.gguf'));
+  const resolveIn = async (directory: string, show?: OnBytes) =>
+    (await loadRuntime()).resolveModelFile(`hf:${name.replace(/^hf:/, '')}`, {
+      directory,
       endpoints: { huggingFace: hubUrl },
       cli: false,
-      onProgress({ totalSize, downloadedSize }) {
-        if (totalSize > 0) bar ??= progress.bar(`Downloading ${name}`, Math.ceil(totalSize / MEGABYTE), 'MB');
-        bar?.update(Math.ceil(downloadedSize / MEGABYTE));
-      },
+      download: show ? 'auto' : false,
+      onProgress: ({ downloadedSize, totalSize }) => show?.(downloadedSize, totalSize),
     });
-  } finally {
-    bar?.stop();
-  }
+  return {
+    find: () =>
+      resolveIn(modelsFolder)
+        .catch(async () => resolveIn(await writableFolder()))
+        .catch(() => undefined),
+    download: async (show: OnBytes) => resolveIn(await writableFolder(), show),
+  };
 }
 
 /** The file appears whole or not at all. */
-async function convert(name: string, options: Options): Promise<string> {
-  const path = convertedPath(name, options);
-  await fs.ensureDir(dirname(path));
-  const scratch = await makeScratch(dirname(path));
-  try {
-    const draft = join(scratch.path, 'draft');
-    await convertGranite(`${options.hubUrl}/${name}/resolve/main`, draft, `Downloading ${name}`, options.progress);
-    await fs.rename(draft, path);
-    return path;
-  } finally {
-    await scratch.remove();
-  }
+function converted(name: string, { modelsFolder, hubUrl }: ChatOptions) {
+  const place = () => placeInCache(modelsFolder, `${name}/Q4_0.gguf`);
+  return {
+    find: () => place().then((path) => (fs.existsSync(path) ? path : undefined)),
+    async download(show: OnBytes) {
+      const path = await place();
+      const scratch = await makeScratch(dirname(path));
+      const draft = join(scratch.path, 'draft');
+      await convertGranite(`${hubUrl}/${name}/resolve/main`, draft, show)
+        .then(() => fs.rename(draft, path))
+        .finally(scratch.remove);
+      return path;
+    },
+  };
 }

@@ -2,8 +2,7 @@
 import { open } from 'node:fs/promises';
 import PQueue from 'p-queue';
 import * as z from 'zod';
-import { MEGABYTE } from '../../core/limits.js';
-import type { Progress } from '../../core/progress.js';
+import type { OnBytes } from '../download.js';
 import { array, count, flag, integer, layOut, real, string, type Value } from './gguf.js';
 import { F32, Q4_0, Q8_0 } from './quantize.js';
 import { downloadJson, listTensors, type StoredTensor } from './safetensors.js';
@@ -55,12 +54,7 @@ const Tokenizer = z.object({
 });
 const TokenizerConfig = z.object({ chat_template: z.string() });
 
-export async function convertGranite(
-  folderUrl: string,
-  path: string,
-  label: string,
-  progress: Progress,
-): Promise<void> {
+export async function convertGranite(folderUrl: string, path: string, show: OnBytes): Promise<void> {
   const ending = new AbortController();
   const json = (name: string) => downloadJson(`${folderUrl}/${name}`, ending.signal);
   const config = Config.parse(await json('config.json'));
@@ -72,10 +66,10 @@ export async function convertGranite(
   const { header, tensors } = layOut(settings, (await listTensors(folderUrl, ending.signal)).map(renamed));
 
   const file = await open(path, 'w');
-  const megabytes = (bytes: number) => Math.ceil(bytes / MEGABYTE);
-  const bar = progress.bar(label, megabytes(tensors.reduce((sum, { bytes }) => sum + bytes, 0)), 'MB');
+  const total = tensors.reduce((sum, { bytes }) => sum + bytes, 0);
   const queue = new PQueue({ concurrency: DOWNLOADS_AT_ONCE });
   let received = 0;
+  show(received, total);
   try {
     await file.write(header, 0, header.length, 0);
     await queue.addAll(
@@ -87,13 +81,12 @@ export async function convertGranite(
         const { bytesWritten } = await file.write(data, 0, data.length, position);
         if (bytesWritten < data.length) throw new Error('the disk is full');
         received += bytes;
-        bar.update(megabytes(received));
+        show(received, total);
       }),
     );
   } finally {
     ending.abort();
     await queue.onIdle();
-    bar.stop();
     await file.close();
   }
 }

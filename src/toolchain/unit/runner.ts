@@ -1,6 +1,6 @@
 /** Compiles a framework's runner once for the machine. It holds no student's code. */
-import { join } from 'node:path';
 import fs from 'fs-extra';
+import { placeInCache } from '../../core/cache.js';
 import { GraderFault } from '../../core/errors.js';
 import { type Files, writeAtomically } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
@@ -31,7 +31,7 @@ async function readOrCompile(sandbox: Sandbox, unit: Unit, files: Files): Promis
   const expanded = await compileUnit(sandbox, unit, ['-w', '-E', '-P'], files);
   if (!expanded.output) return expanded;
   const key = hashOf([await compilerVersion(sandbox), unit.flags, expanded.output]);
-  const path = sandbox.cache && join(sandbox.cache, 'objects', `${key}.o`);
+  const path = sandbox.cache && (await placeInCache(sandbox.cache, `objects/${key}.o`));
   const kept = path && (await fs.readFile(path).catch(() => undefined));
   if (kept) return { output: kept, diagnostics: [] };
   const compiled = await compileUnit(

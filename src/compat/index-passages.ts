@@ -1,21 +1,13 @@
-/**
- * Verdicts that version 0.1.0 stored have a hash of its passages in their keys. This cuts a document as it did, only so
- * that the hash can be computed and those verdicts found. Any change to what it returns loses them.
- */
-import type { DocumentPart, Page } from '../documents/document.js';
-import { passageId } from './passage.js';
-import { cutterFor, divisionsOf, tokensIn, tokensOf, type Word, wordsOf } from './words.js';
+/** Cuts a document as release 0.1 did, for index-hash.ts. Any change to what it returns loses that release's verdicts. */
+import type { DocumentPart } from '../documents/document.js';
+import { passageId } from '../textbook/passage.js';
+import { textOf } from '../textbook/section.js';
+import { cutterFor, divisionsOf, tokensIn, tokensOf, type Word, wordsOf } from '../textbook/words.js';
+import type { FormerPassages } from './index-hash.js';
 
-export type FormerPassage = [id: string, heading: string, page: Page, topics: string];
+type FormerPassage = FormerPassages[number][number];
 
 const TOKENS = { least: 300, most: 500, overlap: 60, slack: 24 };
-
-const textOf = (words: readonly Word[]) =>
-  words
-    .map((word) => word.text)
-    .join('')
-    .replace(/^ (?! )|^\n+/, '')
-    .trimEnd();
 
 /** Words' costs add up only nearly, so near the limits the text is counted as a whole. */
 function sizeOf(words: readonly Word[]): number {
