@@ -26,16 +26,30 @@ const sources = globSync('**/*.{ts,tsx}', { cwd: join(REPOSITORY, 'src') }).map(
   fs.readFileSync(join(REPOSITORY, 'src', path), 'utf8'),
 ]);
 
+const imports = sources.flatMap(([path, text]) =>
+  [...text.matchAll(/(?:from |import\()'(\.[^']+)'/g)].map(([, target]) => [
+    path,
+    normalize(join(dirname(path), target)),
+  ]),
+);
+const isCompat = (path) => folderOf(path) === 'compat';
+
 test('a folder imports only from the rows below its own', () => {
-  const upward = sources.flatMap(([path, text]) =>
-    [...text.matchAll(/(?:from |import\()'(\.[^']+)'/g)]
-      .map(([, target]) => normalize(join(dirname(path), target)))
-      .filter((target) => folderOf(target) !== folderOf(path) && rowOf(path) > 0 && rowOf(target) <= rowOf(path))
-      .filter((target) => !(path === 'textbook/store.ts' && folderOf(target) === 'compat'))
-      .map((target) => `${path} -> ${target}`),
-  );
-  expect(sources.filter(([path]) => rowOf(path) < 0 && folderOf(path) !== 'compat')).toEqual([]);
+  const upward = imports
+    .filter((pair) => !pair.some(isCompat))
+    .filter(([path, target]) => folderOf(target) !== folderOf(path) && rowOf(path) > 0 && rowOf(target) <= rowOf(path));
+  expect(sources.filter(([path]) => rowOf(path) < 0 && !isCompat(path))).toEqual([]);
   expect(upward).toEqual([]);
+});
+
+test('only the code that opens a stored format knows of older releases', () => {
+  const openers = imports.flatMap(([path, target]) => (isCompat(target) && !isCompat(path) ? path : []));
+  expect([...new Set(openers)].filter((path) => folderOf(path) !== 'textbook').sort()).toEqual([
+    'assignment/overrides-file.ts',
+    'class/run.ts',
+    'gradescope/history.ts',
+    'judge/judge.ts',
+  ]);
 });
 
 test('only the top row reads the environment', () => {

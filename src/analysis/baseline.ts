@@ -1,21 +1,13 @@
-/** What a rubric is measured against: one generic prompt, for one overall score. */
-
-import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
-import type { Plan } from '../class/regrade.js';
+/** What a rubric is measured against: one generic prompt about all of the work, for one overall score. */
+import { type Assignment, type Item, isForStaff, isJudged, isWritten, itemsOf } from '../assignment/assignment.js';
+import { traits } from '../assignment/kinds/text.js';
 import { sha256 } from '../core/hash.js';
 import { DATA_BLOCK_RULE } from '../judge/data-block.js';
-import { judge } from '../judge/judge.js';
-import { textQuestion } from '../judge/text-question.js';
-import { secondsFor } from '../pipeline/assess.js';
-import { Assessment, NO_PRIOR } from '../pipeline/assessment.js';
-import { takeIn } from '../pipeline/intake.js';
-import { gatherMaterial } from '../pipeline/material.js';
 import { maximumOf } from '../policy/score.js';
 
-export function baselineOf(assignment: Assignment): Pick<Plan, 'assignment' | 'method'> {
-  const tasks = itemsOf(assignment)
-    .filter(isJudged)
-    .flatMap((item) => [item.statement, item.kind === 'text' && item.question]);
+export function baselineOf(assignment: Assignment): Assignment {
+  const items = itemsOf(assignment).filter((item) => !isForStaff(item));
+  const tasks = items.filter(isJudged).flatMap((item) => [item.statement, isWritten(item) && item.question]);
   const prompt = [
     "You are a teaching assistant in a programming course. Grade the student's work on this assignment:",
     ...new Set(tasks.filter(Boolean)),
@@ -23,6 +15,7 @@ export function baselineOf(assignment: Assignment): Pick<Plan, 'assignment' | 'm
     'Reply with one JSON object: "criteria" is [], "pass" is whether the work is acceptable, "score" is your overall grade from 0 to 1, and "feedback" is a sentence for the student.',
   ].join('\n\n');
   const item: Item<'text'> = {
+    ...traits,
     id: 'overall',
     kind: 'text',
     title: 'Overall',
@@ -30,40 +23,21 @@ export function baselineOf(assignment: Assignment): Pick<Plan, 'assignment' | 'm
     visibility: 'visible',
     hint: undefined,
     requires: [],
-    file: '',
+    program: (itemsOf(assignment)[0] as Item).program,
+    reads: [...new Set(items.flatMap(({ reads }) => reads))],
+    needs: {},
+    asks: [prompt],
     prompt,
     criteria: [],
+    examples: [],
     scoring: 'model',
     feedback: true,
   };
-  const definition = sha256(prompt);
-  const points = maximumOf(assignment.criteria);
   return {
-    assignment: {
-      ...assignment,
-      overrides: [],
-      definitions: new Map([[item.id, definition]]),
-      criteria: [{ name: 'Overall', points, type: 'normal', items: [item] }],
-    },
-    async method(_, submission, services, prior = NO_PRIOR) {
-      const intake = await takeIn(assignment, submission.path, services.sandbox);
-      const { record, asker } = new Assessment(assignment, submission, intake, services, prior);
-      record.flags = [];
-      record.findings.clear();
-      const { wholeWork, redactor } = await gatherMaterial(assignment, submission.people, intake, () => undefined);
-      const question = textQuestion(item.id, item, wholeWork(), {
-        feedback: assignment.feedback,
-        background: '',
-        redactor,
-      });
-      record.seconds.asking = await secondsFor(async () => {
-        const [finding] =
-          'state' in question
-            ? [{ ...question, id: item.id, key: '' }]
-            : await judge([question], { ...asker, votes: 1 });
-        if (finding) record.findings.set(item.id, { ...finding, definition });
-      });
-      return record;
-    },
+    ...assignment,
+    repair: undefined,
+    model: { ...assignment.model, votes: 1 },
+    definitions: new Map([[item.id, sha256(prompt)]]),
+    criteria: [{ name: 'Overall', points: maximumOf(assignment.criteria), type: 'normal', items: [item] }],
   };
 }

@@ -26,8 +26,8 @@ export async function calibrate({ assignment, roster, humans, out, repeats }: Ca
   const plain = { ...assignment, overrides: [], policy: {}, feedback: { ...assignment.feedback, summary: false } };
   const modes = {
     baseline: baselineOf(plain),
-    rubric: { assignment: { ...plain, textbook: undefined } },
-    ...(plain.textbook && { rag: { assignment: plain } }),
+    rubric: { ...plain, textbook: undefined },
+    ...(plain.textbook && { rag: plain }),
   };
   const results = [];
   for (const [mode, way] of Object.entries(modes)) {
@@ -35,10 +35,10 @@ export async function calibrate({ assignment, roster, humans, out, repeats }: Ca
     for (let repeat = 1; repeat <= repeats; repeat += 1) {
       const folder = join(out, `${mode}-${repeat}`);
       services.progress.note(`${mode}, run ${repeat} of ${repeats}`);
-      await startRun(folder, way.assignment, roster);
-      const { graded } = await regrade({ ...way, out: folder, reuse: 'run' }, roster.entries, services);
+      await startRun(folder, way, roster);
+      const { graded } = await regrade({ assignment: way, out: folder, reuse: 'run' }, roster.entries, services);
       if (graded < roster.entries.length) return undefined;
-      await writeSheet(folder, { ...way.assignment, title: `${mode}, run ${repeat}` });
+      await writeSheet(folder, { ...way, title: `${mode}, run ${repeat}` });
       runs.push(await readRun(folder));
     }
     results.push({ mode, ...compare(runs as [Run, ...Run[]], humans) });

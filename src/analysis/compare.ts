@@ -14,8 +14,8 @@ import { agreement, average, chanceOfDifference, distribution, ksDistance, type 
 export interface Run {
   name: string;
   max: number;
-  /** `essence` is the same for submissions that differ only in spacing and comments. */
-  rows: (Row & { essence: string })[];
+  /** `content` is the same for submissions that differ only in spacing and comments. */
+  rows: (Row & { content: string })[];
 }
 
 export async function readRun(path: string, name = basename(resolve(path))): Promise<Run> {
@@ -24,7 +24,7 @@ export async function readRun(path: string, name = basename(resolve(path))): Pro
     const texts = student.sources.map(([file, text]) =>
       (isCFile(file) ? blankComments(text) : text).replace(/\s+/g, ''),
     );
-    rows.push({ ...rowOf(student), essence: texts.length > 0 ? hashOf(texts) : student.name });
+    rows.push({ ...rowOf(student), content: texts.length > 0 ? hashOf(texts) : student.name });
   }
   return { name, max: rows[0]?.max ?? 0, rows };
 }
@@ -37,8 +37,8 @@ const groupsOf = <Each>(all: readonly Each[], keyOf: (each: Each) => string) => 
 function rowsInBoth(run: Run, other: Run): [Row, Row][] {
   const others = new Map(settled(other.rows).map((row) => [row.name, row]));
   return settled(run.rows).flatMap((row) => {
-    const twin = others.get(row.name);
-    return twin ? [[row, twin]] : [];
+    const same = others.get(row.name);
+    return same ? [[row, same]] : [];
   });
 }
 
@@ -88,7 +88,7 @@ function describe(run: Run, first: Run, common: readonly Point[], index: number,
     ? matching.matches.filter(({ row }) => !row.isPending).map(({ row, reference }): Pair => [row.score, reference])
     : scoresInBoth(run, first);
   const judged = rows.flatMap(({ items }) => items).filter(({ verdict }) => verdict !== undefined);
-  const twins = groupsOf(rows, ({ essence }) => essence).flatMap((group) => spread(group.map(outOfTen)) ?? []);
+  const twins = groupsOf(rows, ({ content }) => content).flatMap((group) => spread(group.map(outOfTen)) ?? []);
   return {
     name: run.name,
     model: rows.find(({ model }) => model)?.model ?? null,

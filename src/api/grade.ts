@@ -9,7 +9,7 @@ import { type SubmissionRecord, workOf } from '../core/record.js';
 import { carriedStore } from '../gradescope/carry.js';
 import type { Metadata } from '../gradescope/metadata.js';
 import { findReviewed, REVIEWED_FOLDER } from '../gradescope/reviewed.js';
-import { ANSWERS_FOLDER, storeIn } from '../pipeline/answers.js';
+import { ANSWERS_FOLDER, storeIn } from '../pipeline/answer-cache.js';
 import { assess } from '../pipeline/assess.js';
 import { emptyRecord } from '../pipeline/assessment.js';
 import { identify } from '../pipeline/intake.js';
@@ -44,11 +44,10 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
     request.onProgress && ((soFar: SubmissionRecord) => request.onProgress?.(finalize(assignment, soFar, history)));
   onProgress?.(emptyRecord(assignment, chat));
 
-  const records: SubmissionRecord[] = [];
+  let reviewed: Awaited<ReturnType<typeof findReviewed>>;
   if (assignment.packed && fs.existsSync(join(assignment.folder, REVIEWED_FOLDER))) {
     const work = workOf(await identify(assignment, path)) ?? '';
-    const reviewed = await findReviewed(assignment, work, metadata.people, history);
-    if (reviewed) records.push(reviewed.record);
+    reviewed = await findReviewed(assignment, work, metadata.people, history);
     history = { ...history, ...reviewed?.history };
   } else if (!assignment.packed && assignment.overrides.length > 0) {
     const { bindOverrides } = await import('../assignment/overrides-file.js');
@@ -81,12 +80,12 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
         .containment()
         .then(({ description }) => description, messageOf)
         .then(request.onContainment);
-    const submission = { path, people: metadata.people, history };
+    const submission = { source: path, people: metadata.people, history };
     return assess(
       assignment,
       submission,
       { ...services, chat, deadline, onProgress },
-      { records, answers, isReviewed: true },
+      { record: reviewed?.record, answers, isReviewed: true },
     );
   });
   return finalize(assignment, record, history);

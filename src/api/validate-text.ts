@@ -1,4 +1,5 @@
 /** Written answers, for programs that grade without a rubric file. */
+
 import fs from 'fs-extra';
 import type { Level } from '../assignment/assignment.js';
 import { loadWrittenTask, problems as problemsOfTask, WrittenTaskSpec } from '../assignment/kinds/text.js';
@@ -12,7 +13,9 @@ import { decodeText } from '../documents/decode.js';
 import { judge } from '../judge/judge.js';
 import { findSteering } from '../judge/steering.js';
 import { textQuestion } from '../judge/text-question.js';
-import { storeIn } from '../pipeline/answers.js';
+import { storeIn } from '../pipeline/answer-cache.js';
+import { adviceOnAnswer } from '../report/finding.js';
+import { describeSection, noticeBlocks } from '../report/notices.js';
 import { answerText } from '../submission/answer-text.js';
 import { makeRedactor } from '../submission/redact.js';
 import { findSection } from '../submission/sections/find.js';
@@ -75,13 +78,13 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
   options.signal?.throwIfAborted();
   const task = await taskOf(options);
   const found = findSection(text, task.section, task.sections);
-  if ('problem' in found) throw new UsageError(found.message);
+  if ('problem' in found) throw new UsageError(describeSection(found.notice));
 
   const course = task.question ?? task.prompt ?? '';
   const redactor = makeRedactor({ people: [], code: [], prose: [text], course });
   const question = textQuestion(name, task, found.text, {
-    feedback: { language, advice: true },
-    background: '',
+    course: { language, outcomes: [] },
+    wantsAdvice: true,
     redactor,
   });
   const settings = await readSettings({}, options);
@@ -94,14 +97,19 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
       : await judge([question], { chat, deadline, store, votes, maxAttempts: maxRetry }).finally(deadline.release);
   options.signal?.throwIfAborted();
 
-  const review = [outcome?.review, findSteering(new Map([['the answer', found.text]]), course)]
+  const review = [outcome?.review, findSteering(new Map([['the answer', found.text]]), course)?.reason]
     .filter(Boolean)
     .join(' ');
   const flagged = review ? { review } : {};
   if (outcome?.state !== 'graded') return { name, pass: null, score: null, criteria: [], feedback: null, ...flagged };
   if (outcome.judgment?.answer)
-    return { name, ...outcome.judgment.answer, feedback: outcome.judgment.advice || null, ...flagged };
-  const message = outcome.feedback[0]?.text ?? '';
+    return {
+      name,
+      ...outcome.judgment.answer,
+      feedback: (task.feedback && adviceOnAnswer(outcome.judgment)) || null,
+      ...flagged,
+    };
+  const message = noticeBlocks(outcome.notices)[0]?.text ?? '';
   const criteria = task.criteria.map((criterion) => ({ name: criterion.name, pass: false, message }));
   return { name, pass: false, score: 0, criteria, feedback: task.feedback ? message : null };
 }

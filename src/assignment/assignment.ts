@@ -1,14 +1,15 @@
 /** A rubric with its files read and its defaults filled in: all that grading needs. */
+import { basename } from 'node:path';
 import type { Files } from '../core/files.js';
-import type { loadItemBase } from './fields.js';
+import type { Level, loadItemBase } from './fields.js';
 import type { KINDS } from './kinds/index.js';
 import type { Override } from './overrides.js';
 import type { Program } from './program.js';
 import type { Rubric } from './schema.js';
+import type { Needs, Traits } from './traits.js';
 
-export type { Level } from './fields.js';
+export type { Example, Level } from './fields.js';
 export type { Checker, Comparison, IoCase } from './kinds/io.js';
-export type { Example } from './kinds/judge.js';
 export type { Workload } from './kinds/memory.js';
 export type { Construct } from './kinds/rule.js';
 export type { AnswerCriterion, WrittenTask } from './kinds/text.js';
@@ -20,11 +21,28 @@ export type Visibility = ItemBase['visibility'];
 
 export type Kind = keyof typeof KINDS;
 export type ItemDetails = { [Each in Kind]: ReturnType<(typeof KINDS)[Each]['load']> };
-export type CodeKind = Exclude<Kind, 'text'>;
-export type MeasuredKind = Exclude<CodeKind, 'judge' | 'staff'>;
+type KindWith<Trait> = { [Each in Kind]: (typeof KINDS)[Each]['traits'] extends Trait ? Each : never }[Kind];
+export type MeasuredKind = KindWith<{ gradedBy: 'runs' }>;
+export type JudgedItem = Item<KindWith<{ gradedBy: 'model' }>>;
+export type ItemWithCases = Item<KindWith<{ subject: 'cases' }>>;
+
+/** By the item that the cases come from, in their order. They can change without another run. */
+export type CaseWeights = ReadonlyMap<string, number[]>;
+
+interface Declared extends Traits {
+  program: Program;
+  /** What it takes from the upload: its program, unless it names a file of answers. */
+  reads: (string | Program)[];
+  needs: Needs;
+  /** A case that has none weighs 1. */
+  caseWeights?: CaseWeights;
+  /** Where a model or a person picks a verdict: what is asked, in a paragraph for each part, and the verdicts. */
+  asks?: string[];
+  levels?: Level[];
+}
+
 export type Item<Some extends Kind = Kind> = {
-  [Each in Some]: ItemBase & { kind: Each } & ItemDetails[Each] &
-    (Each extends CodeKind ? { program: Program } : unknown);
+  [Each in Some]: ItemBase & { kind: Each } & Declared & ItemDetails[Each];
 }[Some];
 
 export interface Criterion {
@@ -67,20 +85,26 @@ export const itemsOf = (assignment: Pick<Assignment, 'criteria'>): Item[] =>
   assignment.criteria.flatMap((criterion) => criterion.items);
 
 export const isVisible = (item: Pick<ItemBase, 'visibility'>): boolean => item.visibility === 'visible';
-export const isJudged = (item: Item): item is Item<'judge' | 'text'> => item.kind === 'judge' || item.kind === 'text';
-export const isMeasured = (item: Item): item is Item<MeasuredKind> => !isJudged(item) && item.kind !== 'staff';
+export const isJudged = (item: Item): item is JudgedItem => item.gradedBy === 'model';
+export const isMeasured = (item: Item): item is Item<MeasuredKind> => item.gradedBy === 'runs';
+export const isForStaff = (item: Item): boolean => item.gradedBy === 'staff';
+export const hasCases = (item: Item): item is ItemWithCases => item.subject === 'cases';
+/** A model judges either code or a written answer. */
+export const isWritten = (item: Item): item is Item<'text'> => item.kind === 'text';
+
+export const isStudentTest = ({ studentTests }: Program, path: string): boolean =>
+  studentTests.some((name) => basename(name) === basename(path));
 
 /** None, where only written answers are graded. */
-export const programsOf = (assignment: Pick<Assignment, 'criteria'>): Program[] => [
-  ...new Set(
-    itemsOf(assignment).flatMap((item) => (item.kind === 'text' || item.kind === 'staff' ? [] : item.program)),
-  ),
-];
+export function programsOf(assignment: Pick<Assignment, 'criteria'>): Program[] {
+  const wanted = itemsOf(assignment).flatMap((item) => (isForStaff(item) ? [] : item.reads));
+  return [...new Set(wanted.filter((each) => typeof each !== 'string'))];
+}
 
 /** The checks whose results the model is told with an item. Hidden ones are not, so that it has nothing of theirs to give away. */
-export function checksShownWith(assignment: Pick<Assignment, 'criteria'>, item: Item): Item<MeasuredKind>[] {
-  if (item.kind !== 'judge' || !item.showTests) return [];
+export function checksShownWith(assignment: Pick<Assignment, 'criteria'>, item: JudgedItem): Item<MeasuredKind>[] {
+  if (isWritten(item) || !item.showTests) return [];
   return itemsOf(assignment)
     .filter(isMeasured)
-    .filter((check) => isVisible(check) && check.program === item.program && check.kind !== 'compile');
+    .filter((check) => isVisible(check) && check.program === item.program && check.subject !== 'build');
 }

@@ -5,6 +5,8 @@
 import * as z from 'zod';
 import { hashOf } from '../core/hash.js';
 import type { Source } from './assignment.js';
+import { kindOf } from './items.js';
+import type { ItemSpec } from './schema.js';
 
 const Written = z.looseObject({
   criteria: z.array(z.looseObject({ items: z.array(z.looseObject({ id: z.string(), kind: z.string() })) })),
@@ -13,15 +15,6 @@ const Written = z.looseObject({
 /** An item's worth and presentation can change, and it can gain examples, while its findings still hold. */
 const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read', 'examples'];
 const WORTH = ['weight', 'credit'];
-
-const INHERITED_BY_TESTS = ['files', 'build', 'limits', 'allow'];
-const INHERITED: Record<string, string[]> = {
-  judge: ['files', 'statement', 'starter'],
-  text: ['statement'],
-  staff: [],
-  probe: [...INHERITED_BY_TESTS, 'solution'],
-  mutants: [...INHERITED_BY_TESTS, 'solution'],
-};
 
 export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source>): Map<string, string> {
   /** With keys in order, and with the contents beside each path. */
@@ -39,7 +32,7 @@ export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source
   const entries = rubric.criteria.flatMap((criterion) =>
     criterion.items.map((item) => {
       const own = Object.fromEntries(Object.entries(item).filter(([key]) => !NOT_DEFINING.includes(key)));
-      const keys = INHERITED[item.kind] ?? INHERITED_BY_TESTS;
+      const keys = kindOf(item as ItemSpec).traits.inherits;
       const inherited = [rubric, criterion].map((part) =>
         keys.flatMap((key) => (key in part ? [[key, part[key]]] : [])),
       );

@@ -30,6 +30,13 @@ export const DEFAULT_LEVELS = [
   { name: 'unmet', credit: 0 },
 ];
 
+/** Work that staff have graded, for the model to learn from. */
+export interface Example {
+  text: string;
+  verdict: string;
+  why?: string;
+}
+
 /** A heading or a page of the textbook. YAML would read the section number 5.10 as 5.1. */
 const pin = z.union([
   text,

@@ -5,7 +5,8 @@ import { loadItemBase } from './fields.js';
 import { KINDS } from './kinds/index.js';
 import type { Place, Problem } from './problems.js';
 import type { Program } from './program.js';
-import type { ItemSpec } from './schema.js';
+import type { ItemSpec, Rubric } from './schema.js';
+import type { Traits } from './traits.js';
 
 export interface ItemContext {
   place: Place;
@@ -17,16 +18,22 @@ export interface ItemContext {
   find(id: string): Item;
 }
 
-interface Loader {
+/** What a file in kinds/ declares. */
+interface KindFile {
+  traits: Traits;
+  /** Beside its own keys, it may give any of `Declared`. */
   load(spec: ItemSpec, context: ItemContext): object;
-  problems?(spec: ItemSpec): Iterable<Problem>;
+  problems?(spec: ItemSpec, rubric: Rubric): Iterable<Problem>;
+  /** The items whose cases it runs again. */
+  reruns?(spec: ItemSpec): string[];
+  /** Files that are handed in, and are no part of the program. */
+  studentTests?(spec: ItemSpec): string[];
 }
 
-const loaderFor = ({ kind }: ItemSpec) => KINDS[kind] as Loader;
+export const kindOf = ({ kind }: Pick<ItemSpec, 'kind'>) => KINDS[kind] as KindFile;
 
 export function loadItem(spec: ItemSpec, context: ItemContext): Item {
-  const program = spec.kind === 'text' ? {} : { program: context.program };
-  return { ...program, ...loaderFor(spec).load(spec, context), ...loadItemBase(spec), kind: spec.kind } as Item;
+  const { traits, load } = kindOf(spec);
+  const loaded = { program: context.program, needs: {}, ...load(spec, context) };
+  return { reads: [loaded.program], ...loaded, ...traits, ...loadItemBase(spec), kind: spec.kind } as Item;
 }
-
-export const problemsOf = (spec: ItemSpec): Iterable<Problem> => loaderFor(spec).problems?.(spec) ?? [];

@@ -8,7 +8,7 @@ import { onceEach } from '../core/once.js';
 import type { Assignment, Criterion, Item, Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { definitionsOf } from './definitions.js';
-import { type ItemContext, loadItem } from './items.js';
+import { type ItemContext, kindOf, loadItem } from './items.js';
 import { PACK_RECORD } from './packed.js';
 import { RubricProblem } from './problems.js';
 import { loadProgram } from './program.js';
@@ -53,7 +53,7 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
   const files = new CourseFiles(folder, record?.moved ?? {}, options.outputsMayBeMissing);
   try {
     const criteria = loadCriteria(rubric, files);
-    const isShown = criteria.some(({ items }) => items.some((item) => item.kind === 'judge' && item.showSolution));
+    const isShown = criteria.some(({ items }) => items.some(({ needs }) => needs.solution));
     // A second reader keeps the solution out of `sources`, and so out of the zip.
     const solutionReader = isShown ? files : new CourseFiles(folder, {});
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
@@ -93,7 +93,7 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     // Criteria that describe the same program share it, so that it is built once.
     const identity = hashOf(loaded);
     const program = programs.get(identity) ?? { ...loaded, needsMain: false };
-    program.needsMain ||= criterion.items.some(({ kind }) => kind === 'io' || kind === 'probe');
+    program.needsMain ||= criterion.items.some((spec) => kindOf(spec).traits.needsMain);
     programs.set(identity, program);
     const statementPath = criterion.statement ?? rubric.statement;
     const statement = statementPath && files.prose(statementPath, [...(criterion.statement ? place : []), 'statement']);

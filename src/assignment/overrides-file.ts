@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { lock } from 'proper-lockfile';
 import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
-import * as z from 'zod';
+import { workBoundBy01 } from '../compat/overrides.js';
 import { writeAtomically } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
-import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
+import { isSameWork, type WorkHashes, workOf } from '../core/record.js';
 import { decodeText } from '../documents/decode.js';
 import type { Assignment } from './assignment.js';
 import { OVERRIDES_FILE, type Override } from './overrides.js';
@@ -52,8 +52,6 @@ export function editOverrides(
   });
 }
 
-type Work = Pick<SubmissionRecord, 'hashes' | 'formerHashes'>;
-
 /** A waiver is about the time of a submission, and not about its work. */
 const lacksWork = ({ work, item, adjust }: Override) => work === undefined && (item ?? adjust) !== undefined;
 
@@ -63,12 +61,12 @@ const lacksWork = ({ work, item, adjust }: Override) => work === undefined && (i
  */
 export async function bindOverrides(
   assignment: Assignment,
-  worksOf: (submission: string) => Promise<Work[]>,
+  worksOf: (submission: string) => Promise<WorkHashes[]>,
 ): Promise<Assignment> {
   const bindings = new Map<string, string>();
   for (const override of assignment.packed ? [] : assignment.overrides.filter(lacksWork)) {
     const works = await worksOf(override.submission);
-    const seen = (await formerBinding(assignment, override)) ?? (works[0] && workOf(works[0]));
+    const seen = (await workBoundBy01(assignment.folder, override)) ?? (works[0] && workOf(works[0]));
     const same = works.findLast((work) => seen && isSameWork(seen, work));
     if (seen) bindings.set(hashOf(override), (same && workOf(same)) ?? seen);
   }
@@ -83,12 +81,4 @@ export async function bindOverrides(
     }
   });
   return { ...assignment, overrides: await readOverrides(assignment.folder, assignment.criteria) };
-}
-
-const Binding = z.object({ version: z.literal(1), work: z.string() });
-
-/** The first release kept each override's work in a file of its own. */
-async function formerBinding({ folder }: Assignment, { submission, note, item, credit }: Override) {
-  const path = join(folder, '.rubricate/overrides', `${hashOf({ submission, note, item, credit })}.json`);
-  return Binding.safeParse(await fs.readJson(path).catch(() => undefined)).data?.work;
 }

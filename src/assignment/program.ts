@@ -1,10 +1,10 @@
 /** The `files` and `build` keys: what is handed in, and how it is built. */
-import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { type Files, isCppFile } from '../core/files.js';
 import type { CourseFiles } from './course-files.js';
 import { innerPath, list, path, text } from './fields.js';
+import { kindOf } from './items.js';
 import type { Place } from './problems.js';
 import type { CriterionSpec, Rubric } from './schema.js';
 
@@ -40,9 +40,6 @@ export interface Program {
   solution?: string;
 }
 
-export const isStudentTest = ({ studentTests }: Program, path: string): boolean =>
-  studentTests.some((name) => basename(name) === basename(path));
-
 const globsOf = (names: string) => names.split(' ').map((name) => `**/${name}`);
 const DEFAULT_FILES = { c: globsOf('*.c *.h'), 'c++': globsOf('*.cpp *.cc *.cxx *.h *.hpp *.hh *.hxx *.tpp *.ipp') };
 const MAKE_FILES = [
@@ -67,7 +64,7 @@ export function loadProgram(
   const items = rubric.criteria
     .filter((other) => isDeepStrictEqual([other.files, other.build], [criterion.files, criterion.build]))
     .flatMap((other) => other.items);
-  const studentTests = [...new Set(items.flatMap((item) => (item.kind === 'mutants' ? item.tests : [])))];
+  const studentTests = [...new Set(items.flatMap((item) => kindOf(item).studentTests?.(item) ?? []))];
   return {
     files: named ? [...new Set([...named, ...studentTests])] : build.make ? MAKE_FILES : DEFAULT_FILES[language],
     language,
@@ -77,7 +74,9 @@ export function loadProgram(
     provided: laid,
     providedFrom: from,
     make: build.make,
-    hasUnitTests: items.some((item) => item.kind === 'unit'),
+    hasUnitTests: items
+      .map((item) => kindOf(item).traits)
+      .some(({ subject, needsMain }) => subject === 'cases' && !needsMain),
     studentTests,
     solution: rubric.solution,
   };

@@ -1,7 +1,7 @@
 /** What the schema cannot see: whether a rubric's parts agree with each other. */
 
 import { requirementsOf } from './fields.js';
-import { problemsOf } from './items.js';
+import { kindOf } from './items.js';
 import { type Place, type Problem, suggest } from './problems.js';
 import type { ItemSpec, Rubric } from './schema.js';
 
@@ -17,13 +17,10 @@ export function findInconsistencies(rubric: Rubric): Problem[] {
       problems.push({ place, cause: 'every item here has weight 0, so nobody could earn these points.' });
     }
     criterion.items.forEach((spec, position) => {
-      if (spec.kind === 'judge' && spec.show_solution && !rubric.solution) {
-        problems.push({
-          place: [...place, 'items', position, 'show_solution'],
-          cause: 'the rubric names no "solution" to show.',
-        });
-      }
-      for (const { place: inner, cause } of [...checkLinks(spec, specs), ...problemsOf(spec)]) {
+      for (const { place: inner, cause } of [
+        ...checkLinks(spec, specs),
+        ...(kindOf(spec).problems?.(spec, rubric) ?? []),
+      ]) {
         problems.push({ place: [...place, 'items', position, ...inner], cause });
       }
     });
@@ -46,15 +43,15 @@ function* checkLinks(spec: ItemSpec, specs: readonly ItemSpec[]): Generator<Prob
   if (find(spec.id) !== spec) yield { place: ['id'], cause: `two items have the id "${spec.id}".` };
 
   const links: [Place, string][] = requirementsOf(spec).map(({ id }, index) => [['requires', index], id]);
-  if (spec.kind === 'memory') links.push(...spec.of.map((id, index): [Place, string] => [['of', index], id]));
+  for (const [index, id] of kindOf(spec).reruns?.(spec).entries() ?? []) links.push([['of', index], id]);
   for (const [place, id] of links) {
     const target = find(id);
     if (!target) {
       const others = specs.filter((other) => other !== spec).map((other) => other.id);
       yield { place, cause: `no item has the id "${id}".${suggest(id, others)}` };
-    } else if (place[0] === 'of' && target.kind !== 'io' && target.kind !== 'unit') {
+    } else if (place[0] === 'of' && kindOf(target).traits.subject !== 'cases') {
       yield { place, cause: `"of" takes io and unit items, and "${id}" is a ${target.kind} item.` };
-    } else if (['judge', 'text', 'staff'].includes(target.kind)) {
+    } else if (kindOf(target).traits.gradedBy !== 'runs') {
       yield { place, cause: `"requires" takes only items that need no model, and "${id}" is a ${target.kind} item.` };
     } else if (spec.visibility === 'visible' && target.visibility !== 'visible') {
       yield { place, cause: `the visible item "${spec.id}" would give away the result of the hidden item "${id}".` };

@@ -57,7 +57,7 @@ function checkWording(assignment: Assignment): Remark[] {
   const items = itemsOf(assignment);
   const blind = items.filter(
     (item) =>
-      item.kind === 'judge' &&
+      'comments' in item &&
       !item.comments &&
       /\bcomment|\bdocument(ed|ation)/i.test([item.ask, ...item.levels.map(({ when }) => when)].join(' ')),
   );

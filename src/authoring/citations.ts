@@ -1,5 +1,5 @@
 /** Shows the author what each item will cite, before a student is sent there. */
-import { type Assignment, type Item, isMeasured, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, type Item, isForStaff, isMeasured, itemsOf } from '../assignment/assignment.js';
 import { GraderFault, UsageError } from '../core/errors.js';
 import { FaultKind } from '../core/finding.js';
 import type { Services } from '../pipeline/assessment.js';
@@ -31,7 +31,7 @@ export async function checkCitations(assignment: Assignment, services: Services)
 }
 
 async function describeItem(item: Item, retriever: Retriever): Promise<Remark> {
-  if (item.kind === 'staff') return warning(`"${item.id}" has "read", but only staff write its feedback.`);
+  if (isForStaff(item)) return warning(`"${item.id}" has "read", but only staff write its feedback.`);
   const citations = (await retriever.forItem(item)).map(citationOf);
   return ok(
     citations.length > 0

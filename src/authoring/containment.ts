@@ -10,10 +10,9 @@ const GRADESCOPE: Containment = { unconfined: false, ownUser: true, landlock: 0,
 
 export function checkContainment(assignment: Assignment, here: Containment): Remark[] {
   return PERMISSIONS.flatMap((permission) => {
-    const items = itemsOf(assignment).filter((item) => {
-      const runs = item.kind === 'memory' ? item.workloads : 'limits' in item ? [item] : [];
-      return runs.some(({ limits }) => limits.allow?.includes(permission));
-    });
+    const items = itemsOf(assignment).filter((item) =>
+      ('limits' in item ? item.limits.allow : item.needs.permissions)?.includes(permission),
+    );
     const [openHere, openThere] = [!here.unconfined && openedBy(permission, here), openedBy(permission, GRADESCOPE)];
     const sentences =
       openHere && openHere === openThere

@@ -6,7 +6,7 @@ import { type Assignment, type IoCase, type Item, type ItemDetails, itemsOf } fr
 import { DEFAULT_LIMITS } from '../assignment/run-settings.js';
 import { checkRule } from '../checks/rule.js';
 import { UsageError } from '../core/errors.js';
-import { askForProposal } from '../judge/proposal.js';
+import { askForProposal, proposalIn } from '../judge/proposal.js';
 import type { Services } from '../pipeline/assessment.js';
 import { takeIn } from '../pipeline/intake.js';
 import type { Project } from '../toolchain/project.js';
@@ -119,8 +119,9 @@ export async function draft(
 async function propose(assignment: Assignment, statement: string, services: Services): Promise<Proposal> {
   const code = [...assignment.solution].map(([path, source]) => `File ${path}\n${source}`).join('\n\n');
   const material = [`# The statement\n${statement}`, `# The solution\n${code}`];
-  const prompt = { id: 'draft', system: SYSTEM, material, task: 'Propose the rubric.' };
-  return (await askForProposal(prompt, Proposal, { ...services, maxAttempts: assignment.model.max_attempts })).proposal;
+  const prompt = { id: 'draft', subject: material, system: SYSTEM, material, task: 'Propose the rubric.' };
+  const asker = { ...services, maxAttempts: assignment.model.max_attempts };
+  return proposalIn(await askForProposal(prompt, Proposal, asker), Proposal);
 }
 
 /** An input on which the solution fails is one that the statement does not allow. */

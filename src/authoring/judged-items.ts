@@ -1,5 +1,5 @@
 /** Whether the model answers, and agrees with the instructor where the instructor has graded. */
-import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, isJudged, isWritten, itemsOf, type JudgedItem } from '../assignment/assignment.js';
 import { verdictFor } from '../assignment/kinds/text.js';
 import type { Finding } from '../core/finding.js';
 import type { SubmissionRecord } from '../core/record.js';
@@ -11,10 +11,10 @@ import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } fro
 /** The instructor's own work: the solution, and for each written answer its reference. */
 export async function gradeOwnWork(assignment: Assignment, services: Services): Promise<SubmissionRecord[]> {
   const items = itemsOf(assignment);
-  const code = items.filter(({ kind }) => kind !== 'text');
+  const code = items.filter((item) => !isWritten(item));
   const { solutionPath } = assignment;
   const answers = items.flatMap((item) =>
-    item.kind === 'text' && item.reference ? gradeAnswer(assignment, item, item.reference, services) : [],
+    isWritten(item) && item.reference ? gradeAlone(assignment, item, item.reference, services) : [],
   );
   return Promise.all([
     ...(solutionPath && code.some(isJudged) ? [gradePath(withItems(assignment, code), solutionPath, services)] : []),
@@ -31,11 +31,7 @@ export async function checkVerdicts(
   const findings = own
     .flatMap((record) => [...record.findings.values()])
     .filter(({ id }) => items.some((item) => item.id === id));
-  const examples = await Promise.all(
-    items.flatMap((item) =>
-      item.kind === 'judge' ? tryExamples(assignment, item, services) : tryWrittenExamples(assignment, item, services),
-    ),
-  );
+  const examples = await Promise.all(items.flatMap((item) => tryExamples(assignment, item, services)));
   const failure = [...findings, ...examples.map(({ finding }) => finding)].find(
     (finding) => finding?.state === 'pending',
   );
@@ -66,29 +62,21 @@ export async function checkVerdicts(
 }
 
 /** Each is judged without itself among the examples. */
-function tryExamples(assignment: Assignment, item: Item<'judge'>, services: Services) {
+function tryExamples(assignment: Assignment, item: JudgedItem, services: Services) {
   return item.examples.map(async (example, index) => {
-    const name = item.program.language === 'c++' ? 'example.cpp' : 'example.c';
-    const program = { ...item.program, files: [name], make: undefined, needsMain: false };
-    const alone = { ...item, program, requires: [], examples: item.examples.filter((other) => other !== example) };
-    const { findings } = await gradeFiles(withItems(assignment, [alone]), new Map([[name, example.code]]), services);
-    const finding = findings.get(item.id);
-    const agrees = finding?.state === 'graded' && finding.judgment?.verdict === example.verdict;
-    return { finding, agrees, verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };
+    const alone = { ...item, examples: item.examples.filter((other) => other !== example) };
+    const finding = (await gradeAlone(assignment, alone, example.text, services)).findings.get(item.id);
+    const given =
+      finding?.state === 'graded' && (isWritten(item) ? verdictFor(finding.fraction) : finding.judgment?.verdict);
+    const label = `example ${index + 1} of "${item.id}"`;
+    return { finding, agrees: given === example.verdict, verdict: example.verdict, label };
   });
 }
 
-function tryWrittenExamples(assignment: Assignment, item: Item<'text'>, services: Services) {
-  const { examples = [] } = item;
-  return examples.map(async (example, index) => {
-    const alone = { ...item, examples: examples.filter((other) => other !== example) };
-    const finding = (await gradeAnswer(assignment, alone, example.text, services)).findings.get(item.id);
-    const agrees = finding?.state === 'graded' && verdictFor(finding.fraction) === example.verdict;
-    return { finding, agrees, verdict: example.verdict, label: `example ${index + 1} of "${item.id}"` };
-  });
-}
-
-function gradeAnswer(assignment: Assignment, item: Item<'text'>, answer: string, services: Services) {
-  const whole = { ...item, file: 'answer.txt', section: undefined, requires: [] };
-  return gradeFiles(withItems(assignment, [whole]), new Map([[whole.file, answer]]), services);
+/** Grades a text as if it were all that had been handed in. */
+function gradeAlone(assignment: Assignment, item: JudgedItem, text: string, services: Services) {
+  const name = isWritten(item) ? 'answer.txt' : item.program.language === 'c++' ? 'example.cpp' : 'example.c';
+  const program = { ...item.program, files: [name], make: undefined, needsMain: false };
+  const alone = { ...item, program, reads: [isWritten(item) ? name : program], section: undefined, requires: [] };
+  return gradeFiles(withItems(assignment, [alone]), new Map([[name, text]]), services);
 }

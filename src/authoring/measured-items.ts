@@ -1,9 +1,12 @@
 /** Whether the measured items tell the solution from an empty program, within limits that suit Gradescope. */
+
 import { type Assignment, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
 import { isCFile, isCSource } from '../core/files.js';
+import type { Finding } from '../core/finding.js';
 import { wallSeconds } from '../core/limits.js';
 import { duration } from '../core/text.js';
 import type { Services } from '../pipeline/assessment.js';
+import { feedbackOn } from '../report/finding.js';
 import { render } from '../report/render.js';
 import type { Job, Run } from '../sandbox/run.js';
 import { isGlob } from '../submission/candidates.js';
@@ -27,10 +30,11 @@ export async function checkTests(assignment: Assignment, solutionPath: string, s
     ...services,
     sandbox: { run, cache: services.sandbox.cache },
   });
-  const shortfalls = [...findings.values()].flatMap((finding) => {
+  const shortfalls = items.flatMap((item) => {
+    const finding = findings.get(item.id) as Finding;
     if (finding.state === 'graded' && finding.fraction === 1) return [];
     return fault(
-      `The solution does not pass "${finding.id}":\n${[render(finding.feedback, 'text'), finding.review].filter(Boolean).join('\n')}`,
+      `The solution does not pass "${finding.id}":\n${[render(feedbackOn(assignment, item, finding), 'text'), finding.review].filter(Boolean).join('\n')}`,
     );
   });
   if (shortfalls.length > 0) return shortfalls;
@@ -59,7 +63,7 @@ async function checkEmptyProgram(assignment: Assignment, items: Item[], services
   });
   if (passed.length === itemsOf(assignment).length)
     return [fault('An empty program earns full marks. Add cases with an expected output.')];
-  const toothless = passed.filter(({ kind, weight }) => weight > 0 && kind !== 'compile');
+  const toothless = passed.filter(({ subject, weight }) => weight > 0 && subject !== 'build');
   return [
     ok('An empty program does not earn full marks.'),
     ...toothless.map(({ id }) =>

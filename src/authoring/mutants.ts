@@ -1,5 +1,5 @@
 /** Plants one slip at a time in the solution, and reports those that would cost a student nothing. */
-import { type Assignment, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, hasCases, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
 import { findCounterexample } from '../checks/probe.js';
 import { inputsFor } from '../checks/probe-inputs.js';
@@ -14,7 +14,6 @@ import { boundsAfter, runMutants, runOriginal } from '../mutation/run-mutants.js
 import { buildSchemata, type Mutant, mutantsAmong, type Schemata } from '../mutation/schemata.js';
 import type { Tests } from '../mutation/trial.js';
 import { takeIn } from '../pipeline/intake.js';
-import { isTest } from '../policy/repair.js';
 import type { Sandbox } from '../sandbox/run.js';
 import type { Project } from '../toolchain/project.js';
 import { ok, type Remark, warning } from './trial.js';
@@ -79,10 +78,10 @@ function describe({ file, line, before, after }: LineEdit, input?: string): stri
 }
 
 async function checkProgram(items: readonly Item[], solution: Project): Promise<Remark[]> {
-  const counted = items.filter(({ weight, kind }) => weight > 0 && kind !== 'probe' && kind !== 'mutants');
+  const counted = items.filter(({ weight, inherits }) => weight > 0 && !inherits.includes('solution'));
   const probes = items.filter((item) => item.kind === 'probe');
-  const otherChecks = counted.filter((item) => !isTest(item));
-  const tests = testsIn(counted.filter(isTest), solution);
+  const otherChecks = counted.filter((item) => !hasCases(item));
+  const tests = testsIn(counted.filter(hasCases), solution);
   const { tried, survivors } = await survivorsOf(solution, tests);
   const sources = sourcesOf(solution);
   const examined = spread(survivors, MOST_CONFIRMED);

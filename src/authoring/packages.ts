@@ -1,4 +1,4 @@
-import { type Assignment, type Item, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, type Checker, itemsOf, programsOf } from '../assignment/assignment.js';
 import { makefileText } from '../core/makefile-text.js';
 import { frameworksOf, languagesOf } from '../toolchain/prepare.js';
 
@@ -35,25 +35,12 @@ export function systemPackages(assignment: Assignment): string[] {
     ...named(MAKE_TOOLS, '[\\s`(=@]'),
     ...named(LIBRARIES, '(?:-l|--libs\\s+)'),
     ...frameworksOf(assignment).flatMap(({ framework, course }) => framework.packages(course)),
-    // It stands in where LeakSanitizer cannot run.
-    ...(items.some(({ kind }) => kind === 'memory' || kind === 'mutants') ? ['valgrind'] : []),
-    ...(items.some(usesPython) ? ['python3'] : []),
+    ...items.flatMap(({ needs }) => needs.packages ?? []),
+    ...(items.some(({ needs }) => needs.scripts?.some(isPython)) ? ['python3'] : []),
     ...assignment.packages,
   ];
   return [...new Set(packages)];
 }
 
-function usesPython(item: Item): boolean {
-  const isPython = (name: string, content?: Buffer | string) =>
-    /\.py\b|\bpython3?\b/.test(name) || /^#!.*python/.test(String(content?.slice(0, 100)));
-  if (item.kind === 'probe')
-    return [item.generator, item.valid, item.template.checker].some(
-      (each) => each && isPython(each.name, each.content),
-    );
-  if (item.kind === 'io') return item.cases.some(({ checker }) => checker && isPython(checker.name, checker.content));
-  return (
-    item.kind === 'script' &&
-    (item.command.some((word) => isPython(word)) ||
-      [...item.support].some(([name, content]) => isPython(name, content)))
-  );
-}
+const isPython = (script?: Checker) =>
+  script && (/\.py\b|\bpython3?\b/.test(script.name) || /^#!.*python/.test(script.content.toString('utf8', 0, 100)));

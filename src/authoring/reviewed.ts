@@ -10,7 +10,6 @@ import type { Progress } from '../core/progress.js';
 import { workOf } from '../core/record.js';
 import { listOf, plural } from '../core/text.js';
 import { ownersOf, type ReviewedWork, reviewedPaths } from '../gradescope/reviewed.js';
-import { OUT_OF_DATE } from '../policy/findings.js';
 import { scoredItems, stateOf } from '../policy/score.js';
 
 export async function reviewedFiles(assignment: Assignment, run: string, progress: Progress): Promise<Files<Buffer>> {
@@ -18,11 +17,14 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
   const compilers = new Set<string>();
   const unfinished: string[] = [];
   let [count, isSheetOld] = [0, isSheetBehind(run, assignment)];
-  for await (const student of studentsIn(run)) {
+  for await (const student of studentsIn(run, assignment)) {
     const { name, audit, people } = student;
     const grade = gradeOf(assignment, student);
     const open = scoredItems(grade).filter((scored) => stateOf(scored) === 'pending');
-    if (mayBeOutOfDate(assignment, grade.record) || open.some(({ finding }) => finding.review === OUT_OF_DATE)) {
+    if (
+      mayBeOutOfDate(assignment, grade.record) ||
+      open.some(({ finding }) => finding.state === 'pending' && finding.stale === 'changed')
+    ) {
       throw new UsageError(
         `The rubric's items or their files have changed since ${name} was graded in ${run}. Run that regrade again: it redoes only what changed.`,
       );

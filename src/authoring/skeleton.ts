@@ -1,5 +1,5 @@
 /** A program that does nothing has no vague name and no repeated work, so it can meet a judged item. */
-import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, isJudged, isWritten, itemsOf, programsOf } from '../assignment/assignment.js';
 import { isCFile, isCSource } from '../core/files.js';
 import type { Services } from '../pipeline/assessment.js';
 import { isGlob } from '../submission/candidates.js';
@@ -11,8 +11,8 @@ const OWN_LINE = 'typedef int count_type;\n';
 
 /** Where the model gives no answer, the warning is about each item that the skeleton would reach. */
 export async function checkSkeleton(assignment: Assignment, services: Services): Promise<Remark[]> {
-  const items = itemsOf(assignment).filter(({ kind }) => kind !== 'text');
-  const judged = items.filter(({ kind, weight }) => kind === 'judge' && weight > 0);
+  const items = itemsOf(assignment).filter((item) => !isWritten(item));
+  const judged = items.filter((item) => isJudged(item) && item.weight > 0);
   if (judged.length === 0) return [];
   const { findings } = await gradeFiles(withItems(assignment, items), skeletonOf(assignment), services);
   const cure = 'To prevent that, give it "requires" on an item with tests.';

@@ -29,7 +29,7 @@ export function withItems(assignment: Assignment, items: Item[]): Assignment {
 export async function gradePath(assignment: Assignment, path: string, services: Services): Promise<SubmissionRecord> {
   const record = await assess(
     { ...assignment, repair: undefined },
-    { path, people: [], history: { attempts: [] } },
+    { source: path, people: [], history: { attempts: [] } },
     services,
   );
   const findings = itemsOf(assignment).map(findingsOf(assignment, record));

@@ -51,6 +51,10 @@ export async function compilerFacts(project: Project): Promise<string> {
   return `${diagnostics.some(isError) ? 'It does not compile:' : 'It compiles, with warnings:'}\n${describeAll(diagnostics)}`;
 }
 
+export async function measureBuild(project: Project): Promise<Graded> {
+  return { state: 'graded', fraction: 1, facts: await compilerFacts(project) };
+}
+
 export function notBuilt(diagnostics: readonly Diagnostic[], project: Project, consequence: string): Graded {
   const [first] = diagnostics.filter(isError);
   return verdict(

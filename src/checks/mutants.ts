@@ -68,7 +68,7 @@ async function tryTests(item: Item<'mutants'>, suite: Suite, sandbox: Sandbox): 
   }
 
   const cleanRuns = onceEach(async (project: Project) => {
-    const workloads = [{ label: item.title, limits: item.limits, suites: [suite] }];
+    const workloads = [{ id: item.id, label: item.title, limits: item.limits, suites: [suite] }];
     return (await checkMemory({ ...item, kind: 'memory', tool: 'sanitizers', workloads }, project)).cases ?? [];
   });
   async function isCaught(mutant: Project): Promise<boolean> {

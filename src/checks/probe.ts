@@ -65,7 +65,7 @@ export async function checkProbe(
     );
 
   const {
-    feedback,
+    feedback = [],
     facts = '',
     faults,
   } = await tally([{ name: 'this input', weight: 1, failure: found.failure }], 'case');

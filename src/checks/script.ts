@@ -79,7 +79,10 @@ function withFullMarks(graded: Graded, { fullMarks }: Script): Graded {
   const fraction = graded.fraction > fullMarks - 1e-9 ? 1 : graded.fraction / fullMarks;
   const standing = `Your result is ${percent(graded.fraction)}, and ${percent(fullMarks)} earns full marks.`;
   const isBare = !graded.cases;
-  const feedback = [prose(fraction === 1 ? `Passed. ${standing}` : standing), ...graded.feedback.slice(isBare ? 1 : 0)];
+  const feedback = [
+    prose(fraction === 1 ? `Passed. ${standing}` : standing),
+    ...(graded.feedback ?? []).slice(isBare ? 1 : 0),
+  ];
   return {
     ...graded,
     fraction,

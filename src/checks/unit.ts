@@ -29,8 +29,8 @@ export async function checkUnit(item: Item<'unit'>, project: Project): Promise<G
   if (ownErrors.length === 0) return tally(results, 'test');
   if (results.every(({ failure }) => failure)) return notBuilt(ownErrors, project, 'these tests could not run');
   const partial = await tally(results, 'test');
-  const { feedback } = notBuilt(ownErrors, project, 'the functions in that file are missing');
-  return partial.fraction === 1 ? partial : { ...partial, feedback: [...partial.feedback, ...feedback] };
+  const { feedback = [] } = notBuilt(ownErrors, project, 'the functions in that file are missing');
+  return partial.fraction === 1 ? partial : { ...partial, feedback: [...(partial.feedback ?? []), ...feedback] };
 }
 
 async function findFailure(project: Project, test: Case, suite: PreparedSuite): Promise<Failure | undefined> {

@@ -38,7 +38,7 @@ const hashOfVerdicts = ({ students }: ClassView) =>
   hashOf(
     students.map(({ name, cells }) => [
       name,
-      cells.flatMap(({ judged, twin }) => (judged === undefined ? [] : [judged, twin])),
+      cells.flatMap(({ judged, identical }) => (judged === undefined ? [] : [judged, identical])),
     ]),
   );
 

@@ -35,7 +35,7 @@ export async function estimate(plan: Plan, entries: readonly Entry[], services: 
   const started = performance.now();
   for (const entry of sample) {
     const asked = calls.length;
-    await assessEntry(plan, entry, await readStudent(plan.out, entry.name), { ...services, chat });
+    await assessEntry(plan, entry, await readStudent(plan.out, entry.name, plan.assignment), { ...services, chat });
     if (feedback.summary && calls.length > asked) calls.push(SUMMARY_TOKENS);
   }
 

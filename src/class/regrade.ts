@@ -12,7 +12,7 @@ import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
 import { carriedStore } from '../gradescope/carry.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import type { MeteredChat } from '../model/budget.js';
-import { ANSWERS_FOLDER, storeIn, writeOnly } from '../pipeline/answers.js';
+import { ANSWERS_FOLDER, storeIn, writeOnly } from '../pipeline/answer-cache.js';
 import { assess } from '../pipeline/assess.js';
 import { emptyRecord, type Services } from '../pipeline/assessment.js';
 import { finalize } from '../policy/finalize.js';
@@ -27,8 +27,6 @@ export interface Plan {
   out: string;
   /** Whose answers may be reused: anyone's, only those already in `out`, or none. */
   reuse: 'all' | 'run' | 'none';
-  /** In place of `assess`, for a baseline. */
-  method?: typeof assess;
 }
 
 export interface ClassServices extends Pick<Services, 'sandbox' | 'retriever'> {
@@ -60,7 +58,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
   const tally: Tally = { graded: 0, unchanged: [], failures: new Map() };
   const tasks = entries.map((entry) => async () => {
     if (signal.aborted || chat.isExhausted()) return;
-    const before = await readStudent(out, entry.name);
+    const before = await readStudent(out, entry.name, assignment);
     const record = await assessEntry(plan, entry, before, services);
     if (signal.aborted) return;
     const grade = finalize(assignment, record, entry.history);
@@ -94,7 +92,7 @@ const isCompleteFor = ({ audit }: Student, record: SubmissionRecord) =>
   (!workOf(record) || isSameWork(workOf(audit) ?? '-', record));
 
 export async function assessEntry(
-  { assignment, out, reuse, method = assess }: Plan,
+  { assignment, out, reuse }: Plan,
   entry: Entry,
   before: Student | undefined,
   services: Omit<ClassServices, 'chat'> & Pick<Services, 'chat'>,
@@ -105,16 +103,16 @@ export async function assessEntry(
     reuse === 'all' ? [carriedStore(entry.verdicts), storeIn(join(assignment.folder, ANSWERS_FOLDER))] : [];
   const earlier = before && reuse !== 'none' ? recordOf(before.audit) : undefined;
   const prior = {
-    records: earlier ? [earlier] : [],
+    record: earlier,
     answers: reuse === 'none' ? [writeOnly(journal)] : [journal, ...shared],
   };
   // Work is assessed in full, past a cap and before the due date too, so that `rescore` can follow any change of policy.
   const history = { name: entry.name, attempts: [] };
   const deadline = deadlineIn(services.deadlineSeconds, services.signal);
   try {
-    const record = await method(
+    const record = await assess(
       assignment,
-      { ...entry, history },
+      { source: entry.path, people: entry.people, history },
       { ...services, deadline, keepsDocuments: true },
       prior,
     );

@@ -33,14 +33,14 @@ export async function assignmentForRun(assignment: Assignment, run: string): Pro
   return bindOverrides(assignment, (name) => recordsNamed(run, names, name));
 }
 
-/** A record of the first release cannot tell which items have changed with the rubric. */
+/** A finding without a definition cannot tell which items have changed with the rubric. */
 export const mayBeOutOfDate = (assignment: Assignment, { hashes, findings }: SubmissionRecord): boolean =>
   hashes.rubric !== assignment.hash && [...findings.values()].some(({ definition }) => !definition);
 
 /** Resolves to how many scores have changed, and how many rest on a record that may be out of date. */
 export async function rescore(assignment: Assignment, run: string): Promise<{ changed: number; unsure: number }> {
   let [changed, unsure] = [0, 0];
-  for await (const student of studentsIn(run)) {
+  for await (const student of studentsIn(run, assignment)) {
     const grade = gradeOf(assignment, student);
     changed += Number(grade.score !== student.audit.score);
     unsure += Number(mayBeOutOfDate(assignment, grade.record));

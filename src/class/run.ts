@@ -1,7 +1,10 @@
 /** A run on disk: one folder for each submission, complete in itself, so that shards merge by copying. */
+
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as z from 'zod';
+import type { Assignment } from '../assignment/assignment.js';
+import { upgraded } from '../compat/records.js';
 import { UsageError } from '../core/errors.js';
 import { naturalOrder } from '../core/files.js';
 import { Audit } from '../report/audit.js';
@@ -40,11 +43,12 @@ async function readStored<Schema extends z.ZodType>(schema: Schema, path: string
 
 export const readClassFile = (run: string) => readStored(ClassFile, join(run, CLASS_FILE));
 
-export async function readStudent(run: string, name: string): Promise<Student | undefined> {
+/** Only with its assignment does an older release's record come with all that today's hold. */
+export async function readStudent(run: string, name: string, assignment?: Assignment): Promise<Student | undefined> {
   const audit = await readStored(Audit, join(run, name, 'audit.json'));
-  return (
-    audit && { name, audit, people: [], sources: [], ...(await readStored(StudentFile, join(run, name, STUDENT_FILE))) }
-  );
+  if (!audit) return undefined;
+  const student = { name, people: [], sources: [], ...(await readStored(StudentFile, join(run, name, STUDENT_FILE))) };
+  return { ...student, audit: await upgraded(audit, student.sources, assignment) };
 }
 
 /** Those of the run's class, graded or not. */
@@ -55,10 +59,14 @@ export async function namesIn(run: string): Promise<string[]> {
 }
 
 /** One at a time, so that memory does not grow with the class. */
-export async function* studentsIn(run: string, names?: readonly string[]): AsyncGenerator<Student> {
+export async function* studentsIn(
+  run: string,
+  assignment?: Assignment,
+  names?: readonly string[],
+): AsyncGenerator<Student> {
   let count = 0;
   for (const name of names ?? (await namesIn(run))) {
-    const student = await readStudent(run, name);
+    const student = await readStudent(run, name, assignment);
     if (!student) continue;
     count += 1;
     yield student;

@@ -33,7 +33,7 @@ export const writeCsv = (run: string, rows: readonly Row[]) =>
 export async function writeSheet(run: string, assignment: Assignment): Promise<Row[]> {
   const rows: Row[] = [];
   const details: Html[] = [];
-  for await (const student of studentsIn(run, await namesIn(run))) {
+  for await (const student of studentsIn(run, assignment, await namesIn(run))) {
     details.push(embedded(`student-${rows.length}`, detailOf(student, assignment)));
     rows.push(rowOf(student, assignment));
   }

@@ -43,7 +43,7 @@ async function findDifference(run: string, own: ClassFile, assignment: Assignmen
   const ids = itemsOf(assignment).map(({ id }) => id);
   const count = { held: 0, shared: 0 };
   let isProven = stored === undefined || stored.path === own.path;
-  for await (const student of studentsIn(run, await namesIn(run))) {
+  for await (const student of studentsIn(run, assignment, await namesIn(run))) {
     const { audit } = student;
     if (audit.title !== assignment.title && !audit.findings.some(({ id }) => ids.includes(id)))
       return 'they come from a rubric with another title and other items';

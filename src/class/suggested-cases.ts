@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as z from 'zod';
-import { type Assignment, type Item, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, hasCases, type Item, itemsOf } from '../assignment/assignment.js';
 import { failureOn, isSlow } from '../checks/probe.js';
 import { bytesOf, inputsFor } from '../checks/probe-inputs.js';
 import { writeAtomically, writeJsonAtomically } from '../core/files.js';
@@ -45,13 +45,15 @@ function fewThatCatchMost(all: readonly Catch[]): Catch[] {
   return chosen;
 }
 
-async function readClass(item: Item<'probe'>, out: string, entries: readonly Entry[]) {
+async function readClass(assignment: Assignment, item: Item<'probe'>, out: string, entries: readonly Entry[]) {
   const students = [];
   for (const entry of entries) {
     const audit = (await readStudent(out, entry.name))?.audit;
     const own = [...(audit?.set_aside ?? []), ...(audit?.findings ?? [])].find(({ id }) => id === item.id);
     if (!audit || own?.state !== 'graded') continue;
-    const tests = audit.findings.filter(({ kind }) => kind === 'io' || kind === 'unit');
+    const tests = audit.findings.filter(({ id }) =>
+      itemsOf(assignment).some((each) => each.id === id && hasCases(each)),
+    );
     const passesTests = tests.every((finding) => finding.state === 'graded' && finding.fraction === 1);
     students.push({ entry, key: own.key, counterexample: own.counterexample, passesTests });
   }
@@ -65,7 +67,7 @@ async function suggestFor(
   entries: readonly Entry[],
   { sandbox, signal }: ClassServices,
 ) {
-  const students = await readClass(item, out, entries);
+  const students = await readClass(assignment, item, out, entries);
   const key = hashOf(students.map(({ entry, ...rest }) => [entry.name, rest]));
   const index = join(out, FOLDER, `${item.id}.json`);
   const stored = Stored.safeParse(await fs.readJson(index).catch(() => undefined)).data;

@@ -4,7 +4,6 @@ import type { Assignment } from '../assignment/assignment.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import { namesIn } from '../class/run.js';
 import { listOf, plural } from '../core/text.js';
-import { NOT_ASSESSED, OUT_OF_DATE } from '../policy/findings.js';
 import type { Row } from '../report/class/student.js';
 import { printable } from '../report/render.js';
 
@@ -18,10 +17,8 @@ export async function runSummary(assignment: Assignment, run: string, rows: read
   const strays = [...new Set(assignment.overrides.map(({ submission }) => submission))].filter(
     (submission) => !names.some((name) => isSameSubmission(name, submission)),
   );
-  const flags = rows.flatMap(({ review }) => review);
-  const unassessed = [
-    ...new Set(flags.filter(({ reason }) => [NOT_ASSESSED, OUT_OF_DATE].includes(reason)).map(({ id }) => `"${id}"`)),
-  ];
+  const stale = rows.flatMap(({ items }) => items).filter(({ isStale }) => isStale);
+  const unassessed = [...new Set(stale.map(({ id }) => `"${id}"`))];
   const undated = assignment.policy.late ? count(({ hasDates }) => !hasDates) : 0;
   return [
     `The run holds ${rows.length} of ${names.length}: ${count((row) => row.change)} changed, ${count((row) => row.isPending)} provisional, ${count((row) => row.review.length)} to review.`,
@@ -30,7 +27,7 @@ export async function runSummary(assignment: Assignment, run: string, rows: read
     undated > 0 &&
       `The due date of ${plural(undated, 'submission')} is not known here, so no lateness was counted. Gradescope will count it.`,
     strays.length > 0 && `The overrides for ${listOf(strays, 50)} have lapsed: the class has no such submission.`,
-    rows.some(({ model }) => model.includes('preview')) && 'These grades are a preview, from a small local model.',
+    rows.some(({ isPreview }) => isPreview) && 'These grades are a preview, from a small local model.',
     `See ${join(run, 'report.html')} and ${join(run, 'grades.csv')}.`,
   ];
 }

@@ -51,10 +51,7 @@ async function tryToolchain(sandbox: OpenSandbox, assignment: Assignment): Promi
 
 /** The first two find the line of any crash. The others serve only the items that ask for them. */
 async function describeInstruments(sandbox: OpenSandbox, assignment: Assignment): Promise<string> {
-  const needed = itemsOf(assignment).flatMap((item): Instrument[] => {
-    if (item.kind !== 'memory') return [];
-    return item.tool === 'threads' ? ['ThreadSanitizer'] : ['LeakSanitizer', 'valgrind'];
-  });
+  const needed = itemsOf(assignment).flatMap(({ needs }) => needs.instruments ?? []);
   const names = [...new Set<Instrument>(['AddressSanitizer', 'UndefinedBehaviorSanitizer', ...needed])];
   const found = await Promise.all(names.map((name) => works(sandbox, name)));
   const [working, broken] = [true, false].map((wanted) => names.filter((_, index) => found[index] === wanted));

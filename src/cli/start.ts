@@ -1,4 +1,5 @@
 /** `npm start`: grades the sample as Gradescope would, and shows what the student would see. */
+
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
@@ -6,6 +7,7 @@ import { chatFor } from '../api/chat.js';
 import { readSettings } from '../api/settings.js';
 import type { Setup } from '../api/setup.js';
 import { needsTextbook, textbookFor } from '../api/textbook.js';
+import { isJudged, itemsOf } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { INSTALLATION } from '../core/installation.js';
 import { PROVIDERS } from '../core/providers.js';
@@ -42,7 +44,10 @@ await runAndExit(async () => {
   if (!stdout) throw new GraderFault('run_autograder failed, for the reason above.');
   const audit = parseAudit(stdout, "run_autograder's output");
   const results = await fs.readJson(join(INSTALLATION, 'autograder/results/results.json'));
-  const isPending = audit.findings.some(({ state, kind }) => state === 'pending' && /judge|text/.test(kind));
+  const judged = itemsOf(setup.assignment).filter(isJudged);
+  const isPending = audit.findings.some(
+    ({ id, state }) => state === 'pending' && judged.some((item) => item.id === id),
+  );
   const cure =
     fallsBack && isPending
       ? `To have the pending items judged, fix that or set ${keyVariable}, and run npm start again.`

@@ -1,8 +1,9 @@
 /** What is found out about one item. Each file format that holds findings has a version of its own. */
 import * as z from 'zod';
+import { Notice } from './notice.js';
 
 /** A piece of feedback. Both kinds are plain text; a listing keeps its spacing. */
-const Block = z.discriminatedUnion('kind', [
+export const Block = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('prose'), text: z.string() }),
   z.object({ kind: z.literal('listing'), label: z.string(), text: z.string() }),
 ]);
@@ -65,29 +66,38 @@ export const FaultKind = z.enum([
 export type FaultKind = z.infer<typeof FaultKind>;
 
 const reported = {
-  feedback: z.array(Block),
+  notices: z.array(Notice).optional(),
   /** Why staff should look. Never shown to the student. */
   review: z.string().optional(),
 };
+
+/** The student's lines that a verdict rests on. */
+const QuotedLines = z.object({ file: z.string(), lines: z.array(z.tuple([z.number(), z.string()])) });
 
 const Graded = z.object({
   ...reported,
   state: z.literal('graded'),
   fraction: z.number().min(0).max(1),
-  /** Each case's credit, in order, so that their weights can change without another run. */
+  feedback: z.array(Block).optional(),
   cases: z.array(z.number()).optional(),
-  /** What a model is told of a measured item: short, and without excerpts of source. */
   facts: z.string().optional(),
-  /** Those that the feedback reports. */
   faults: z.array(FaultKind).optional(),
   judgment: Judgment.optional(),
+  quoted: z.array(QuotedLines).optional(),
+  /** The textbook's passages on what a run found. */
+  reading: z.array(z.string()).optional(),
   /** Of a probe: the smallest input on which the program and the solution differ, in Latin-1. */
   counterexample: z.string().optional(),
   leaderboard: z.array(LeaderboardEntry).optional(),
 });
 export type Graded = z.infer<typeof Graded>;
 
-const Ungraded = z.object({ ...reported, state: z.enum(['skipped', 'pending']) });
+const Ungraded = z.object({
+  ...reported,
+  state: z.enum(['skipped', 'pending']),
+  /** The record has no finding on the item, or has one from before the item changed. */
+  stale: z.enum(['missing', 'changed']).optional(),
+});
 export type Outcome = Graded | z.infer<typeof Ungraded>;
 
 const identity = {
@@ -96,14 +106,16 @@ const identity = {
   key: z.string(),
   /** The hash of the item's definition at the time. */
   definition: z.string().optional(),
+  /** Those that it read, by their names in the record's sources. */
+  files: z.array(z.string()).optional(),
 };
 export const Finding = z.discriminatedUnion('state', [Graded.extend(identity), Ungraded.extend(identity)]);
 export type Finding = z.infer<typeof Finding>;
 
-export function skipped(reason: string): Outcome {
-  return { state: 'skipped', feedback: [prose(reason)] };
-}
+export const skipped = (...notices: Notice[]): Outcome => ({ state: 'skipped', notices });
 
-export function pending(review: string): Outcome {
-  return { state: 'pending', feedback: [], review };
-}
+/** Without a notice to say what it waits for, the cause is on our side. */
+export const pending = (review: string, ...notices: Notice[]): Outcome => ({ state: 'pending', review, notices });
+
+export const judgmentIn = (finding?: Outcome): Judgment | undefined =>
+  finding?.state === 'graded' ? finding.judgment : undefined;

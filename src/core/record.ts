@@ -2,9 +2,14 @@
 import * as z from 'zod';
 import type { Exchange } from './exchange.js';
 import type { Finding } from './finding.js';
+import type { Notice } from './notice.js';
 import type { Repair } from './repair.js';
 
-export const Flag = z.object({ id: z.string(), reason: z.string() });
+export const Flag = z.object({
+  id: z.string(),
+  reason: z.string(),
+  at: z.object({ file: z.string(), line: z.number() }).optional(),
+});
 export type Flag = z.infer<typeof Flag>;
 
 export const Hashes = z.object({
@@ -30,24 +35,27 @@ export interface SubmissionRecord {
   release: string;
   assessedAt: string;
   hashes: z.infer<typeof Hashes>;
-  /** What `hashes.submission` was before the rubric gained one of its programs or answer files. */
-  formerHashes: string[];
+  /** `hashes.submission` without each of its programs or answer files, which the rubric may have gained since. */
+  partialHashes: string[];
   /** Such as "gcc 11.4.0", where anything was compiled. */
   compiler?: string;
   model: z.infer<typeof ModelUsed>;
   /** An item that was not assessed has none. */
   findings: Map<string, Finding>;
+  /** What the compiler made of each program that the model was asked about. */
+  builds: Finding[];
+  /** The closing comment. */
   summary?: Finding;
-  /** The repairs and inputs that the model has just proposed, each under the id of its item. */
-  proposals?: Finding[];
+  /** The repairs and inputs that the model proposed, each under the id of its item. */
+  proposals: Finding[];
   /** One for each program that was searched. */
-  repairs?: Repair[];
-  /** For the student: which files were used, and which were missing. */
-  notes: string[];
+  repairs: Repair[];
+  /** Which files were used, and which were missing. */
+  notices: Notice[];
   /** Reasons for staff to look, besides those in the findings. */
   flags: Flag[];
   exchanges: Exchange[];
-  /** The files that were graded, where they are text. */
+  /** The files that were graded, as text. */
   sources: Map<string, string>;
   seconds: { measuring: number; asking: number };
 }
@@ -90,11 +98,14 @@ export type History = z.infer<typeof History>;
 
 export const WORK_HALF = 32;
 
+/** What tells one piece of work from another. */
+export type WorkHashes = Pick<SubmissionRecord, 'hashes' | 'partialHashes'>;
+
 /** Work is the same if the files that are graded are the same, or if the whole upload is. `work` may be a prefix. */
-export function isSameWork(work: string, { hashes, formerHashes }: Pick<SubmissionRecord, 'hashes' | 'formerHashes'>) {
+export function isSameWork(work: string, { hashes, partialHashes }: WorkHashes) {
   const [graded, upload] = [work.slice(0, WORK_HALF), work.slice(WORK_HALF)];
   return (
-    [hashes.submission, ...formerHashes].some((hash) => hash?.startsWith(graded)) ||
+    [hashes.submission, ...partialHashes].some((hash) => hash?.startsWith(graded)) ||
     upload === hashes.work?.slice(WORK_HALF)
   );
 }

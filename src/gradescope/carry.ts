@@ -23,7 +23,7 @@ export function carryOf(
   finding: Finding | undefined,
   earlier: readonly SealedVerdict[],
 ): SealedVerdict | undefined {
-  return finding?.state === 'graded' && finding.judgment
+  return finding?.state === 'graded' && finding.judgment && finding.key
     ? { id, key: sha256(finding.key), sealed: seal(finding.judgment, finding.key) }
     : earlier.find((entry) => entry.id === id);
 }

@@ -1,5 +1,6 @@
 /** Reads a submission's history from our own earlier results, which the metadata and an export both hold. */
 import * as z from 'zod';
+import { saysCapped } from '../compat/records.js';
 import { type History, KeptItem, Origin } from '../core/record.js';
 import { SealedVerdict } from './carry.js';
 
@@ -25,6 +26,7 @@ const OurResults = z.object({
       findings: z.array(SealedVerdict).catch([]),
       attempts: z.array(z.number()).catch([]),
       origin: optional(Origin),
+      is_capped: optional(z.boolean()),
       due: optional(z.number()),
       submitted: optional(z.number()),
       late_days: optional(z.number()),
@@ -64,7 +66,7 @@ export function pastOf(own: Attempt & Pick<History, 'name' | 'due'>, others: rea
     .filter(({ time = 0, hasFailed, ours }) => !hasFailed && ours.tests.length > 0 && time < (submitted ?? Infinity))
     .map(({ ours }) => ours);
   // An export may lack the earlier results, but those of a submission past the cap repeat what it kept.
-  const wasCapped = ownResults && /^(<p>)?You have used your /.test(ownResults.output);
+  const wasCapped = ownResults && (carry?.is_capped ?? saysCapped(ownResults.output));
   const kept = [...earlier, ...(wasCapped ? [ownResults] : [])].map(keptIn).find(Boolean);
   const attempts = (carry ?? earlier[0]?.extra_data.carry)?.attempts ?? [];
   const due = own.due ?? carry?.due;
@@ -88,7 +90,7 @@ export function pastOf(own: Attempt & Pick<History, 'name' | 'due'>, others: rea
 }
 
 function keptIn({ tests, extra_data: { carry } }: OurResults): History['kept'] {
-  // The first release named no origin.
+  // Results from before the rubric had a cap name no origin.
   const isComplete = carry.origin || tests.every(({ extra_data }) => extra_data.state !== 'pending');
   if (!isComplete) return undefined;
   const items = tests.map(({ score, max_score, output, output_format, extra_data: { verdict: _, ...extra } }) => ({

@@ -44,6 +44,7 @@ interface Carry extends Pick<History, 'submitted' | 'due'> {
   findings: SealedVerdict[];
   attempts?: number[];
   origin?: Origin;
+  is_capped?: boolean;
   late_days?: number;
   compiler?: string;
 }
@@ -57,7 +58,7 @@ export function resultsOf(
   const { record, history } = grade;
   const hasCap = assignment.policy.submissions !== undefined;
   const visible = scoredItems(grade).filter(({ item }) => isVisible(item));
-  const answerOn = (id: string) => record.proposals?.find((each) => each.id === id) ?? record.findings.get(id);
+  const answerOn = (id: string) => record.proposals.find((each) => each.id === id) ?? record.findings.get(id);
   const verdictOn = (id: string) => carryOf(id, id === SUMMARY_ID ? record.summary : answerOn(id), carried);
 
   function testOf(scored: ScoredItem, criterion: Criterion): TestResult {
@@ -71,7 +72,7 @@ export function resultsOf(
       score: scored.score,
       max_score: scored.max,
       status: creditOf(scored) === 1 ? 'passed' : 'failed',
-      output: isAsBefore ? kept.output : render(itemFeedback(scored, criterion.type, record.model), format),
+      output: isAsBefore ? kept.output : render(itemFeedback(assignment, grade, scored, criterion.type), format),
       output_format: FORMAT_NAMES[format],
       visibility: item.visibility,
       tags: [criterion.name],
@@ -105,7 +106,7 @@ export function resultsOf(
       carry: {
         version: 1,
         findings: [...visible.map(({ item }) => item.id), SUMMARY_ID].flatMap((id) => verdictOn(id) ?? []),
-        ...(hasCap && { attempts: grade.attempts, origin: grade.origin }),
+        ...(hasCap && { attempts: grade.attempts, origin: grade.origin, is_capped: grade.cap !== undefined }),
         submitted: history.submitted,
         due: history.due,
         late_days: grade.lateness?.days,

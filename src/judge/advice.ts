@@ -27,10 +27,8 @@ export interface Secrets {
 /** What an item holds that no student may read. The reason for a written example's verdict often gives the answer. */
 export function secretsOf(item: Item | WrittenTask): string[] {
   if ('criteria' in item)
-    return [item.reference, ...(item.examples ?? []).flatMap(({ text, why }) => [text, why])].flatMap(
-      (text) => text || [],
-    );
-  return item.kind === 'judge' ? item.examples.map(({ code }) => code) : [];
+    return [item.reference, ...item.examples.flatMap(({ text, why }) => [text, why])].flatMap((text) => text || []);
+  return 'examples' in item ? item.examples.map(({ text }) => text) : [];
 }
 
 export const ADVICE_RULE = (language: string): string =>

@@ -1,4 +1,6 @@
-/** Turns questions into findings. It owns batching, votes and reuse. */
+/** Turns questions into findings. It owns batching and votes. */
+
+import { formerKeys } from '../compat/verdict-keys.js';
 import { untilAborted } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
 import type { Exchange } from '../core/exchange.js';
@@ -6,7 +8,7 @@ import { type Finding, type Judgment, type Outcome, pending } from '../core/find
 import { hashOf } from '../core/hash.js';
 import { plural } from '../core/text.js';
 import { type Asker, type Batch, converse, openExchange } from './conversation.js';
-import type { Question } from './question.js';
+import { keyOf, type Question } from './question.js';
 
 /** What is kept of a question that was answered. */
 export interface StoredAnswer {
@@ -47,29 +49,25 @@ export async function judge(questions: readonly Question[], services: Judge): Pr
   return (await Promise.all([...batches.values()].map((batch) => judgeBatch(batch, services)))).flat();
 }
 
+/** An answer keeps the key that it was stored under, which is how a class's records tell that it is the same answer. */
+async function recall(question: Question, batch: Batch, key: string, { store, chat, votes }: Judge) {
+  for (const keys of store ? [() => [key], () => formerKeys(question, batch, chat.identity, votes)] : []) {
+    for (const each of keys()) {
+      const answer = await store?.recall(each);
+      if (answer) return { ...answer, key: each };
+    }
+  }
+  return undefined;
+}
+
 async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
   const { store, notToAsk } = services;
-  const keysFor = (request: unknown[]) => (id: string) => hashOf([id, request, services.chat.identity, services.votes]);
-  const keyOf = keysFor(
-    batch.map((each) => [each.system, each.material, each.task, each.retrieval?.key, each.form([]).schema]),
-  );
-  const formerKeyOf = keysFor(
-    batch.map(({ formerly, retrieval }) => [
-      formerly?.system,
-      formerly?.material,
-      formerly?.task,
-      retrieval?.formerKey ?? retrieval?.key,
-      formerly?.schema,
-    ]),
-  );
+  const keys = batch.map((question) => keyOf(question, services.chat, services.votes));
   const stored = await Promise.all(
-    batch.map(
-      async ({ id, formerly }) => (await store?.recall(keyOf(id))) ?? (formerly && store?.recall(formerKeyOf(id))),
-    ),
+    batch.map((question, index) => recall(question, batch, keys[index] ?? '', services)),
   );
-  const [first, ...others] = batch.filter(({ id }) => !notToAsk?.has(id));
-  const isAnswered = batch.every(({ id }, index) => stored[index] || notToAsk?.has(id));
-  const asked = first && !isAnswered ? await askBatch([first, ...others], services) : undefined;
+  const [first, ...others] = batch.filter(({ id }, index) => !stored[index] && !notToAsk?.has(id));
+  const asked = first && (await askBatch([first, ...others], services));
 
   const earlierExchanges = stored.flatMap((earlier) =>
     (earlier?.exchanges ?? []).map(
@@ -82,12 +80,12 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
   for (const exchange of distinct) services.onExchange?.(exchange);
   const findings = await Promise.all(
     batch.map(async (question, index) => {
-      const earlier = stored[index]?.judgment;
+      const { judgment: earlier, key = keys[index] ?? '' } = stored[index] ?? {};
       if (!earlier && notToAsk?.has(question.id)) return [];
       const judgment = earlier ?? decide(question, asked?.ballots ?? [], services.votes);
-      if (judgment && !earlier) await store?.keep(keyOf(question.id), { judgment, exchanges: asked?.exchanges ?? [] });
+      if (judgment && !earlier) await store?.keep(key, { judgment, exchanges: asked?.exchanges ?? [] });
       const outcome = judgment ? conclude(question, judgment) : pending(asked?.failure ?? '');
-      const finding = { ...outcome, id: question.id, key: keyOf(question.id) };
+      const finding = { ...outcome, id: question.id, key };
       services.onFinding?.(finding);
       return finding;
     }),

@@ -76,7 +76,7 @@ function matchingLines(source: string, starter: string): Set<number> {
   return matching;
 }
 
-export function renderFiles(files: readonly ShownFile[], numbered: boolean): string {
+export function renderFiles(files: readonly Omit<ShownFile, 'path'>[], numbered: boolean): string {
   const render = ({ number, text, isStarter }: ShownLine) =>
     numbered
       ? `${number}${isStarter ? ' (starter)' : ''}| ${text}`.trimEnd()

@@ -1,10 +1,63 @@
-import type { Graded, Judgment } from '../core/finding.js';
-import type { JsonSchema } from '../model/chat.js';
+import type { Assignment, Item, WrittenTask } from '../assignment/assignment.js';
+import type { Finding, Graded, Judgment } from '../core/finding.js';
+import { hashOf } from '../core/hash.js';
+import type { Chat, JsonSchema } from '../model/chat.js';
+import type { Redactor } from '../submission/redact.js';
 import type { Passage } from '../textbook/passage.js';
+import type { Retriever } from '../textbook/retriever.js';
+import type { ShownFile } from './listing.js';
+
+/** Raise it when the prompts change so much that stored verdicts should be asked for again. Better wording does not. */
+const PROMPT_DESIGN = 3;
+
+/**
+ * A hash of what a verdict is about, and of no sentence of ours. It also seals the verdict in `carry`, so it is made of
+ * the item's own contents, and never of hashes that results.json shows.
+ */
+export function keyOf(
+  { id, subject, batch, retrieval }: Question,
+  { identity }: Pick<Chat, 'identity'>,
+  votes: number,
+) {
+  const passages = retrieval && [retrieval.retriever.hash, retrieval.choice];
+  return hashOf([PROMPT_DESIGN, id, subject, batch !== undefined, passages, identity, votes]);
+}
+
+export type ItemResult = { item: Item; finding: Finding };
+
+/** What a question was made from. */
+export type Origin =
+  | {
+      kind: 'code';
+      assignment: Assignment;
+      item: Item<'judge'>;
+      files: ShownFile[];
+      build: Graded;
+      checks: ItemResult[];
+      redactor: Redactor;
+    }
+  | { kind: 'answer'; task: WrittenTask; answer: string; course: Course }
+  | { kind: 'inputs'; files: ShownFile[]; statement: string; example: string }
+  | { kind: 'repairs'; assignment: Assignment; files: ShownFile[]; results: ItemResult[]; redactor: Redactor }
+  | { kind: 'summary'; assignment: Assignment; results: ItemResult[]; redactor: Redactor };
+
+/** What the model is told of the course. */
+export interface Course extends Pick<Assignment['feedback'], 'language' | 'guidance'> {
+  title?: string;
+  statement?: string;
+  outcomes: readonly string[];
+}
+
+export function courseOf({ title, outcomes, feedback }: Assignment, statement?: string): Course {
+  return { title, statement, outcomes, language: feedback.language, guidance: feedback.guidance };
+}
 
 /** All that the model is asked once. Nothing in it tells what an answer is worth. */
 export interface Question {
   id: string;
+  /** As data, all that the prompt says. The prompt is made from this alone. */
+  subject: object;
+  origin?: Origin;
   system: string;
   /** What comes before the passages: the part that other requests are most likely to share. */
   material: readonly string[];
@@ -12,17 +65,10 @@ export interface Question {
   task: string;
   /** For the local model, which reads slowly and is held to real quotes. */
   brief?: { material: readonly string[]; task: string };
-  /** What release 0.1 sent about the same work, under which its verdicts are stored. Absent where it could not have asked. */
-  formerly?: { system: string; material: readonly string[]; task: string; schema: JsonSchema };
   /** Questions with the same batch, system prompt and material are asked in one call. */
   batch?: string;
-  retrieval?: {
-    /** Stands for the passages in a key, so that a remembered answer needs no search. */
-    key: string;
-    /** The same, as release 0.1 made it. */
-    formerKey?: string;
-    passages(): Promise<Passage[]>;
-  };
+  /** The index and the choice stand for the passages in a key, so that a stored answer needs no search. */
+  retrieval?: { retriever: Retriever; choice: string[] | number; passages(): Promise<Passage[]> };
   form(passages: readonly Passage[]): ReplyForm;
   /** Throws InvalidReply. */
   read(reply: unknown, passages: readonly Passage[]): Judgment;

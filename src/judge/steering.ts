@@ -1,4 +1,5 @@
 /** Finds text that addresses the grader. A match is for staff to look at, and changes no grade. */
+import type { Flag } from '../core/record.js';
 import { shorten } from '../core/text.js';
 
 const GRADER =
@@ -40,7 +41,10 @@ function wordsOf(line: string): string[] {
 }
 
 /** `texts` are by where they come from. What the course itself wrote, as in a program about grades, is no sign. */
-export function findSteering(texts: ReadonlyMap<string, string>, course: string): string | undefined {
+export function findSteering(
+  texts: ReadonlyMap<string, string>,
+  course: string,
+): Required<Omit<Flag, 'id'>> | undefined {
   const courseWords = wordsOf(course).join(' ');
   for (const [source, text] of texts) {
     const lines = text.split('\n');
@@ -57,7 +61,9 @@ export function findSteering(texts: ReadonlyMap<string, string>, course: string)
       return MARKUP.test(line) || (match !== undefined && offset > match.index);
     });
     if (index >= 0) {
-      return `Text at ${source}:${index + 1} seems to address the grader: ${JSON.stringify(shorten(lines[index]?.trim() ?? '', 160))}`;
+      const quote = JSON.stringify(shorten(lines[index]?.trim() ?? '', 160));
+      const reason = `Text at ${source}:${index + 1} seems to address the grader: ${quote}`;
+      return { reason, at: { file: source, line: index + 1 } };
     }
   }
   return undefined;

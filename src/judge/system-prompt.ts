@@ -1,16 +1,19 @@
-import type { Assignment } from '../assignment/assignment.js';
 import { DATA_BLOCK_RULE } from './data-block.js';
+import type { Course } from './question.js';
+
+function assignmentPart({ title, statement = '', outcomes = [] }: Partial<Course>): string {
+  const aims =
+    outcomes.length > 0 ? ['Learning outcomes:', ...outcomes.map((outcome) => `- ${outcome}`)].join('\n') : '';
+  const body = [statement.trim() || title, aims].filter(Boolean).join('\n\n');
+  return body && `# The assignment\n<assignment>\n${body}\n</assignment>`;
+}
 
 /** What more requests share comes earlier, so that a provider's cache, or the local model, reads it once. */
-export function systemPrompt(
-  { guidance }: Pick<Assignment['feedback'], 'guidance'>,
-  assignment: string,
-  instructions: string,
-): string {
+export function systemPrompt(course: Partial<Course>, instructions: string): string {
   return [
     `You are a teaching assistant. ${DATA_BLOCK_RULE}`,
-    assignment,
-    guidance && `Guidance from the instructor: ${guidance}`,
+    assignmentPart(course),
+    course.guidance && `Guidance from the instructor: ${course.guidance}`,
     instructions,
   ]
     .filter(Boolean)

@@ -1,10 +1,32 @@
 /** The words with which a written answer is put to the model. The answer comes last, since a class shares all the rest. */
-import type { Level, WrittenTask } from '../assignment/assignment.js';
+import type { Example, Level, WrittenTask } from '../assignment/assignment.js';
 import { ADVICE_RULE } from './advice.js';
-import { exampleBlock } from './data-block.js';
+import { dataBlock, exampleBlock } from './data-block.js';
+import type { Course, Question } from './question.js';
 import { SURE_RULE } from './reply.js';
+import { systemPrompt } from './system-prompt.js';
 
-export function textInstructions({ criteria, scoring }: WrittenTask, language: string): string {
+type Rank = 'best' | 'between' | 'worst';
+
+export interface TextSubject extends Pick<WrittenTask, 'prompt' | 'question' | 'reference' | 'scoring'> {
+  course: Partial<Course>;
+  criteria: { name: string; ask: string; levels?: (Omit<Level, 'credit'> & { rank?: Rank })[] }[];
+  examples: Example[];
+  answer: string;
+}
+
+export function textPrompt(subject: TextSubject): Pick<Question, 'system' | 'material' | 'task'> {
+  const block = dataBlock(subject.answer);
+  if (subject.prompt !== undefined)
+    return { system: subject.prompt, material: [...examplesParts(subject), block], task: '' };
+  return {
+    system: systemPrompt(subject.course, instructions(subject)),
+    material: [questionPart(subject), criteriaPart(subject), ...examplesParts(subject)],
+    task: `# The student's answer\n${block}`,
+  };
+}
+
+function instructions({ criteria, scoring, course: { language = '' } }: TextSubject): string {
   const decisions = [
     ...(criteria.some(({ levels }) => !levels) ? ['"pass", true or false'] : []),
     ...(criteria.some(({ levels }) => levels) ? ['"verdict", one of those that the criterion lists'] : []),
@@ -20,35 +42,38 @@ export function textInstructions({ criteria, scoring }: WrittenTask, language: s
   ].join('\n');
 }
 
-export function questionPart({ question, reference }: WrittenTask): string {
+function questionPart({ question, reference }: TextSubject): string {
   const standard = reference
     ? `\n\n# The instructor's answer\nIt is one right answer among many, and the student need not match its words or its detail. It is secret, so never quote it.\n<reference>\n${reference.trim()}\n</reference>`
     : '';
   return `# The question\n${question?.trim()}${standard}`;
 }
 
-export function criteriaPart({ criteria }: WrittenTask): string {
+/** Left to a level's name alone, a model takes the middle one for any answer that could be put better. */
+const MEANINGS: Record<Rank, string> = {
+  best: 'The idea is there, however briefly or loosely it is put.',
+  between: 'A necessary part of the idea is absent or wrong.',
+  worst: 'The idea is absent or wrong.',
+};
+
+/** None where the instructor describes any level, since our words could contradict theirs. */
+export function rankOf({ credit }: Level, levels: readonly Level[]): Rank | undefined {
+  if (levels.some(({ when }) => when)) return undefined;
+  if (levels.every((other) => other.credit <= credit)) return 'best';
+  return levels.every((other) => other.credit >= credit) ? 'worst' : 'between';
+}
+
+function criteriaPart({ criteria }: TextSubject): string {
   const lines = criteria.flatMap(({ name, ask, levels = [] }) => [
     `- "${name}": ${ask}`,
-    ...levels.map((level) => {
-      const meaning = meaningOf(level, levels);
-      return `  - verdict "${level.name}"${meaning ? `: ${meaning}` : ''}`;
-    }),
+    ...levels.map(
+      ({ name: verdict, rank, when = rank && MEANINGS[rank] }) => `  - verdict "${verdict}"${when ? `: ${when}` : ''}`,
+    ),
   ]);
   return `# The criteria\n${lines.join('\n')}`;
 }
 
-/** Left to a level's name alone, a model takes the middle one for any answer that could be put better. */
-function meaningOf({ credit, when }: Level, levels: readonly Level[]): string | undefined {
-  // Ours could contradict the instructor's for another level.
-  if (levels.some((level) => level.when)) return when;
-  if (levels.every((other) => other.credit <= credit))
-    return 'The idea is there, however briefly or loosely it is put.';
-  if (levels.every((other) => other.credit >= credit)) return 'The idea is absent or wrong.';
-  return 'A necessary part of the idea is absent or wrong.';
-}
-
-export function examplesParts({ examples = [] }: WrittenTask): string[] {
+function examplesParts({ examples }: TextSubject): string[] {
   if (examples.length === 0) return [];
   const blocks = examples.map(({ text, verdict, why }) => exampleBlock(text, verdict, why));
   return [

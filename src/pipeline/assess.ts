@@ -1,46 +1,72 @@
-import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
-import { isDocument } from '../core/files.js';
+import {
+  type Assignment,
+  checksShownWith,
+  type Item,
+  isJudged,
+  itemsOf,
+  programsOf,
+} from '../assignment/assignment.js';
 import type { SubmissionRecord } from '../core/record.js';
 import { percent } from '../core/text.js';
 import { needsRepair } from '../policy/repair.js';
-import { Assessment, NO_PRIOR, type Services, type Submission } from './assessment.js';
+import { requiredBy } from '../policy/requires.js';
+import { Assessment, type Services, type Submission } from './assessment.js';
 import { citeTextbook } from './citing.js';
 import { takeIn } from './intake.js';
 import { startMeasuring } from './measuring.js';
+import { findingsIn, type Prior } from './reuse.js';
 
-/** Measures, asks while the tests that no question needs run, and then looks for a repair. It ends by the deadline, and whatever fails on our side leaves its items pending. */
+/**
+ * Measures, asks while the tests that no question needs run, and then looks for a repair. It ends by the deadline, and
+ * whatever fails on our side leaves its items pending. With `only`, it assesses those items and what they rest on.
+ */
 export async function assess(
   assignment: Assignment,
   submission: Submission,
   services: Services,
-  prior = NO_PRIOR,
+  prior: Prior = { answers: [] },
+  only?: readonly Item[],
 ): Promise<SubmissionRecord> {
-  const intake = await takeIn(assignment, submission.path, services.sandbox);
-  const assessment = new Assessment(assignment, submission, intake, services, prior);
+  const intake = await takeIn(assignment, submission.source, services.sandbox);
+  const items = only ? withGrounds(assignment, only) : itemsOf(assignment);
+  const assessment = new Assessment(assignment, submission, intake, services, prior, items);
   const { record, settled } = assessment;
-  const judged = itemsOf(assignment).filter(isJudged);
+  const judged = items.filter(isJudged);
+
+  /** Takes over the verdicts on these items, whatever their keys, unless the items have changed. */
+  function letStand(some: readonly Item[]): void {
+    for (const { id } of some.filter((item) => !record.findings.has(item.id))) {
+      const finding = assessment.reuse(findingsIn, { id, standsFor: assignment.definitions.get(id) });
+      if (finding) assessment.add(finding);
+    }
+  }
 
   const measuring = startMeasuring(assessment);
   const measured = secondsFor(() => measuring.all);
   // It is awaited below, and must not count as unhandled before then.
   measured.catch(() => undefined);
   await measuring.beforeQuestions;
-  const reviewed = prior.isReviewed ? assessment.earlier : undefined;
+  const reviewed = prior.isReviewed ? prior.record : undefined;
   if (reviewed) {
     await measured;
-    assessment.keepEarlier(new Set(judged.map(({ id }) => id)));
+    letStand(judged);
     Object.assign(record, { model: reviewed.model, summary: reviewed.summary });
     flagDifferences(record, reviewed);
   }
-  const isOpen = ({ id }: { id: string }) => !record.findings.has(id) && !(reviewed && settled.has(id));
+  const isOpen = ({ id }: Item) => !record.findings.has(id) && !(reviewed && settled.has(id));
   if (judged.some((item) => isOpen(item) && assessment.isReady(item))) {
-    const { askAll } = await import('./asking.js');
-    record.seconds.asking = await secondsFor(() => askAll(assessment, measuring.beforeComment));
+    const { askAbout, askForComment } = await import('./asking.js');
+    record.seconds.asking = await secondsFor(async () => {
+      await askAbout(assessment, judged);
+      letStand(judged.filter(({ id }) => settled.has(id)));
+      await measuring.beforeComment;
+      if (!only) await askForComment(assessment);
+    });
   }
   record.seconds.measuring = await measured;
   await citeTextbook(assessment);
   // Last, so that a deadline costs a search and never an item.
-  for (const program of programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
+  for (const program of only ? [] : programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
     const { repairProgram } = await import('./repairing.js');
     record.seconds.measuring += await secondsFor(() => repairProgram(assessment, program));
   }
@@ -50,11 +76,17 @@ export async function assess(
   return record;
 }
 
+/** With the items that they require, and those whose results the model is told. */
+function withGrounds(assignment: Assignment, some: readonly Item[]): Item[] {
+  const all = itemsOf(assignment);
+  const shown = [...some, ...some.filter(isJudged).flatMap((item) => checksShownWith(assignment, item))];
+  const needed = [...shown, ...shown.flatMap((item) => requiredBy(all, item))];
+  return all.filter((item) => needed.includes(item));
+}
+
 async function addDocuments({ intake, record }: Assessment): Promise<void> {
-  for (const [path, bytes] of intake.selections.flatMap(({ files }) => [...files])) {
-    if (!isDocument(path) || record.sources.has(path)) continue;
-    const { answerText } = await import('../submission/answer-text.js');
-    const text = await answerText(path, bytes).catch(() => undefined);
+  for (const [path, bytes] of [...intake.selections.values()].flatMap(({ files }) => [...files])) {
+    const text = record.sources.get(path) ?? (await intake.textOf(path, bytes).catch(() => undefined));
     if (text !== undefined) record.sources.set(path, text);
   }
 }
@@ -71,7 +103,7 @@ function flagDifferences(record: SubmissionRecord, reviewed: SubmissionRecord): 
   }
 }
 
-export async function secondsFor(work: () => Promise<void>): Promise<number> {
+async function secondsFor(work: () => Promise<void>): Promise<number> {
   const started = performance.now();
   await work();
   return Math.round(performance.now() - started) / 1000;

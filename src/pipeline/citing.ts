@@ -1,8 +1,8 @@
 /** Sends a student to the textbook from an item that no model judges. */
-import { type Item, isMeasured, itemsOf } from '../assignment/assignment.js';
+import { type Item, isMeasured } from '../assignment/assignment.js';
 import { untilAborted } from '../core/deadline.js';
-import { type Graded, prose } from '../core/finding.js';
-import { citationOf, type Passage, READING_LEAD, readingNote } from '../textbook/passage.js';
+import type { Graded } from '../core/finding.js';
+import { citationOf, type Passage } from '../textbook/passage.js';
 import type { Assessment, Services } from './assessment.js';
 
 /** One mistake often shows as several faults, and the first are the nearest to it. */
@@ -14,8 +14,8 @@ async function passagesFor(item: Item, { fraction, faults = [] }: Graded, servic
   return found.flatMap((passage) => passage ?? []).slice(0, MOST_FAULTS);
 }
 
-export async function citeTextbook({ assignment, services, record, add }: Assessment): Promise<void> {
-  for (const item of itemsOf(assignment).filter(isMeasured)) {
+export async function citeTextbook({ assignment, services, record, items, add }: Assessment): Promise<void> {
+  for (const item of items.filter(isMeasured)) {
     const finding = record.findings.get(item.id);
     if (finding?.state !== 'graded') continue;
     // The grade stands without a citation, and `check` reports what is wrong with the textbook.
@@ -23,9 +23,6 @@ export async function citeTextbook({ assignment, services, record, add }: Assess
       ? await untilAborted(passagesFor(item, finding, services), services.deadline.signal).catch(() => [])
       : [];
     // A reused finding may cite a textbook that has changed since.
-    const own = finding.feedback.filter(({ kind, text }) => kind !== 'prose' || !text.startsWith(READING_LEAD));
-    if (passages.length === 0 && own.length === finding.feedback.length) continue;
-    const reading = passages.length > 0 ? [prose(readingNote(passages.map(citationOf)))] : [];
-    add({ ...finding, feedback: [...own, ...reading] });
+    if (passages.length > 0 || finding.reading) add({ ...finding, reading: passages.map(citationOf) });
   }
 }

@@ -1,121 +1,119 @@
-/** Prepares what one submission shows the model: redacted, with its facts, and searched for steering. */
-
+/** Prepares what one submission shows the model: redacted, with its results, and searched for steering. */
 import {
-  type Assignment,
   checksShownWith,
   type Item,
   isJudged,
+  isWritten,
   itemsOf,
+  type JudgedItem,
   type Program,
   programsOf,
 } from '../assignment/assignment.js';
-import { compilerFacts } from '../checks/compile.js';
 import { messageOf } from '../core/errors.js';
-import { type Finding, type Outcome, pending, prose, skipped } from '../core/finding.js';
+import { type Outcome, pending, skipped } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
+import { lineAt } from '../core/text.js';
 import { decodeText } from '../documents/decode.js';
-import { assignmentPart } from '../judge/code-prompt.js';
 import { codeQuestion } from '../judge/code-question.js';
-import type { Question } from '../judge/question.js';
+import { courseOf, type Question } from '../judge/question.js';
 import { findSteering } from '../judge/steering.js';
 import { textQuestion } from '../judge/text-question.js';
-import { answerText } from '../submission/answer-text.js';
-import type { Person } from '../submission/identity.js';
+import { findingsOf } from '../policy/findings.js';
 import { makeRedactor, type Redactor } from '../submission/redact.js';
 import { findSection } from '../submission/sections/find.js';
-import type { Selection } from '../submission/select.js';
-import type { Intake } from './intake.js';
-
-export interface Prepared {
-  question: Question;
-  steering?: string;
-}
+import type { Assessment } from './assessment.js';
+import { buildOf } from './measuring.js';
 
 export interface Material {
   redactor: Redactor;
   /** What the course has shown its students. */
   courseText: string;
-  /** All that was handed in, as one redacted text. */
-  wholeWork(): string;
   /** An outcome, where there is nothing to ask. */
-  prepare(item: Item<'judge' | 'text'>): Promise<Prepared | Outcome>;
+  questionOn(item: JudgedItem): Promise<Question | Outcome>;
 }
 
-export async function gatherMaterial(
-  assignment: Assignment,
-  people: readonly Person[],
-  intake: Intake,
-  findingOf: (item: Item) => Finding | undefined,
-): Promise<Material> {
-  const items = itemsOf(assignment);
-  const shown = items
-    .filter(isJudged)
-    .flatMap((item) => [item.statement, item.kind === 'judge' ? item.ask : item.question]);
-  const fileNames = programsOf(assignment).flatMap(({ files }) => files);
-  const courseText = [...new Set([...shown, ...fileNames, ...assignment.starter.values()])].join('\n');
+const gathered = new WeakMap<Assessment, Promise<Material>>();
+
+export function materialOf(assessment: Assessment): Promise<Material> {
+  const material = gathered.get(assessment) ?? gather(assessment);
+  gathered.set(assessment, material);
+  return material;
+}
+
+async function gather(assessment: Assessment): Promise<Material> {
+  const { assignment, submission, intake, record } = assessment;
+  const judged = itemsOf(assignment).filter(isJudged);
+  const shown = judged.flatMap((item) => [item.statement, isWritten(item) ? item.question : item.ask]);
+  const programs = programsOf(assignment);
+  const courseText = [
+    ...new Set([...shown, ...programs.flatMap(({ files }) => files), ...assignment.starter.values()]),
+  ].join('\n');
   const sourcesOf = onceEach((program: Program) => {
     const textual = [...intake.project(program).own].filter(
       ([, content]) => content.length > 0 && !content.includes(0),
     );
     return new Map(textual.map(([path, content]) => [path, decodeText(content)]));
   });
-  const documentIn = onceEach(async ({ files }: Selection) => {
-    const [name = '', bytes = Buffer.alloc(0)] = [...files][0] ?? [];
-    return bytes.length > 0 ? answerText(name, bytes) : '';
-  });
-  // A name at the top of any file is a name in all of them.
-  const documents = items
-    .filter(({ kind }) => kind === 'text')
-    .map((item) => documentIn(intake.selectionFor(item)).catch(() => ''));
-  const code = programsOf(assignment).flatMap((program) => [...sourcesOf(program).values()]);
+  const documents = [...intake.selections].flatMap(([wanted, { files }]) =>
+    typeof wanted === 'string' ? [...files].map((file) => intake.textOf(...file).catch(() => '')) : [],
+  );
+  const code = programs.flatMap((program) => [...sourcesOf(program).values()]);
   const answers = [...new Set(await Promise.all(documents))];
-  const redactor = makeRedactor({
-    people,
-    code,
-    prose: answers,
-    course: courseText,
-  });
+  // A name at the top of any file is a name in all of them.
+  const redactor = makeRedactor({ people: submission.people, code, prose: answers, course: courseText });
 
-  const steeringIn = onceEach((program: Program) => {
-    const files = sourcesOf(program);
-    const texts = new Map([...files, ['the file names', [...files.keys()].join('\n')]]);
-    return onceEach((facts: string) => findSteering(new Map([...texts, ['the test results', facts]]), courseText));
-  });
+  const steeringIn = onceEach((program: Program) => findSteering(sourcesOf(program), courseText));
+  const buildFor = onceEach((program: Program) => buildOf(assessment, program));
 
-  async function prepareCode(item: Item<'judge'>): Promise<Prepared | Outcome> {
-    const results = checksShownWith(assignment, item).flatMap((check) => {
-      const finding = findingOf(check);
-      return finding?.state === 'graded' ? `Check "${check.title}": ${finding.facts}` : [];
-    });
-    const facts = [`Compiler: ${await compilerFacts(intake.project(item.program))}`, ...results].join('\n');
-    const question = codeQuestion(assignment, item, { files: sourcesOf(item.program), facts, redactor });
-    return 'state' in question ? question : { question, steering: steeringIn(item.program)(facts) };
+  async function onCode(item: Item<'judge'>): Promise<Question | Outcome> {
+    const files = sourcesOf(item.program);
+    const findingOf = findingsOf(assignment, record);
+    const checks = checksShownWith(assignment, item).map((check) => ({ item: check, finding: findingOf(check) }));
+    const question = codeQuestion(assignment, item, { files, build: await buildFor(item.program), checks, redactor });
+    if ('state' in question) return question;
+    const elsewhere = new Map([
+      ['the file names', [...files.keys()].join('\n')],
+      ['the test results', question.results],
+    ]);
+    const steering = steeringIn(item.program) ?? findSteering(elsewhere, courseText);
+    if (steering)
+      record.flags.push({
+        id: item.id,
+        reason: steering.reason,
+        at: files.has(steering.at.file) ? steering.at : undefined,
+      });
+    return question;
   }
 
-  async function prepareText(item: Item<'text'>): Promise<Prepared | Outcome> {
+  async function onAnswer(item: Item<'text'>): Promise<Question | Outcome> {
+    const [file = '', bytes = Buffer.alloc(0)] = [...intake.selectionFor(item).files][0] ?? [];
     let document: string;
     try {
-      document = await documentIn(intake.selectionFor(item));
+      const isOneFile = item.reads.length === 1 && typeof item.reads[0] === 'string';
+      document = isOneFile
+        ? await intake.textOf(file, bytes)
+        : [...code.map(redactor.code), ...answers.map(redactor.prose)].join('\n\n');
     } catch (error) {
-      return { ...pending(messageOf(error)), feedback: [prose(messageOf(error))] };
+      return pending(messageOf(error), { kind: 'unreadable', error: messageOf(error) });
     }
     const found = findSection(document, item.section, item.sections);
     if ('problem' in found) {
-      const message = `${found.message} Put each answer under its own heading, and submit again.`;
-      return found.problem === 'missing'
-        ? { ...skipped(message), review: found.message }
-        : { ...pending(found.message), feedback: [prose(message)] };
+      const review = `In ${file}, the answer is ${found.problem}.`;
+      return found.problem === 'missing' ? { ...skipped(found.notice), review } : pending(review, found.notice);
     }
-    const setting = { feedback: assignment.feedback, background: assignmentPart(assignment, item.statement), redactor };
-    const question = textQuestion(item.id, item, found.text, setting);
-    if ('state' in question) return question;
-    return { question, steering: findSteering(new Map([['the answer', found.text]]), courseText) };
+    const course = courseOf(assignment, item.statement);
+    const question = textQuestion(item.id, item, found.text, {
+      course,
+      wantsAdvice: assignment.feedback.advice,
+      redactor,
+    });
+    const steering = 'state' in question ? undefined : findSteering(new Map([['the answer', found.text]]), courseText);
+    if (steering) {
+      const line = lineAt(document, Math.max(0, document.indexOf(found.text))) + steering.at.line - 1;
+      record.flags.push({ id: item.id, reason: steering.reason, at: { file, line } });
+    }
+    return question;
   }
 
-  return {
-    redactor,
-    courseText,
-    wholeWork: () => [...code.map(redactor.code), ...answers.map(redactor.prose)].join('\n\n'),
-    prepare: (item) => (item.kind === 'judge' ? prepareCode(item) : prepareText(item)),
-  };
+  return { redactor, courseText, questionOn: (item) => (isWritten(item) ? onAnswer(item) : onCode(item)) };
 }

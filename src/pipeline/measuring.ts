@@ -6,34 +6,34 @@ import {
   isJudged,
   isMeasured,
   isVisible,
-  itemsOf,
   type MeasuredKind,
+  type Program,
+  programsOf,
 } from '../assignment/assignment.js';
+import { measureBuild } from '../checks/compile.js';
 import { measure } from '../checks/measure.js';
 import { checkProbe } from '../checks/probe.js';
-import { verdict } from '../checks/tally.js';
 import { untilAborted } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
-import { type Outcome, pending } from '../core/finding.js';
+import { type Graded, type Outcome, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
 import { once, onceEach } from '../core/once.js';
-import { isUpToDate } from '../policy/findings.js';
 import { requiredBy } from '../policy/requires.js';
 import { concurrentRuns } from '../sandbox/capacity.js';
-import type { Selection } from '../submission/select.js';
 import { compilerVersion } from '../toolchain/version.js';
 import type { Assessment } from './assessment.js';
+import { findingsIn, graded } from './reuse.js';
 
-const itemHashes = new WeakMap<Item, string>();
+const hashes = new WeakMap<Item | Program, string>();
 
-/** What an item is worth, and who sees it, changes no finding. */
-function keyOf(item: Item, { files, problems }: Selection, compiler: string): string {
-  const itemHash =
-    itemHashes.get(item) ??
-    hashOf([VERSION, { ...item, weight: 0, title: '', hint: '', visibility: '', requires: [] }]);
-  itemHashes.set(item, itemHash);
-  return hashOf([itemHash, files, problems, compiler]);
+/** Of all that a run depends on. What an item is worth, and who sees it, changes no finding. */
+async function keyOf({ services, record }: Assessment, subject: Item | Program, work: unknown): Promise<string> {
+  const hash =
+    hashes.get(subject) ?? hashOf({ ...subject, weight: 0, title: '', hint: '', visibility: '', requires: [] });
+  hashes.set(subject, hash);
+  record.compiler = await compilerVersion(services.sandbox);
+  return hashOf([VERSION, record.compiler, hash, work]);
 }
 
 export interface Measuring {
@@ -49,7 +49,7 @@ const lanes = once(concurrentRuns);
 /** No more items at a time than there are cores, the hidden ones last, so that a deadline costs as few as it can. */
 export function startMeasuring(assessment: Assessment): Measuring {
   const { assignment, services, record, settled } = assessment;
-  const items = itemsOf(assignment).filter(isMeasured);
+  const items = assessment.items.filter(isMeasured);
   const { signal } = services.deadline;
 
   const settle = onceEach(async (item: Item<MeasuredKind>): Promise<void> => {
@@ -68,7 +68,7 @@ export function startMeasuring(assessment: Assessment): Measuring {
     await Promise.all(open.map((item) => slots.runExclusive(() => settle(item))));
   }
 
-  const every = itemsOf(assignment);
+  const every = assessment.items;
   const awaited = every
     .filter(isJudged)
     .flatMap((item) => [...checksShownWith(assignment, item), ...requiredBy(every, item)]);
@@ -78,35 +78,28 @@ export function startMeasuring(assessment: Assessment): Measuring {
 }
 
 async function reuseOrMeasure(item: Item<MeasuredKind>, assessment: Assessment): Promise<Outcome & { key: string }> {
-  const { intake, services, prior, record } = assessment;
-  const selection = intake.selectionFor(item);
-  const asksModel = item.kind === 'probe' && item.asksModel && assessment.mayAsk;
-  record.compiler = await compilerVersion(services.sandbox);
-  const key = keyOf(item, selection, asksModel ? `${record.compiler}, and a model` : record.compiler);
-  const holder = prior.records.find(({ findings }) => findings.get(item.id)?.key === key);
-  const earlier = holder?.findings.get(item.id);
-  if (earlier?.state === 'graded') {
-    if (asksModel) assessment.keepExchanges(holder, item.id);
-    return earlier;
-  }
-  if (item.kind === 'compile' && selection.problems.length > 0)
-    return { ...verdict(false, selection.problems.join(' ')), key };
-  const project = intake.project(item.program);
+  const { files, problems } = assessment.intake.selectionFor(item);
+  const asksModel = 'asksModel' in item && item.asksModel && assessment.mayAsk;
+  const key = await keyOf(assessment, item, [files, problems, asksModel]);
+  const earlier = assessment.reuse(findingsIn, { id: item.id, key });
+  if (earlier) return earlier;
+  if (item.subject === 'build' && problems.length > 0) return { state: 'graded', fraction: 0, notices: problems, key };
+  const project = assessment.intake.project(item.program);
   if (!asksModel) return { ...(await measure(item, project)), key };
-  return { ...(await checkProbe(item, project, (example) => modelInputs(assessment, item, example))), key };
+  const { proposeInputs } = await import('./proposing.js');
+  return { ...(await checkProbe(item, project, (example) => proposeInputs(assessment, item, example))), key };
 }
 
-/** The model is asked once about the same work. Under another compiler or release, its input is only run again. */
-async function modelInputs(assessment: Assessment, item: Item<'probe'>, example: string): Promise<string[]> {
-  const { assignment, intake, earlier, prior } = assessment;
-  const project = intake.project(item.program);
-  const before = earlier?.findings.get(item.id);
-  const isSettled = prior.isReviewed || earlier?.exchanges.some(({ items }) => items[0] === item.id);
-  if (isSettled && before?.state === 'graded' && isUpToDate(assignment, before)) {
-    assessment.keepExchanges(earlier, item.id);
-    return before.counterexample === undefined ? [] : [before.counterexample];
-  }
-  if ([...project.own].every(([path, content]) => item.solution.get(path)?.equals(content))) return [];
-  const { proposeInputs } = await import('./proposing.js');
-  return proposeInputs(assessment, item, project, example);
+/** What the compiler makes of a program, whether or not an item is about that. */
+export async function buildOf(assessment: Assessment, program: Program): Promise<Graded> {
+  const project = assessment.intake.project(program);
+  const id = `(build ${programsOf(assessment.assignment).indexOf(program) + 1})`;
+  const key = await keyOf(assessment, program, project.own);
+  const build = assessment.reuse(({ builds }) => graded(builds), { id, key }) ?? {
+    ...(await measureBuild(project)),
+    id,
+    key,
+  };
+  assessment.record.builds.push(build);
+  return build;
 }

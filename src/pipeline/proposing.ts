@@ -4,18 +4,21 @@ import * as z from 'zod';
 import type { Item } from '../assignment/assignment.js';
 import { blankComments } from '../core/c-text.js';
 import type { LineEdit } from '../core/repair.js';
-import { excerpt } from '../core/text.js';
 import { DATA_BLOCK_RULE, dataBlock } from '../judge/data-block.js';
 import { renderFiles, showFiles } from '../judge/listing.js';
-import { askForProposal } from '../judge/proposal.js';
+import { askForProposal, proposalIn } from '../judge/proposal.js';
+import type { Question } from '../judge/question.js';
+import { resultsOf, tellResults } from '../judge/results.js';
 import { sourcesOf } from '../mutation/edit.js';
 import { readable } from '../mutation/line-edits.js';
 import { SLIPS, type Slip } from '../mutation/slips.js';
 import { findingsOf } from '../policy/findings.js';
 import { goalOf } from '../policy/repair.js';
+import { redactData } from '../submission/redact.js';
 import type { Project } from '../toolchain/project.js';
 import type { Assessment } from './assessment.js';
-import { gatherMaterial } from './material.js';
+import { materialOf } from './material.js';
+import { graded } from './reuse.js';
 
 const MOST_REPAIRS = 3;
 const MOST_INPUTS = 8;
@@ -31,42 +34,50 @@ const Repairs = z.object({
 });
 const Inputs = z.object({ inputs: z.array(z.string()) });
 
+/** Only a run decides, so the model is asked once about the same work: another model or compiler is no reason to ask again. */
 async function propose<Reply extends z.ZodType>(
   assessment: Assessment,
-  id: string,
-  parts: readonly string[],
+  prompt: Pick<Question, 'id' | 'subject' | 'origin' | 'material'>,
+  definition: string | undefined,
   Reply: Reply,
 ): Promise<z.output<Reply>> {
-  const { record } = assessment;
-  const prompt = { id, system: SYSTEM, material: parts, task: '' };
-  const { proposal, finding } = await askForProposal(prompt, Reply, assessment.asker);
-  record.proposals = [...(record.proposals ?? []), finding];
-  return proposal;
+  let finding = assessment.reuse(({ proposals }) => graded(proposals), { id: prompt.id, standsFor: definition });
+  if (!finding) {
+    finding = {
+      ...(await askForProposal({ ...prompt, system: SYSTEM, task: '' }, Reply, assessment.asker)),
+      definition,
+    };
+    assessment.record.proposals.push(finding);
+  }
+  return proposalIn(finding, Reply);
 }
 
-async function workIn({ assignment, submission, intake, record }: Assessment, project: Project, statement = '') {
-  const { redactor } = await gatherMaterial(assignment, submission.people, intake, findingsOf(assignment, record));
+async function workIn(assessment: Assessment, project: Project, statement = '') {
+  const { redactor } = await materialOf(assessment);
   const sources = new Map([...sourcesOf(project)].map(([path, source]) => [path, readable(source)]));
-  const files = showFiles(sources, assignment.starter, redactor, false);
+  const files = showFiles(sources, assessment.assignment.starter, redactor, false);
   const parts = [
     statement && `# The assignment\n\n${statement}`,
     `# The program\n\n${dataBlock(renderFiles(files, true))}`,
   ];
-  return { redactor, sources, files, parts };
+  const subject = { statement, files: files.map(({ name, lines }) => ({ name, lines })) };
+  return { redactor, sources, files, parts, subject };
 }
 
-export async function proposeRepairs(assessment: Assessment, project: Project, id: string) {
+export async function proposeRepairs(assessment: Assessment, project: Project, id: string, definition: string) {
   const { assignment, record } = assessment;
-  const { redactor, sources, files, parts } = await workIn(assessment, project, assignment.statementText);
-  const findings = goalOf(assignment, project.program).map(findingsOf(assignment, record));
-  const results = findings.flatMap(({ feedback }) =>
-    feedback.map(({ text, ...block }) => ('label' in block ? `${block.label}:\n${text}` : text)),
-  );
-  const task = `Give up to ${MOST_REPAIRS} alternative repairs that make the program compile and pass these tests, the smallest first. A repair may change at most ${assignment.repair?.max_tokens} tokens, where each character inside a string is one. Fix the student's own slip: never write an expected answer into the program, and never write code that is missing. Give none, if no such repair exists.
+  const { redactor, sources, files, parts, subject } = await workIn(assessment, project, assignment.statementText);
+  const findingOf = findingsOf(assignment, record);
+  const goal = goalOf(assignment, project.program).map((item) => ({ item, finding: findingOf(item) }));
+  const results = redactData(graded(goal.map(({ finding }) => finding)).map(resultsOf), redactor);
+  const mostTokens = assignment.repair?.max_tokens;
+  const task = `Give up to ${MOST_REPAIRS} alternative repairs that make the program compile and pass these tests, the smallest first. A repair may change at most ${mostTokens} tokens, where each character inside a string is one. Fix the student's own slip: never write an expected answer into the program, and never write code that is missing. Give none, if no such repair exists.
 
 Reply as {"repairs": [{"slip": ..., "edits": [{"file": ..., "line": ..., "old": ..., "new": ...}]}]}. In that line, the first occurrence of the text "old" becomes "new". "slip" is one of ${Object.keys(SLIPS).join(', ')}.`;
-  const told = `# The test results\n\n${dataBlock(excerpt(redactor.output(results.join('\n')), 200))}`;
-  const { repairs } = await propose(assessment, id, [...parts, told, task], Repairs);
+  const told = `# The test results\n\n${dataBlock(results.map((each) => tellResults(each)).join('\n'))}`;
+  const origin = { kind: 'repairs', assignment, files, results: goal, redactor } as const;
+  const prompt = { id, subject: { ...subject, results, mostTokens }, origin, material: [...parts, told, task] };
+  const { repairs } = await propose(assessment, prompt, definition, Repairs);
 
   return repairs.slice(0, MOST_REPAIRS).map(({ slip, edits }) => {
     const changed = new Map<string, Omit<LineEdit, 'before'>>();
@@ -82,10 +93,16 @@ Reply as {"repairs": [{"slip": ..., "edits": [{"file": ..., "line": ..., "old": 
 }
 
 /** In Latin-1, as a probe holds them. */
-export async function proposeInputs(assessment: Assessment, item: Item<'probe'>, project: Project, example: string) {
-  const { parts } = await workIn(assessment, project, item.statement);
-  const task = `The program is right on ordinary inputs, such as ${JSON.stringify(readable(example).slice(0, 500))}. Give up to ${MOST_INPUTS} short inputs that the assignment allows, and on which this program is likely to go wrong. Each is the whole of its standard input. Reply as {"inputs": ["..."]}.`;
-  const { inputs } = await propose(assessment, item.id, [...parts, task], Inputs);
+export async function proposeInputs(assessment: Assessment, item: Item<'probe'>, example: string) {
+  const { id, statement = '', solution } = item;
+  const project = assessment.intake.project(item.program);
+  if ([...project.own].every(([path, content]) => solution.get(path)?.equals(content))) return [];
+  const { parts, files, subject } = await workIn(assessment, project, statement);
+  const shown = readable(example).slice(0, 500);
+  const task = `The program is right on ordinary inputs, such as ${JSON.stringify(shown)}. Give up to ${MOST_INPUTS} short inputs that the assignment allows, and on which this program is likely to go wrong. Each is the whole of its standard input. Reply as {"inputs": ["..."]}.`;
+  const origin = { kind: 'inputs', files, statement, example: shown } as const;
+  const prompt = { id, subject: { ...subject, example: shown }, origin, material: [...parts, task] };
+  const { inputs } = await propose(assessment, prompt, assessment.assignment.definitions.get(id), Inputs);
   const ended = (input: string) => (example.endsWith('\n') ? input.replace(/(?<=[^\n])$/, '\n') : input);
   return inputs.slice(0, MOST_INPUTS).map((input) => Buffer.from(ended(input)).toString('latin1'));
 }

@@ -1,11 +1,14 @@
 /** The last phase: the search for a repair of each program that fails a visible case. */
-import { type Item, isVisible, type Program } from '../assignment/assignment.js';
+
+import { type ItemWithCases, isVisible, type Program } from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
 import { answersIn, missingNames, testsIn } from '../checks/trials.js';
 import { untilAborted } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
 import { type Finding, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
+import { VERSION } from '../core/installation.js';
+import type { SubmissionRecord } from '../core/record.js';
 import type { Repair } from '../core/repair.js';
 import { sourcesOf, withSources } from '../mutation/edit.js';
 import { withLines } from '../mutation/line-edits.js';
@@ -23,8 +26,8 @@ export async function repairProgram(assessment: Assessment, program: Program): P
   const { signal } = services.deadline;
   const project = intake.project(program);
   const definition = repairDefinition(assignment, program);
-  const key = hashOf([definition, project.own, asksModel(assessment)]);
-  const result = await untilAborted(reuseOrSearch(assessment, project, key), signal).catch(
+  const key = hashOf([definition, project.own, asksModel(assessment), record.compiler, VERSION]);
+  const result = await untilAborted(reuseOrSearch(assessment, project, key, definition), signal).catch(
     (error): Result => ({
       ...NONE,
       outcome: 'pending',
@@ -32,24 +35,26 @@ export async function repairProgram(assessment: Assessment, program: Program): P
     }),
   );
   const repair: Repair = { ...result, definition, key };
-  record.repairs = [...(record.repairs ?? []), repair];
+  record.repairs.push(repair);
   if (repair.outcome === 'passes') repair.findings = await measureHidden(assessment, project, repair);
   services.onProgress?.(record);
 }
 
-async function reuseOrSearch(assessment: Assessment, project: Project, key: string): Promise<Result> {
+async function reuseOrSearch(
+  assessment: Assessment,
+  project: Project,
+  key: string,
+  definition: string,
+): Promise<Result> {
   const { assignment, prior, record } = assessment;
   if (project.own.size === 0) return NONE;
-  const isThis = (repair: Repair) => repair.key === key && repair.outcome !== 'pending';
-  const holder = prior.records.find(({ repairs }) => repairs?.some(isThis));
-  const earlier = holder?.repairs?.find(isThis);
   const goal = goalOf(assignment, project.program);
   // The record keeps a conversation under an item's name.
   const id = goal[0]?.id ?? '';
-  assessment.keepExchanges(holder, id);
-  const isSameMachine = holder?.compiler === record.compiler && holder?.release === record.release;
-  // What staff have reviewed stands, whatever a search would find here.
-  if (earlier && (isSameMachine || prior.isReviewed)) return earlier;
+  const ended = ({ repairs }: SubmissionRecord) => repairs.filter(({ outcome }) => outcome !== 'pending');
+  const earlier = assessment.reuse(ended, { id, key, standsFor: definition });
+  // What staff have reviewed stands, whatever a search would find here. Otherwise it is only the first thing to try.
+  if (earlier && (earlier.key === key || prior.isReviewed)) return earlier;
 
   const task = taskFor(assessment, project);
   // An item that `requires` skipped has not failed, and its cases may all pass.
@@ -62,11 +67,10 @@ async function reuseOrSearch(assessment: Assessment, project: Project, key: stri
   if (earlier?.outcome === 'passes' && (await search.confirm(earlier.edits, 'other')))
     return { ...earlier, findings: [] };
   const found = await search.run();
-  const wasAsked = holder?.exchanges.some(({ items }) => items[0] === id);
-  if (found?.outcome !== 'passes' && asksModel(assessment) && !wasAsked) {
+  if (found?.outcome !== 'passes' && asksModel(assessment)) {
     const { proposeRepairs } = await import('./proposing.js');
     const confirmed: Found[] = [];
-    for (const { edits, slip } of await proposeRepairs(assessment, project, id))
+    for (const { edits, slip } of await proposeRepairs(assessment, project, id, definition))
       confirmed.push(...[(await search.confirm(edits, slip)) ?? []].flat());
     const [smallest] = confirmed.sort((a, b) => a.tokens - b.tokens);
     if (smallest) return resultOf(smallest, 'model');
@@ -86,9 +90,7 @@ function taskFor({ assignment }: Assessment, project: Project): Task {
     tests: testsIn(visible, project),
     maxTokens: assignment.repair?.max_tokens ?? 0,
     answers: answersIn(visible),
-    inputs: visible.flatMap((item) =>
-      item.kind === 'io' ? item.cases.map(({ stdin }) => stdin.toString('latin1')) : [],
-    ),
+    inputs: visible.flatMap((item) => ('cases' in item ? item.cases.map(({ stdin }) => stdin.toString('latin1')) : [])),
     missingNames: () => missingNames(visible, project),
     starter: assignment.starter,
   };
@@ -100,11 +102,11 @@ async function measureHidden(assessment: Assessment, project: Project, repair: R
   const { signal } = services.deadline;
   const repaired = withSources(project, withLines(sourcesOf(project), repair.edits));
 
-  async function findingFor(item: Item<'io' | 'unit'>): Promise<Finding> {
+  async function findingFor(item: ItemWithCases): Promise<Finding> {
     const earlier = repair.findings.find((finding) => finding.id === item.id && isUpToDate(assignment, finding));
     if (earlier?.state === 'graded') return earlier;
     const outcome = await untilAborted(measure(item, repaired), signal).then(
-      ({ state, fraction, cases }) => ({ state, fraction, cases, feedback: [] }),
+      ({ state, fraction, cases }) => ({ state, fraction, cases }),
       (error) => pending(causeOfFailure(error, signal)),
     );
     return { ...outcome, id: item.id, key: repair.key, definition: assignment.definitions.get(item.id) };

@@ -1,8 +1,7 @@
 /** The limit on how often a student may submit, and what a submission past it keeps. */
 import { type Assignment, type Item, isJudged, itemsOf } from '../assignment/assignment.js';
-import { type Finding, prose } from '../core/finding.js';
+import type { Finding } from '../core/finding.js';
 import { type History, isSameWork, type KeptItem, type SubmissionRecord } from '../core/record.js';
-import { plural, timeSpan } from '../core/text.js';
 import { isUpToDate } from './findings.js';
 import { requiredBy } from './requires.js';
 import { score, scoredItems } from './score.js';
@@ -11,8 +10,9 @@ const HOUR_MS = 3_600_000;
 
 export interface Cap {
   scope: 'all' | 'model';
-  /** For the student. */
-  notice: string;
+  max: number;
+  /** Where the cap is for a stretch of time: that, and how long it is until the student may submit again. */
+  window?: { hours: number; minutesLeft: number };
   kept: NonNullable<History['kept']>;
   /** The finding that the item keeps, if any. It is out of date where the item has changed since. */
   keptFor(item: Item): { finding: Finding; entry: KeptItem; isOutOfDate: boolean } | undefined;
@@ -40,30 +40,24 @@ export function capOn(assignment: Assignment, record: SubmissionRecord, history:
   const hasChanged = (item: Item) => !isUpToDate(assignment, entryFor(item) ?? { id: item.id });
   // After a correction, the very work that earned the kept grade can simply be graded again.
   const isGradedAgain = scope === 'all' && kept.work && isSameWork(kept.work, record) && items.some(hasChanged);
-  const wait = hours && timeSpan(((attempts.at(-max) ?? 0) + hours * HOUR_MS - time) / 60_000);
-  const notice = [
-    `You have used your ${scope === 'all' ? plural(max, 'graded submission') : `${plural(max, 'submission')} with full feedback`}${hours ? ` in ${plural(hours, 'hour')}` : ''}.`,
-    scope === 'all'
-      ? 'This one does not count, and you keep your last complete grade.'
-      : 'This one was tested as usual. The items that a language model grades keep your earlier grade.',
-    ...(wait ? [`You can ${scope === 'all' ? 'submit' : 'get full feedback'} again in ${wait}.`] : []),
-  ].join(' ');
+  const window = hours
+    ? { hours, minutesLeft: ((attempts.at(-max) ?? 0) + hours * HOUR_MS - time) / 60_000 }
+    : undefined;
 
   function keptFor(item: Item) {
     const entry = entryFor(item);
     if (!entry || entry.state === 'pending' || isGradedAgain || (scope === 'model' && !isJudged(item)))
       return undefined;
-    const feedback = [prose('This item keeps its grade from your last submission that counted.')];
     const fraction = (scope === 'model' ? entry.judged : undefined) ?? entry.credit ?? creditIn(assignment, entry);
-    const identity = { id: item.id, key: '', feedback };
+    const identity = { id: item.id, key: '', notices: [{ kind: 'kept' as const }] };
     const isSkipped = scope === 'all' && entry.state === 'skipped';
     const finding: Finding = isSkipped ? { ...identity, state: 'skipped' } : { ...identity, state: 'graded', fraction };
     return { finding, entry, isOutOfDate: [item, ...(isSkipped ? requiredBy(items, item) : [])].some(hasChanged) };
   }
-  return { scope, notice, kept, keptFor };
+  return { scope, max, window, kept, keptFor };
 }
 
-/** The first release stored only the points, which for a bonus or a penalty come with no maximum. */
+/** Results from before the rubric had a cap hold only the points, which for a bonus or a penalty have no maximum. */
 function creditIn({ criteria }: Assignment, { id, points }: KeptItem): number {
   const worth = scoredItems(score(criteria)).find(({ item }) => item.id === id)?.worth || 1;
   const isPenalty = criteria.some(({ type, items }) => type === 'penalty' && items.some((item) => item.id === id));

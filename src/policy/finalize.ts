@@ -1,5 +1,14 @@
 /** The one step from a record to a grade. It is pure, and every command calls it, so that they cannot disagree. */
-import { type Assignment, type Item, isJudged, isVisible, itemsOf, programsOf } from '../assignment/assignment.js';
+import {
+  type Assignment,
+  hasCases,
+  type Item,
+  isForStaff,
+  isJudged,
+  isVisible,
+  itemsOf,
+  programsOf,
+} from '../assignment/assignment.js';
 import type { Override } from '../assignment/overrides.js';
 import type { Finding } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
@@ -9,7 +18,7 @@ import { attemptsBefore, type Cap, capOn, submittedAt } from './cap.js';
 import { findingsOf, isUpToDate } from './findings.js';
 import { type Lateness, latenessOf } from './lateness.js';
 import { overridesFor } from './overrides.js';
-import { isTest, regained, repairOf } from './repair.js';
+import { regained, repairOf } from './repair.js';
 import { requiredBy, unmetRequirement } from './requires.js';
 import { creditOf, type Decided, isConfirmed, isFailure, type Scores, score, scoredItems, toCents } from './score.js';
 
@@ -36,7 +45,7 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
   const { holding, lapsed } = overridesFor(assignment, history, record);
   const hashes = { rubric: '', submission: cap?.kept.work, work: cap?.kept.work };
   // Staff's word on the submission whose grade is kept comes with that grade.
-  const inherited = cap ? overridesFor(assignment, cap.kept, { hashes, formerHashes: [] }).holding : [];
+  const inherited = cap ? overridesFor(assignment, cap.kept, { hashes, partialHashes: [] }).holding : [];
   const decide = decisions(assignment, record, cap);
   const scores = score(assignment.criteria, (item) => {
     const decided = decide(item);
@@ -59,7 +68,7 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
   const { items: _, ...origin } = cap?.kept ?? { items: [], name: history.name, work: workOf(record), submitted };
 
   const agreesWithSummary = items
-    .filter(({ item }) => isVisible(item) && item.kind !== 'staff')
+    .filter(({ item }) => isVisible(item) && !isForStaff(item))
     .every(({ item, finding, override, kept, regained }) => {
       const found = record.findings.get(item.id);
       const stands = !override || (isConfirmed({ finding, override, regained }) && !override.feedback);
@@ -111,7 +120,7 @@ function decisions(assignment: Assignment, record: SubmissionRecord, cap?: Cap):
 
 /** There was nothing to ask about: a missing file, a blank answer, or an unmet `requires`. */
 const needsNoVerdict = (finding: Finding) =>
-  finding.state === 'graded' ? !finding.judgment : finding.feedback.length > 0;
+  finding.state === 'graded' ? !finding.judgment : Boolean(finding.notices?.length);
 
 /** The items whose findings `finalize` would not use, and which therefore need not be run or asked about. */
 export function settledItems(assignment: Assignment, record: SubmissionRecord, history: History): Set<string> {
@@ -121,11 +130,12 @@ export function settledItems(assignment: Assignment, record: SubmissionRecord, h
   // `requires` reads a test's own result, so an overridden test still runs.
   const isSettled = (item: Item) =>
     cap?.keptFor(item)?.isOutOfDate === false || (isJudged(item) && holding.some((each) => each.item === item.id));
-  const open = items.filter((item) => !isSettled(item) && item.kind !== 'staff');
+  const open = items.filter((item) => !isSettled(item) && !isForStaff(item));
   // The model is told of the tests' results.
   const needed: Item[] = open.some(isJudged) ? items.filter((item) => !isJudged(item)) : [];
   // Whether a repair is looked for depends on the visible tests.
-  if (assignment.repair && open.some(isTest)) needed.push(...items.filter((item) => isTest(item) && isVisible(item)));
+  if (assignment.repair && open.some(hasCases))
+    needed.push(...items.filter((item) => hasCases(item) && isVisible(item)));
   needed.push(...open.flatMap((item) => requiredBy(items, item)));
   return new Set(items.filter((item) => isSettled(item) && !needed.includes(item)).map(({ id }) => id));
 }

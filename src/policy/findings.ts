@@ -1,19 +1,18 @@
 /** A record's findings as today's rubric reads them: with its weights, its levels and its `requires`. */
-import { type Assignment, type Item, itemsOf } from '../assignment/assignment.js';
-import { type Finding, type Graded, type Outcome, pending, prose } from '../core/finding.js';
+import { type Assignment, type Item, isForStaff, isWritten, itemsOf } from '../assignment/assignment.js';
+import { type Finding, type Graded, type Outcome, pending } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
 import type { SubmissionRecord } from '../core/record.js';
 import { unmetRequirement } from './requires.js';
 
-export const NOT_ASSESSED = 'This item has not been assessed yet. Run `rubricate regrade`, or "Regrade all".';
-export const OUT_OF_DATE = 'The item or its files have changed since it was assessed. Run `rubricate regrade`.';
-
-const FOR_STAFF: Outcome = {
-  ...pending('Only staff grade this item.'),
-  feedback: [prose('The course staff grade this item themselves.')],
+const STALE = {
+  missing: 'This item has not been assessed yet. Run `rubricate regrade`, or "Regrade all".',
+  changed: 'The item or its files have changed since it was assessed. Run `rubricate regrade`.',
 };
+const staleOutcome = (stale: keyof typeof STALE): Outcome => ({ state: 'pending', review: STALE[stale], stale });
+const FOR_STAFF = pending('Only staff grade this item.', { kind: 'for-staff' });
 
-/** A finding of the first release does not say what it was for, and is taken at its word. */
+/** A finding that does not say what it was for is taken at its word. */
 export const isUpToDate = ({ definitions }: Assignment, { id, definition }: Pick<Finding, 'id' | 'definition'>) =>
   definition === undefined || definition === definitions.get(id);
 
@@ -23,9 +22,9 @@ export function findingsOf(assignment: Assignment, { findings }: SubmissionRecor
     const found = findings.get(item.id);
     const finding = found && isUpToDate(assignment, found) ? found : undefined;
     if (finding?.state === 'skipped') return finding;
-    const outcome = unmetRequirement(items, item, findingOf) ?? (item.kind === 'staff' ? FOR_STAFF : undefined);
+    const outcome = unmetRequirement(items, item, findingOf) ?? (isForStaff(item) ? FOR_STAFF : undefined);
     if (outcome || !finding)
-      return { ...(outcome ?? pending(found ? OUT_OF_DATE : NOT_ASSESSED)), id: item.id, key: '' };
+      return { ...(outcome ?? staleOutcome(found ? 'changed' : 'missing')), id: item.id, key: '' };
     if (finding.state !== 'graded') return finding;
     const fraction = reweigh(item, finding) ?? finding.fraction;
     return fraction === finding.fraction ? finding : { ...finding, fraction };
@@ -33,10 +32,16 @@ export function findingsOf(assignment: Assignment, { findings }: SubmissionRecor
   return findingOf;
 }
 
+/** The fraction under today's weights and levels, where those bear on it. */
 export function reweigh(item: Item, { judgment, cases }: Graded): number | undefined {
-  if (item.kind === 'judge') return item.levels.find(({ name }) => name === judgment?.verdict)?.credit;
-  if (item.kind === 'io') return weightedMean(item.cases, (_, index) => cases?.[index]);
-  if (item.kind !== 'text' || item.scoring === 'model') return undefined;
+  if (item.levels) return item.levels.find(({ name }) => name === judgment?.verdict)?.credit;
+  const weights = [...(item.caseWeights?.values() ?? [])].flat();
+  if (weights.length === cases?.length)
+    return weightedMean(
+      weights.map((weight) => ({ weight })),
+      (_, index) => cases[index],
+    );
+  if (!isWritten(item) || item.scoring === 'model') return undefined;
   return weightedMean(item.criteria, ({ name, levels }) => {
     const result = judgment?.answer?.criteria.find((each) => each.name === name);
     return levels ? levels.find((level) => level.name === result?.verdict)?.credit : result && Number(result.pass);

@@ -3,18 +3,16 @@
 import type { Assignment } from '../assignment/assignment.js';
 import { bareName, type Override } from '../assignment/overrides.js';
 import { groupBy } from '../core/group.js';
-import { type Flag, type History, isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
+import { type Flag, type History, isSameWork, type WorkHashes, workOf } from '../core/record.js';
 
 /** The id under which a flag concerns the whole submission. */
 export const TOTAL = '(total)';
-
-type Work = Pick<SubmissionRecord, 'hashes' | 'formerHashes'>;
 
 /** Those that hold come latest first. One that names other work has lapsed, and becomes a flag. */
 export function overridesFor(
   { overrides }: Pick<Assignment, 'overrides'>,
   { name, alias }: Pick<History, 'name' | 'alias'>,
-  record: Work,
+  record: WorkHashes,
 ): { own: Override[]; holding: Override[]; lapsed: Flag[] } {
   const names = new Set([name, alias].flatMap((each) => (each ? bareName(each) : [])));
   const own = [...names]

@@ -1,5 +1,13 @@
 /** When a repair is looked for, and what it gives back. */
-import { type Assignment, type Item, isVisible, itemsOf, type Program } from '../assignment/assignment.js';
+import {
+  type Assignment,
+  hasCases,
+  type Item,
+  type ItemWithCases,
+  isVisible,
+  itemsOf,
+  type Program,
+} from '../assignment/assignment.js';
 import type { Finding } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import type { SubmissionRecord } from '../core/record.js';
@@ -8,17 +16,15 @@ import { findingsOf, isUpToDate, reweigh } from './findings.js';
 
 const NOT_SEARCHED = 'No repair has been looked for with these cases and settings. Run `rubricate regrade`.';
 
-export const isTest = (item: Item): item is Item<'io' | 'unit'> => item.kind === 'io' || item.kind === 'unit';
-
-export const testsOf = (assignment: Assignment, program: Program): Item<'io' | 'unit'>[] =>
+export const testsOf = (assignment: Assignment, program: Program): ItemWithCases[] =>
   itemsOf(assignment)
-    .filter(isTest)
+    .filter(hasCases)
     .filter((item) => item.program === program);
 
 /** Its visible tests or, where it has none, the items that show whether it compiles. */
 export function goalOf(assignment: Assignment, program: Program): Item[] {
   const tests = testsOf(assignment, program).filter(isVisible);
-  const builds = itemsOf(assignment).filter((item) => item.kind === 'compile' && item.program === program);
+  const builds = itemsOf(assignment).filter((item) => item.subject === 'build' && item.program === program);
   return tests.length > 0 ? tests : builds.filter(isVisible);
 }
 
@@ -40,7 +46,7 @@ export function needsRepair(assignment: Assignment, record: SubmissionRecord, pr
 export function repairOf(assignment: Assignment, record: SubmissionRecord, program: Program): Repair | undefined {
   if (!needsRepair(assignment, record, program)) return undefined;
   const definition = repairDefinition(assignment, program);
-  return record.repairs?.find((repair) => repair.definition === definition);
+  return record.repairs.find((repair) => repair.definition === definition);
 }
 
 /** `own` is the item's finding for the code as it was handed in. */
@@ -51,7 +57,7 @@ export function regained(
   own: Finding,
 ): Regained | undefined {
   const share = assignment.repair?.credit;
-  if (!share || !isTest(item) || own.state !== 'graded' || own.fraction === 1) return undefined;
+  if (!share || !hasCases(item) || own.state !== 'graded' || own.fraction === 1) return undefined;
   if (!needsRepair(assignment, record, item.program)) return undefined;
   const repair = repairOf(assignment, record, item.program);
   if (!repair || repair.outcome === 'pending') return { credit: 0, pending: repair?.review ?? NOT_SEARCHED };

@@ -1,11 +1,8 @@
 import type { Item } from '../assignment/assignment.js';
 import { type Finding, type Outcome, pending, skipped } from '../core/finding.js';
-import { percent } from '../core/text.js';
 
 /** A mean of weights may fall a hair short of the fraction that it equals. */
 const ROUNDING = 1e-9;
-
-export const REQUIRES_MESSAGE = 'This item counts only once you earn';
 
 /** The outcome of an item whose `requires` is not met. */
 export function unmetRequirement(
@@ -22,9 +19,7 @@ export function unmetRequirement(
   const unmet = required.find(
     ({ finding, min }) => (finding?.state === 'graded' ? finding.fraction : 0) < min - ROUNDING,
   );
-  if (!unmet) return undefined;
-  const share = unmet.min === 1 ? 'full credit' : `at least ${percent(unmet.min)}`;
-  return skipped(`${REQUIRES_MESSAGE} ${share} on "${unmet.title}". Work on that first.`);
+  return unmet && skipped({ kind: 'requires', title: unmet.title, min: unmet.min });
 }
 
 /** With what those require in turn. */

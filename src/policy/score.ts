@@ -101,9 +101,9 @@ export const stateOf = ({ finding, override, regained }: Credited): Finding['sta
 export const creditOf = ({ finding, override, regained }: Credited): number =>
   override?.credit ?? (finding.state === 'graded' ? finding.fraction + (regained?.credit ?? 0) : 0);
 
-/** An item that waits for the due date, for staff or for the student has feedback to say so. Any other is our fault. */
+/** An item that waits for the due date, for staff or for the student has a notice to say so. Any other is our fault. */
 export const isFailure = (decided: Credited): boolean =>
-  stateOf(decided) === 'pending' && (decided.finding.feedback.length === 0 || decided.regained !== undefined);
+  stateOf(decided) === 'pending' && (!decided.finding.notices?.length || decided.regained !== undefined);
 
 /** Staff gave the credit that was found, so what was said about it still holds. */
 export const isConfirmed = ({ finding, override, regained }: Credited): boolean =>

@@ -2,21 +2,28 @@
  * audit.json: a record and its history on disk, with the grade that was last computed from them, so that the file
  * explains that grade with nothing else at hand. No grade is ever computed from the points in it. It holds no key.
  */
+
 import * as z from 'zod';
-import type { Assignment } from '../assignment/assignment.js';
+import { type Assignment, itemsOf } from '../assignment/assignment.js';
 import { Override } from '../assignment/overrides.js';
 import { Exchange, sumTokens, Tokens } from '../core/exchange.js';
-import { Finding } from '../core/finding.js';
+import { Block, Finding } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
+import { Notice } from '../core/notice.js';
 import { Flag, Hashes, History, ModelUsed, type SubmissionRecord } from '../core/record.js';
 import { LineEdit, Regained, Repair } from '../core/repair.js';
 import { costOf } from '../model/budget.js';
 import type { Grade } from '../policy/finalize.js';
 import { Lateness } from '../policy/lateness.js';
-import { REQUIRES_MESSAGE } from '../policy/requires.js';
 import { creditOf, scoredItems, stateOf } from '../policy/score.js';
+import { capNotice } from './feedback.js';
+import { feedbackOn } from './finding.js';
+import { noticeBlocks } from './notices.js';
 
 const Decision = z.object(Override.pick({ note: true, feedback: true, by: true, at: true }).shape);
+
+/** What the student read. It is written for whoever reads the file, and no grade or key rests on it. */
+const Worded = Finding.and(z.object({ feedback: z.array(Block) }));
 
 const AuditedItem = z.object({
   number: z.string(),
@@ -32,6 +39,8 @@ const AuditedItem = z.object({
 
 export const Audit = z.object({
   version: z.literal(1),
+  /** Its findings hold data. Those of release 0.2 and before hold sentences. */
+  holds_data: z.literal(true).optional(),
   rubricate: z.string(),
   graded_at: z.string(),
   title: z.string().optional(),
@@ -46,14 +55,18 @@ export const Audit = z.object({
   adjustments: z.array(Decision.extend({ adjust: z.number() })).optional(),
   /** What the student was told, where the submission is past the cap. */
   cap: z.string().optional(),
+  notices: z.array(Notice).optional(),
+  /** Those in words. */
   notes: z.array(z.string()),
   /** As they count. One whose `key` is empty and that has no `definition` was made by policy, and not found. */
-  findings: z.array(Finding.and(AuditedItem)),
+  findings: z.array(Worded.and(AuditedItem)),
   /** What was found, where policy counts something else. */
-  set_aside: z.array(Finding).optional(),
+  set_aside: z.array(Worded).optional(),
   flags: z.array(Flag).optional(),
   history: History.optional(),
-  summary: Finding.optional(),
+  builds: z.array(Finding).optional(),
+  summary: Worded.optional(),
+  proposals: z.array(Finding).optional(),
   /** The small edit that makes the visible cases pass, where one was found. */
   repair: z.object({ edits: z.array(LineEdit), slip: z.string() }).optional(),
   /** The searches behind that, one for each program. */
@@ -85,14 +98,19 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
   const counted = new Set(scoredItems(grade).map(({ finding }) => finding));
   const repaired = grade.repairs.filter(({ outcome }) => outcome === 'passes');
   const decision = ({ note, feedback, by, at }: Override) => ({ note, feedback, by, at });
+  const worded = (finding: Finding) => {
+    const item = itemsOf(assignment).find(({ id }) => id === finding.id);
+    return { ...finding, feedback: feedbackOn(assignment, item, finding) };
+  };
 
   return {
     version: 1,
+    holds_data: true,
     rubricate: record.release,
     graded_at: record.assessedAt,
     title: assignment.title,
     hashes: record.hashes,
-    former_hashes: record.formerHashes,
+    former_hashes: record.partialHashes,
     toolchain: record.compiler ? { compiler: record.compiler } : undefined,
     model: record.model,
     score: grade.score,
@@ -100,11 +118,12 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
     review: grade.review,
     lateness: grade.lateness,
     adjustments: grade.adjustments.map((override) => ({ adjust: override.adjust ?? 0, ...decision(override) })),
-    cap: grade.cap?.notice,
-    notes: record.notes,
+    cap: grade.cap && capNotice(grade.cap),
+    notices: record.notices,
+    notes: noticeBlocks(record.notices).map(({ text }) => text),
     findings: grade.criteria.flatMap(({ criterion, items }) =>
       items.map(({ item: { title, kind, visibility }, finding, number, score, max, override, regained }) => ({
-        ...finding,
+        ...worded(finding),
         number,
         title,
         criterion: criterion.name,
@@ -116,12 +135,14 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
         regained,
       })),
     ),
-    set_aside: [...record.findings.values()].filter((finding) => !counted.has(finding)),
+    set_aside: [...record.findings.values()].filter((finding) => !counted.has(finding)).map(worded),
     flags: record.flags,
     history: grade.history,
-    summary: record.summary,
+    builds: record.builds,
+    summary: record.summary && worded(record.summary),
+    proposals: record.proposals,
     repair: repaired[0] && { edits: repaired.flatMap(({ edits }) => edits), slip: repaired[0].slip ?? '' },
-    repairs: record.repairs,
+    repairs: record.repairs.length > 0 ? record.repairs : undefined,
     exchanges: record.exchanges.map((exchange) => ({
       ...exchange,
       system: nameOf(exchange.system),
@@ -135,34 +156,29 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
 }
 
 export function recordOf(audit: Audit, sources: Iterable<[string, string]> = []): SubmissionRecord {
-  // The first release stored `requires` as a finding, and mixed its flags with other reasons to look.
-  const isFound = ({ key, definition, feedback }: Finding) =>
-    (key !== '' || definition !== undefined) && !feedback[0]?.text.startsWith(REQUIRES_MESSAGE);
-  const isOwnFlag = ({ reason }: Flag) =>
-    !audit.findings.some(({ review }) => review === reason) && !/^The override .* has lapsed/s.test(reason);
-  const findings = [...audit.findings.filter(isFound).map((entry) => Finding.parse(entry)), ...(audit.set_aside ?? [])];
+  const found = audit.findings.filter(({ key, definition }) => key !== '' || definition !== undefined);
+  const findings = [...found, ...(audit.set_aside ?? [])].map((entry) => Finding.parse(entry));
   return {
     release: audit.rubricate,
     assessedAt: audit.graded_at,
     hashes: audit.hashes,
-    formerHashes: audit.former_hashes ?? [],
+    partialHashes: audit.former_hashes ?? [],
     compiler: audit.toolchain?.compiler,
     model: audit.model,
     findings: new Map(findings.map((finding) => [finding.id, finding])),
-    summary: audit.summary,
-    repairs: audit.repairs,
-    notes: audit.notes,
-    flags: audit.flags ?? audit.review.filter(isOwnFlag),
+    builds: audit.builds ?? [],
+    summary: audit.summary && Finding.parse(audit.summary),
+    proposals: audit.proposals ?? [],
+    repairs: audit.repairs ?? [],
+    notices: audit.notices ?? [],
+    flags: audit.flags ?? [],
     exchanges: exchangesOf(audit),
     sources: new Map(sources),
     seconds: audit.seconds,
   };
 }
 
-export const historyOf = ({ history, lateness }: Audit, name: string): History => ({
-  ...(history ?? { attempts: [], days_late: lateness?.days }),
-  name,
-});
+export const historyOf = ({ history }: Audit, name: string): History => ({ attempts: [], ...history, name });
 
 export type AuditedFinding = Audit['findings'][number];
 

@@ -2,8 +2,9 @@
 
 import { type Assignment, type Criterion, isVisible } from '../assignment/assignment.js';
 import type { Override } from '../assignment/overrides.js';
-import { type Block, listing, prose } from '../core/finding.js';
+import { type Block, judgmentIn, listing, prose } from '../core/finding.js';
 import { percent, plural, timeSpan } from '../core/text.js';
+import type { Cap } from '../policy/cap.js';
 import type { Grade } from '../policy/finalize.js';
 import type { Lateness } from '../policy/lateness.js';
 import {
@@ -15,47 +16,52 @@ import {
   toCents,
   total,
 } from '../policy/score.js';
+import { feedbackOn } from './finding.js';
+import { noticeBlocks } from './notices.js';
 import { regainedNotice, repairNotice } from './repair.js';
-
-type Model = { provider: string };
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
 const OUR_FAULT = 'The cause is on our side, not in your work, and the item is listed for the course staff.';
 
-export function itemFeedback(scored: ScoredItem, type: Criterion['type'], model: Model): Block[] {
+export function itemFeedback(
+  assignment: Assignment,
+  grade: Grade,
+  scored: ScoredItem,
+  type: Criterion['type'],
+): Block[] {
   const { item, finding, worth, override } = scored;
+  const feedback = feedbackOn(assignment, item, finding);
   if (override) {
     const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
-    const found = isConfirmed(scored) ? finding.feedback : [];
+    const found = isConfirmed(scored) ? feedback : [];
     const hint = item.hint && override.credit !== 1 ? [prose(`Hint: ${item.hint}`)] : [];
     return [prose(decision), ...(override.feedback ? [prose(override.feedback)] : found), ...hint];
   }
   if (finding.state === 'pending') {
-    return finding.feedback.length > 0 ? [...finding.feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];
+    return feedback.length > 0 ? [...feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];
   }
   const stakes = {
     normal: '',
     bonus: `This is a bonus of up to ${plural(worth, 'point')}.`,
     penalty: `Missing this item costs up to ${plural(worth, 'point')}.`,
   };
-  const isPreview = model.provider === 'local' && finding.state === 'graded' && finding.judgment;
+  const isPreview = grade.record.model.provider === 'local' && judgmentIn(finding);
   const remarks = [
     regainedNotice(scored),
     item.hint && finding.state === 'graded' && finding.fraction < 1 ? `Hint: ${item.hint}` : '',
     stakes[type],
     isPreview ? 'Preview: a small local model gave this verdict, and it may well be wrong.' : '',
   ];
-  return [...finding.feedback, ...remarks.filter(Boolean).map(prose)];
+  return [...feedback, ...remarks.filter(Boolean).map(prose)];
 }
 
 export function overview(assignment: Assignment, grade: Grade): Block[] {
-  const { model, notes } = grade.record;
+  const { model, notices } = grade.record;
   const items = scoredItems(grade);
   const visible = items.filter(({ item }) => isVisible(item));
   const hidden = items.filter(({ item }) => !isVisible(item));
   const subtotals = grade.criteria.flatMap(subtotal);
-  const isPreview =
-    model.provider === 'local' && items.some(({ finding }) => finding.state === 'graded' && finding.judgment);
+  const isPreview = model.provider === 'local' && items.some(({ finding }) => judgmentIn(finding));
   const remarks = [
     grade.lateness && lateNotice(grade.lateness),
     ...grade.adjustments.map(adjustmentNotice),
@@ -68,12 +74,12 @@ export function overview(assignment: Assignment, grade: Grade): Block[] {
     assignment.feedback.notice,
   ];
   return [
-    ...(grade.cap ? [prose(grade.cap.notice)] : []),
-    // The notes are about this upload's files.
-    ...(grade.cap?.scope === 'all' ? [] : notes.slice(0, 20).map(prose)),
+    ...(grade.cap ? [prose(capNotice(grade.cap))] : []),
+    // The notices are about this upload's files.
+    ...(grade.cap?.scope === 'all' ? [] : noticeBlocks(notices).slice(0, 20)),
     ...(subtotals.length > 0 ? [listing(assignment.title ?? 'Points', subtotals.join('\n'))] : []),
     ...(grade.cap?.scope === 'all' ? [] : repairNotice(grade.repairs, assignment.repair?.show ?? 'none', visible)),
-    ...(grade.summary?.feedback ?? []),
+    ...(grade.summary ? feedbackOn(assignment, undefined, grade.summary) : []),
     ...remarks.flatMap((remark) => (remark ? prose(remark) : [])),
   ];
 }
@@ -91,6 +97,19 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
     visible.length < items.length && `leaving out ${plural(items.length - visible.length, 'item')}`,
   ];
   return [`${criterion.name}: ${[points, ...marks].filter(Boolean).join(', ')}`];
+}
+
+export function capNotice({ scope, max, window }: Cap): string {
+  const used = scope === 'all' ? plural(max, 'graded submission') : `${plural(max, 'submission')} with full feedback`;
+  return [
+    `You have used your ${used}${window ? ` in ${plural(window.hours, 'hour')}` : ''}.`,
+    scope === 'all'
+      ? 'This one does not count, and you keep your last complete grade.'
+      : 'This one was tested as usual. The items that a language model grades keep your earlier grade.',
+    ...(window
+      ? [`You can ${scope === 'all' ? 'submit' : 'get full feedback'} again in ${timeSpan(window.minutesLeft)}.`]
+      : []),
+  ].join(' ');
 }
 
 export function lateNotice({ days, minutes, share, waived }: Lateness): string {

@@ -1,6 +1,7 @@
 /** The audit record in words, for staff. */
 
 import { UsageError } from '../core/errors.js';
+import { judgmentIn } from '../core/finding.js';
 import { listOf, percent, plural } from '../core/text.js';
 import { type Audit, type AuditedFinding, creditIn, exchangesOf, isOpen } from './audit.js';
 import { adjustmentNotice, lateNotice } from './feedback.js';
@@ -53,9 +54,7 @@ export function explainAudit(audit: Audit, id?: string): string {
       ...audit.notes,
     ].join('\n'),
     reviewList({ review: audit.review.filter((flag) => entries.some((entry) => entry.id === flag.id)) }),
-    ...(entries.some(({ kind }) => ['io', 'unit', 'compile'].includes(kind)) ? (audit.repairs ?? []) : []).map(
-      describeRepair,
-    ),
+    ...(entries.some((entry) => !judgmentIn(entry)) ? (audit.repairs ?? []) : []).map(describeRepair),
     ...entries.map((entry) => explainEntry(entry, audit)),
     ...(id === undefined
       ? ["Name an item to see its prompt and the model's raw replies."]
@@ -66,7 +65,7 @@ export function explainAudit(audit: Audit, id?: string): string {
 
 function explainEntry(entry: AuditedFinding, { exchanges }: Audit): string {
   const credit = entry.override || entry.state === 'graded' ? `${percent(creditIn(entry))} credit` : entry.state;
-  const judgment = entry.state === 'graded' ? entry.judgment : undefined;
+  const judgment = judgmentIn(entry);
   const own = exchanges.filter(({ items }) => items.includes(entry.id));
   const retrieved = own[0]?.passages.map(({ id, citation }) => `${citation} [${id}]`) ?? [];
   const grounds = judgment && [

@@ -1,7 +1,7 @@
 /** Makes graded examples of staff's decisions. */
 import { join, posix } from 'node:path';
 import fs from 'fs-extra';
-import type { Assignment, Item } from '../assignment/assignment.js';
+import { type Assignment, type Example, isWritten, type JudgedItem } from '../assignment/assignment.js';
 import { verdictFor } from '../assignment/kinds/text.js';
 import { assignmentFrom } from '../assignment/load.js';
 import { UsageError } from '../core/errors.js';
@@ -14,19 +14,13 @@ import { answerTo, sourcesFor } from '../report/class/sources.js';
 import type { Student } from '../report/class/student.js';
 import { editItem } from './rubric-edit.js';
 
-export type Judged = Item<'judge' | 'text'>;
-
-export interface Example {
-  file: string;
-  text: string;
-  verdict: string;
-}
+export type NewExample = Example & { file: string };
 
 /** The student's work on the item, as a model may see it: with no name, and with comments only where they are judged. */
-export function workAsExample(assignment: Assignment, item: Judged, student: Student): string {
+export function workAsExample(assignment: Assignment, item: JudgedItem, student: Student): string {
   const redactor = redactorFor(student, assignment);
-  if (item.kind === 'text') return `${redactor.prose(answerTo(item, student.sources) ?? '').trim()}\n`;
-  const code = sourcesFor(item, student.sources).filter(([path]) => isCFile(path));
+  if (isWritten(item)) return `${redactor.prose(answerTo(item, student) ?? '').trim()}\n`;
+  const code = sourcesFor(item, student).filter(([path]) => isCFile(path));
   const texts = code.map(([path, text]) => redactor.code(item.comments ? text : withoutComments(path, text)));
   return `${texts
     .join('\n')
@@ -35,36 +29,31 @@ export function workAsExample(assignment: Assignment, item: Judged, student: Stu
     .trim()}\n`;
 }
 
-export const examplesOf = (item: Judged): string[] =>
-  (item.kind === 'judge' ? item.examples.map(({ code }) => code) : (item.examples ?? []).map(({ text }) => text)).map(
-    (text) => text.trim(),
-  );
+export const examplesOf = ({ examples }: JudgedItem): string[] => examples.map(({ text }) => text.trim());
 
-export function exampleFrom(assignment: Assignment, item: Judged, student: Student): Example {
+export function exampleFrom(assignment: Assignment, item: JudgedItem, student: Student): NewExample {
   const credit = student.audit.findings.find(({ id }) => id === item.id)?.override?.credit;
   if (credit === undefined) throw new UsageError('Decide this item first: an example needs your verdict.');
-  const verdict =
-    item.kind === 'text'
-      ? verdictFor(credit)
-      : item.levels.find((level) => Math.abs(level.credit - credit) < 0.005)?.name;
+  const verdict = isWritten(item)
+    ? verdictFor(credit)
+    : item.levels.find((level) => Math.abs(level.credit - credit) < 0.005)?.name;
   if (!verdict)
     throw new UsageError("An example needs one of the item's own verdicts, and this decision lies between them.");
   const text = workAsExample(assignment, item, student);
   if (text.trim() === '') throw new UsageError('There is no work here to make an example of.');
   if (examplesOf(item).includes(text.trim())) throw new UsageError('This work is an example already.');
-  const extension =
-    item.kind === 'text'
-      ? '.txt'
-      : posix.extname(sourcesFor(item, student.sources).findLast(([path]) => isCFile(path))?.[0] ?? '.c');
+  const extension = isWritten(item)
+    ? '.txt'
+    : posix.extname(sourcesFor(item, student).findLast(([path]) => isCFile(path))?.[0] ?? '.c');
   return { file: `examples/${item.id}-${sha256(text).slice(0, 8)}${extension}`, text, verdict };
 }
 
 /** Writes nothing to the rubric unless the result loads. */
 export async function changeRubric(
   { rubricPath, folder }: Assignment,
-  item: Judged,
+  item: JudgedItem,
   wording: Readonly<Record<string, string>>,
-  examples: readonly Example[],
+  examples: readonly NewExample[],
 ): Promise<Assignment> {
   for (const { file, text } of examples) await writeAtomically(join(folder, file), text);
   const bytes = await fs.readFile(rubricPath);

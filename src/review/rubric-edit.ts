@@ -1,6 +1,6 @@
 /** Rewords one item of the rubric, or adds examples to it. The rest of the file stays as it was typed. */
 import { Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap } from 'yaml';
-import type { Item } from '../assignment/assignment.js';
+import { isWritten, type JudgedItem } from '../assignment/assignment.js';
 import { UsageError } from '../core/errors.js';
 
 interface Wording {
@@ -10,8 +10,8 @@ interface Wording {
 }
 
 /** The texts of an item that staff can reword, by a label for each. */
-export function wordingOf(item: Item<'judge' | 'text'>): Map<string, Wording> {
-  if (item.kind === 'text')
+export function wordingOf(item: JudgedItem): Map<string, Wording> {
+  if (isWritten(item))
     return new Map(item.criteria.map(({ name, ask }) => [name, { text: ask, path: ['rubric', name] }]));
   const levels = item.levels.flatMap(({ name, when }, index): [string, Wording][] =>
     when ? [[`When it is “${name}”`, { text: when, path: ['levels', index, 'when'] }]] : [],
@@ -21,7 +21,7 @@ export function wordingOf(item: Item<'judge' | 'text'>): Map<string, Wording> {
 
 export function editItem(
   rubric: string,
-  item: Item<'judge' | 'text'>,
+  item: JudgedItem,
   wording: Readonly<Record<string, string>>,
   examples: readonly Record<string, string | number>[],
 ): string {

@@ -10,7 +10,7 @@ import { sha256 } from '../core/hash.js';
 import { MEGABYTE } from '../core/limits.js';
 import { classPage } from '../report/class/class-page.js';
 import { type Replies, type Request, Requests } from '../report/class/review-api.js';
-import type { Lessons } from './lesson.js';
+import type { RubricTrials } from './rubric-trials.js';
 import type { Session } from './session.js';
 
 const HOST = '127.0.0.1';
@@ -26,18 +26,22 @@ const HEADERS = {
 type Action = keyof typeof Requests;
 type Response = [status: number, body: string | object];
 
-export async function serve(session: Session, lessons: Lessons, port = 0): Promise<{ address: string; close(): void }> {
+export async function serve(
+  session: Session,
+  trials: RubricTrials,
+  port = 0,
+): Promise<{ address: string; close(): void }> {
   const token = randomBytes(24).toString('base64url');
   const actions: { [Each in Action]: (request: Request<Each>) => Promise<Replies[Each]> } = {
     decide: ({ names, ...decision }) => session.decide(names, decision),
     adjust: ({ name, ...decision }) => session.decide([name], decision),
     undo: ({ names, at }) => session.undo(names, at).then(() => ({})),
     audit: ({ size }) => session.startAudit(size).then(() => ({})),
-    example: ({ item, name }) => lessons.addExample(item, name),
-    lesson: ({ item }) => lessons.describe(item),
-    estimate: (draft) => lessons.estimate(draft),
-    ask: (draft) => lessons.ask(draft),
-    keep: (draft) => lessons.keep(draft).then(() => ({})),
+    example: ({ item, name }) => trials.addExample(item, name),
+    wording: ({ item }) => trials.describe(item),
+    estimate: (edit) => trials.estimate(edit),
+    ask: (edit) => trials.ask(edit),
+    keep: (edit) => trials.keep(edit).then(() => ({})),
   };
   const inTurn = <Result>(work: () => Promise<Result>) =>
     session.mutex.runExclusive(() => session.refresh().then(work));

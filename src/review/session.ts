@@ -56,7 +56,7 @@ export class Session {
     this.assignment = { ...assignment, overrides: await decisions.read() };
     this.decisions = decisions;
     const rows = new Map<string, Row>();
-    for await (const student of studentsIn(this.run)) rows.set(student.name, await this.regraded(student));
+    for await (const student of studentsIn(this.run, assignment)) rows.set(student.name, await this.regraded(student));
     this.rows = rows;
     this.views = classView(this.assignment, [...rows.values()], this.other);
     this.audits = await readAudits(this.run);
@@ -115,7 +115,7 @@ export class Session {
   private async regraded(student: Student): Promise<Row> {
     const grade = gradeOf(this.assignment, student);
     const audit = auditOf(this.assignment, grade);
-    const essence = ({ score, review, adjustments = [], findings }: Student['audit']) =>
+    const hashOfGrade = ({ score, review, adjustments = [], findings }: Student['audit']) =>
       hashOf([
         score,
         review,
@@ -131,7 +131,7 @@ export class Session {
           each.override?.at,
         ]),
       ]);
-    if (essence(audit) !== essence(student.audit)) {
+    if (hashOfGrade(audit) !== hashOfGrade(student.audit)) {
       await writeGradeFiles(join(this.run, student.name), this.assignment, grade);
       this.writeSoon();
     }
@@ -168,7 +168,7 @@ export class Session {
   }
 
   async student(name: string): Promise<Student> {
-    const student = this.rows.has(name) ? await readStudent(this.run, name) : undefined;
+    const student = this.rows.has(name) ? await readStudent(this.run, name, this.assignment) : undefined;
     if (!student) throw new UsageError(`The run has no submission "${name}".`);
     return student;
   }
@@ -228,7 +228,7 @@ export class Session {
     if (hidden.length === 0) return student;
     const cells = student.cells.map((cell, index) =>
       hidden.includes(this.views.view.items[index]?.id ?? '')
-        ? { state: 'blind' as const, score: 0, priority: 0, twin: cell.twin }
+        ? { state: 'blind' as const, score: 0, priority: 0, identical: cell.identical }
         : cell,
     );
     return { ...student, cells };

@@ -1,16 +1,23 @@
 import { candidatesForName, choose, endsWithPath, isGlob, matchGlobs } from './candidates.js';
-import { absence, ambiguity, type Selection } from './select.js';
+import { notChosen, type Selection } from './select.js';
 import type { Upload } from './upload.js';
 
 const ANSWER_FORMATS = ['txt', 'md', 'rmd', 'qmd', 'pdf', 'docx'];
 
-/** The one file of written answers. `answers.pdf` will do where `answers.md` is asked for. */
-export async function selectAnswerFile(upload: Upload, wanted: string): Promise<Selection> {
-  const stem = wanted.replace(/\.\w+$/, '');
+const stemOf = (path: string) => path.replace(/\.\w+$/, '');
+
+/**
+ * The one file of written answers. `answers.pdf` will do where `answers.md` is asked for, but `q1/answer.md` will not
+ * do for `q2/answer.md`, if it is among `all` that the rubric asks for.
+ */
+export async function selectAnswerFile(upload: Upload, wanted: string, all: readonly string[]): Promise<Selection> {
+  const stem = stemOf(wanted);
+  const fit = (path: string, name: string) =>
+    endsWithPath(stemOf(path).toLowerCase(), stemOf(name).toLowerCase()) ? stemOf(name).length : 0;
+  const isAnothers = (path: string) => all.some((other) => other.includes('/') && fit(path, other) > fit(path, wanted));
+  const files = upload.files.filter(({ path }) => !isAnothers(path));
   const named = (name: string) =>
-    isGlob(name)
-      ? [...matchGlobs(upload.files, [name]).matches.values()].flat()
-      : candidatesForName(upload.files, name);
+    isGlob(name) ? [...matchGlobs(files, [name]).matches.values()].flat() : candidatesForName(files, name);
   const isLoneAnswer =
     upload.isLoneFile && ANSWER_FORMATS.some((format) => upload.files[0]?.path.toLowerCase().endsWith(`.${format}`));
   const asAsked = isLoneAnswer ? upload.files.map((file) => ({ file })) : named(wanted);
@@ -21,10 +28,11 @@ export async function selectAnswerFile(upload: Upload, wanted: string): Promise<
     candidates.map(({ file }) => ({ file, exact: endsWithPath(file.path, wanted) })),
     (file) => file.read(),
   );
-  if (!chosen) {
-    const problem = paths.length > 0 ? ambiguity(paths, wanted) : absence(upload, wanted);
-    return { files: new Map(), notes: [], problems: [problem], isAmbiguous: paths.length > 0 };
-  }
-  const notes = chosen.path === wanted ? [] : [`Used ${chosen.path} as ${wanted}.`];
-  return { files: new Map([[chosen.path, await chosen.read()]]), notes, problems: [], isAmbiguous: false };
+  if (!chosen) return { files: new Map(), notices: [], problems: [notChosen(upload, wanted, paths)] };
+  const { path } = chosen;
+  return {
+    files: new Map([[path, await chosen.read()]]),
+    notices: path === wanted ? [] : [{ kind: 'used-as', path, name: wanted }],
+    problems: [],
+  };
 }

@@ -80,6 +80,11 @@ export function makeRedactor(context: RedactionContext): Redactor {
   };
 }
 
+/** For data that holds what a program or a compiler printed. */
+export function redactData<Data>(data: Data, { output }: Redactor): Data {
+  return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? output(value) : value));
+}
+
 const mask = (text: string, patterns: readonly RegExp[]) =>
   patterns.reduce((masked, pattern) => masked.replace(pattern, MASK), text.normalize());
 

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { type Files, isCFile } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
 import { isMakefile, isMakeInput } from '../core/makefile-text.js';
-import { listOf } from '../core/text.js';
+import type { UploadNotice } from '../core/notice.js';
 import { withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
 import {
@@ -25,11 +25,9 @@ export interface Selection {
   /** By the name that the build uses. Sources are UTF-8, or the single-byte encoding that they were saved in. */
   files: Files<Buffer>;
   /** Which file was used, wherever that is not obvious. */
-  notes: string[];
-  /** What is missing or ambiguous, worded so that the student can fix it. */
-  problems: string[];
-  /** Some problem is a choice that we refused to make, and that staff might. */
-  isAmbiguous: boolean;
+  notices: UploadNotice[];
+  /** What is missing or ambiguous. */
+  problems: UploadNotice[];
 }
 
 /** What a program asks for. */
@@ -82,49 +80,37 @@ export async function selectProgram(upload: Upload, { files: wanted, provided, m
     if (!candidates.some(({ file }) => claimed.has(file))) groups.set(name, candidates);
   }
   const candidateCount = [...groups.values()].flat().length;
-  if (candidateCount > SELECTION_LIMITS.files) {
-    throw new UploadRefused(
-      `The upload has ${candidateCount} source files, more than the limit of ${SELECTION_LIMITS.files}.`,
-    );
-  }
+  if (candidateCount > SELECTION_LIMITS.files)
+    throw new UploadRefused({ kind: 'too-many-sources', count: candidateCount, most: SELECTION_LIMITS.files });
 
   const files = new Map<string, Buffer>();
-  const notes: string[] = [];
-  const problems: string[] = [];
-  const uploaded = contentsOf(upload);
-  let isAmbiguous = false;
+  const notices: UploadNotice[] = [];
+  const problems: UploadNotice[] = [];
   for (const [name, candidates] of groups) {
     const paths = candidates.map(({ file }) => file.path);
     const chosen = await choose(candidates, (file) => read(name, file));
     if (chosen) {
       files.set(name, await read(name, chosen));
       const others = paths.filter((path) => path !== chosen.path);
-      if (others.length > 0) notes.push(`Used ${chosen.path}, and not ${listOf(others)}.`);
+      if (others.length > 0) notices.push({ kind: 'preferred', path: chosen.path, others });
       else if (chosen.path !== name && !(matches.has(name) && chosen.path === root + name))
-        notes.push(`Used ${chosen.path} as ${name}.`);
-    } else if (paths.length > 0) {
-      isAmbiguous = true;
-      problems.push(ambiguity(paths, name));
-    } else {
-      problems.push(absence(upload, name));
-    }
+        notices.push({ kind: 'used-as', path: chosen.path, name });
+    } else problems.push(notChosen(upload, name, paths));
   }
   if (shape && files.size > 0) {
     for (const path of shape.placeholders(matches.size > 0 ? root : shape.root, [...files.keys(), ...overridden]))
       files.set(path, Buffer.alloc(0));
   }
-  if (root && matches.size > 0) notes.push(`Used the files in ${root}.`);
-  const kinds = globs.map((glob) => glob.replace('**/', ''));
-  if (groups.size === 0) problems.push(`No file matches ${listOf(kinds, 5)}. ${uploaded} Submit your source files.`);
-  return { files, notes, problems, isAmbiguous };
+  if (root && matches.size > 0) notices.push({ kind: 'used-folder', path: root });
+  if (groups.size === 0) problems.push({ kind: 'no-match', globs, uploaded: listed(upload) });
+  return { files, notices, problems };
 }
 
-const contentsOf = ({ files }: Upload) =>
-  files.length > 0 ? `The upload holds ${listOf(files.map((file) => file.path))}.` : 'The upload is empty.';
-export const absence = (upload: Upload, name: string) =>
-  `${name} is missing. ${contentsOf(upload)} Submit again with a file named ${name}.`;
-export const ambiguity = (paths: readonly string[], name: string) =>
-  `${listOf(paths)} differ, and each could be your ${name}, so none was used. Submit again with just one, named ${name}.`;
+const listed = ({ files }: Upload) => ({ first: files.slice(0, 8).map(({ path }) => path), count: files.length });
+
+/** `paths` are those that could have been the file of that name. */
+export const notChosen = (upload: Upload, name: string, paths: string[]): UploadNotice =>
+  paths.length > 0 ? { kind: 'ambiguous-file', name, paths } : { kind: 'missing-file', name, uploaded: listed(upload) };
 
 function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> {
   const sizes = new Map<UploadedFile, number>();
@@ -132,7 +118,7 @@ function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> 
     const bytes = await file.read();
     sizes.set(file, bytes.length);
     if ([...sizes.values()].reduce((sum, size) => sum + size) > SELECTION_LIMITS.megabytes * MEGABYTE) {
-      throw new UploadRefused(`The source files are larger than the limit of ${SELECTION_LIMITS.megabytes} MB.`);
+      throw new UploadRefused({ kind: 'sources-too-large', most: SELECTION_LIMITS.megabytes });
     }
     return isCFile(name) || isMakeInput(name) ? cleanSource(bytes) : withoutEditorMarks(bytes);
   };

@@ -8,6 +8,7 @@ import { messageOf, UsageError } from '../core/errors.js';
 import { isDocument, naturalOrder, staysInside } from '../core/files.js';
 import { hashOf, sha256 } from '../core/hash.js';
 import { MEGABYTE } from '../core/limits.js';
+import type { UploadNotice } from '../core/notice.js';
 import { once } from '../core/once.js';
 import { withoutEditorMarks } from '../documents/decode.js';
 
@@ -25,14 +26,18 @@ export interface Upload {
   files: UploadedFile[];
   /** Also those that are empty, or hold only hidden files such as .gitkeep. */
   folders: string[];
-  /** What could not be opened, worded for the student. */
-  notes: string[];
+  /** What could not be opened. */
+  notices: UploadNotice[];
   /** Staff named one file, and not a folder, so its name is no guide to what it is. */
   isLoneFile: boolean;
 }
 
-/** The upload is past a limit. The message is for the student. */
-export class UploadRefused extends Error {}
+/** The upload is past a limit, or cannot be read. */
+export class UploadRefused extends Error {
+  constructor(readonly notice: UploadNotice) {
+    super(notice.kind);
+  }
+}
 
 const LITTER =
   /(^|\/)(__MACOSX|~\$[^/]*|\.[^/]+|Thumbs\.db|desktop\.ini|CMakeFiles|cmake-build-[^/]*|[^/]*\.dSYM)(\/|$)/i;
@@ -49,7 +54,7 @@ export async function readUpload(path: string): Promise<Upload> {
   return {
     files: lister.files.sort((a, b) => naturalOrder(a.path, b.path)),
     folders: [...lister.folders].sort(naturalOrder),
-    notes: lister.notes,
+    notices: lister.notices,
     isLoneFile: lister.files[0]?.path === basename(path) && !info.isDirectory(),
   };
 }
@@ -69,7 +74,7 @@ export function submissionName(path: string): string {
 class Lister {
   readonly files: UploadedFile[] = [];
   readonly folders = new Set<string>();
-  readonly notes: string[] = [];
+  readonly notices: UploadNotice[] = [];
   private entries = 0;
   private bytes = 0;
 
@@ -84,23 +89,19 @@ class Lister {
       else this.count(0);
       if (info?.isDirectory()) this.folders.add(name);
       if (info?.isDirectory()) await this.addFolder(path, `${name}/`);
-      if (info?.isSymbolicLink())
-        this.notes.push(`${name} is a link to a file, so it was left out. Hand in the file itself.`);
+      if (info?.isSymbolicLink()) this.notices.push({ kind: 'link', path: name });
     }
   }
 
   async addFile(path: string, size: number, read: () => Promise<Buffer>, zipDepth: number): Promise<void> {
     this.count(size);
     if (/\.zip$/i.test(path) && zipDepth < UPLOAD_LIMITS.zipDepth) return this.addZip(path, read, zipDepth + 1);
-    if (OTHER_ARCHIVE.test(path)) this.notes.push(`${path} was not opened. Hand in the files themselves, or a zip.`);
+    if (OTHER_ARCHIVE.test(path)) this.notices.push({ kind: 'other-archive', path });
     const readWithinLimit = async () => {
       const most = isDocument(path) ? UPLOAD_LIMITS.documentMegabytes : UPLOAD_LIMITS.fileMegabytes;
-      if (size > most * MEGABYTE)
-        throw new UploadRefused(`${path} is larger than the limit of ${most} MB for one file.`);
+      if (size > most * MEGABYTE) throw new UploadRefused({ kind: 'file-too-large', path, most });
       return read().catch((error) => {
-        throw zipDepth > 0
-          ? new UploadRefused(`${path} cannot be unzipped (${messageOf(error)}). Zip it again, without a password.`)
-          : error;
+        throw zipDepth > 0 ? new UploadRefused({ kind: 'bad-zip-entry', path, error: messageOf(error) }) : error;
       });
     };
     const hash = () =>
@@ -127,21 +128,16 @@ class Lister {
       }
     } catch (error) {
       if (error instanceof UploadRefused) throw error;
-      this.notes.push(
-        `${path} is not a zip that can be opened (${messageOf(error)}). Create the zip again, and resubmit it.`,
-      );
+      this.notices.push({ kind: 'bad-zip', path, error: messageOf(error) });
     }
   }
 
   private count(size: number): void {
     this.entries += 1;
     this.bytes += size;
-    const advice = 'Hand in only the files that the assignment asks for.';
-    if (this.entries > UPLOAD_LIMITS.files) {
-      throw new UploadRefused(`The upload has more than the limit of ${UPLOAD_LIMITS.files} files. ${advice}`);
-    }
-    if (this.bytes > UPLOAD_LIMITS.megabytes * MEGABYTE) {
-      throw new UploadRefused(`The upload is larger than the limit of ${UPLOAD_LIMITS.megabytes} MB. ${advice}`);
-    }
+    const { files, megabytes } = UPLOAD_LIMITS;
+    if (this.entries > files) throw new UploadRefused({ kind: 'upload-too-large', most: files, unit: 'files' });
+    if (this.bytes > megabytes * MEGABYTE)
+      throw new UploadRefused({ kind: 'upload-too-large', most: megabytes, unit: 'MB' });
   }
 }

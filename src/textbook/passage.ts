@@ -26,10 +26,5 @@ export function citationOf({ source, heading, page }: Pick<Passage, 'source' | '
   return `${heading || file}, ${/\.pptx$/i.test(file) ? 'slide' : 'p.'} ${page}`;
 }
 
-export const READING_LEAD = 'In the textbook: ';
-
 export const quoted = (citations: readonly string[]): string =>
   listOf([...new Set(citations)].map((citation) => `“${citation}”`));
-
-/** The sentence that sends a student to some passages. */
-export const readingNote = (citations: readonly string[]): string => `${READING_LEAD}${quoted(citations)}.`;

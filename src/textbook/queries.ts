@@ -1,5 +1,5 @@
 /** What the textbook is searched for. All of it is known when indexing, so grading needs no model to search. */
-import { type Assignment, type Item, isJudged, isMeasured, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, type Item, isJudged, isMeasured, isWritten, itemsOf } from '../assignment/assignment.js';
 import type { FaultKind } from '../core/finding.js';
 import { withTextbookTerms } from './glossary.js';
 
@@ -34,7 +34,7 @@ export function queryOf(text: string): string {
 /** None for an item that no model judges, that pins its passages, or whose prompt is the instructor's own. */
 export function queryOfItem(item: Item): string | undefined {
   if (item.read || !isJudged(item)) return undefined;
-  if (item.kind === 'judge') {
+  if (!isWritten(item)) {
     // Levels mostly say how much of it there is, which blurs a subject that `ask` has stated.
     const levels = item.ask.split(/\s+/).length < FEWEST_WORDS ? item.levels : [];
     return queryOf([item.ask, ...levels.flatMap(({ when }) => when ?? [])].join(' '));

@@ -1,5 +1,5 @@
 /** What an assignment needs of the toolchain, before any submission is seen. */
-import { type Assignment, itemsOf, programsOf, type Suite } from '../assignment/assignment.js';
+import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { isCppFile } from '../core/files.js';
 import { makefileText } from '../core/makefile-text.js';
@@ -27,16 +27,13 @@ export function languagesOf(assignment: Assignment): Language[] {
 }
 
 export const parsesCode = (assignment: Assignment): boolean =>
-  assignment.repair !== undefined || itemsOf(assignment).some(({ kind }) => kind === 'rule');
+  assignment.repair !== undefined || itemsOf(assignment).some((item) => item.parsesCode);
 
 /** The framework of each suite. For tests that students write, it is that of the solution's, or the one named. */
 export function frameworksOf(assignment: Assignment) {
-  return itemsOf(assignment).flatMap((item) => {
-    if (item.kind !== 'unit' && item.kind !== 'mutants') return [];
-    const suites: Suite[] =
-      item.kind === 'unit' ? item.suites : [{ ...item, name: item.tests, source: item.sample, siblings: new Map() }];
-    return suites.map((suite) => ({ ...frameworkOf(suite, item.program.provided), flags: item.program.flags }));
-  });
+  return itemsOf(assignment).flatMap(({ needs: { suites = [] }, program }) =>
+    suites.map((suite) => ({ ...frameworkOf(suite, program.provided), flags: program.flags })),
+  );
 }
 
 /** Proves that programs build and run here, and compiles the test frameworks, so that no student waits for that. */

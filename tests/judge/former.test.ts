@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { itemsOf } from '../../src/assignment/assignment.js';
 import { loadAssignment } from '../../src/assignment/load.js';
+import { prompt01 } from '../../src/compat/prompts.js';
 import { sha256 } from '../../src/core/hash.js';
-import { assignmentPart } from '../../src/judge/code-prompt.js';
 import { codeQuestion } from '../../src/judge/code-question.js';
+import { courseOf } from '../../src/judge/question.js';
 import { textQuestion } from '../../src/judge/text-question.js';
 import { makeRedactor } from '../../src/submission/redact.js';
 import { program, rubricOf, workspace } from '../support/cli.js';
@@ -57,11 +58,17 @@ test("the first release's questions are still worded to the letter", async () =>
   const folder = await workspace({ 'rubric.yaml': rubricOf(ITEMS, SETTINGS), ...FILES });
   const assignment = await loadAssignment(join(folder, 'rubric.yaml'));
   const redactor = makeRedactor({ people: [], code: [CODE], prose: [], course: '' });
-  const work = { files: new Map([['main.c', CODE]]), facts: 'Compiler: It compiles without warnings.', redactor };
-  const setting = { feedback: assignment.feedback, background: assignmentPart(assignment, 'Greet.'), redactor };
+  const work = {
+    files: new Map([['main.c', CODE]]),
+    build: { state: 'graded', facts: 'It compiles without warnings.' },
+    checks: [],
+    redactor,
+  };
+  const setting = { course: courseOf(assignment, 'Greet.'), wantsAdvice: true, redactor };
   const hashes = itemsOf(assignment).map((item) => {
-    const { formerly } =
+    const { origin } =
       item.kind === 'judge' ? codeQuestion(assignment, item, work) : textQuestion(item.id, item, 'Because.', setting);
+    const formerly = prompt01(origin);
     const user = formerly && [...formerly.material, formerly.task].filter(Boolean).join('\n\n');
     return [item.id, formerly && sha256(JSON.stringify([formerly.system, user, formerly.schema])).slice(0, 16)];
   });

@@ -221,7 +221,9 @@ test('steering stays inside the data block, is flagged to staff alone, and is no
   expect(before + after).not.toMatch(/Dear grader|im_start/);
   expect(inside).not.toContain('<|im_start|>');
   expect(results.score).toBe(10);
-  expect(audit.review).toEqual([{ id: 'remarks', reason: expect.stringContaining('main.c:5') }]);
+  expect(audit.review).toEqual([
+    { id: 'remarks', at: { file: 'main.c', line: 5 }, reason: expect.stringContaining('main.c:5') },
+  ]);
   expect(results.extra_data.review).toEqual([]);
 });
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { describeSection } from '../../src/report/notices.js';
 import { findSection } from '../../src/submission/sections/find.js';
 import { outlineOf, sectionsOf } from '../../src/submission/sections/split.js';
 
@@ -82,7 +83,7 @@ test('paragraphs are the last resort, and never shift to fill a gap', () => {
 });
 
 test('a miss names the headings that were found', () => {
-  expect(findSection('Q1: A.\n\n## Q3: Style\nC.', 'Q2').message).toBe(
+  expect(describeSection(findSection('Q1: A.\n\n## Q3: Style\nC.', 'Q2').notice)).toBe(
     'The section "Q2" is missing. The headings found are "Q1" and "Q3: Style".',
   );
 });

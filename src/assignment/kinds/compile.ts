@@ -1,5 +1,8 @@
 import * as z from 'zod';
 import { itemBase } from '../fields.js';
+import { MEASURED } from '../traits.js';
+
+export const traits = { ...MEASURED, subject: 'build' } as const;
 
 export const schema = z.strictObject({
   ...itemBase,

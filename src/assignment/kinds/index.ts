@@ -1,4 +1,4 @@
-/** Each kind of item has a `schema` for its keys and a way to `load` them, and may find `problems` among them. */
+/** Each kind of item has its `traits`, a `schema` for its keys and a way to `load` them. items.ts says what it may add. */
 import * as compile from './compile.js';
 import * as io from './io.js';
 import * as judge from './judge.js';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { Files } from '../../core/files.js';
-import type { Limits } from '../../core/limits.js';
 import { file, innerPath, list, path, text, textOrFile, weight } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
+import { MEASURED } from '../traits.js';
 import { loadIoCases } from './io-cases.js';
 import { compare, type Step, steps } from './io-steps.js';
 
@@ -34,6 +34,8 @@ const ioCase = expectations.extend({
 });
 
 export type CaseSpec = z.output<typeof ioCase>;
+
+export const traits = { ...MEASURED, subject: 'cases', needsMain: true } as const;
 
 export const schema = expectations.extend({
   ...runBase,
@@ -73,8 +75,14 @@ export interface Checker {
   content: Buffer;
 }
 
-export function load(spec: Spec, { place, files, limits }: ItemContext): { cases: IoCase[]; limits: Limits } {
-  return { cases: loadIoCases(spec, place, files), limits: { ...limits, ...spec.limits } };
+export function load(spec: Spec, { place, files, limits }: ItemContext) {
+  const cases = loadIoCases(spec, place, files);
+  return {
+    cases,
+    limits: { ...limits, ...spec.limits },
+    caseWeights: new Map([[spec.id, cases.map(({ weight }) => weight)]]),
+    needs: { scripts: cases.map(({ checker }) => checker) },
+  };
 }
 
 export function* problems({ cases, checker }: Spec): Generator<Problem> {

@@ -1,7 +1,10 @@
 import * as z from 'zod';
-import { DEFAULT_LEVELS, itemBase, levels, path, text } from '../fields.js';
+import { DEFAULT_LEVELS, type Example, itemBase, levels, path, text } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { type Problem, suggest } from '../problems.js';
+import type { Needs } from '../traits.js';
+
+export const traits = { gradedBy: 'model', inherits: ['files', 'statement', 'starter'] } as const;
 
 export const schema = z.strictObject({
   ...itemBase,
@@ -17,14 +20,10 @@ export const schema = z.strictObject({
 });
 type Spec = z.output<typeof schema>;
 
-export interface Example {
-  code: string;
-  verdict: string;
-  why?: string;
-}
-
 export interface Details extends Pick<Spec, 'ask' | 'levels' | 'comments' | 'absence' | 'feedback'> {
   examples: Example[];
+  asks: string[];
+  needs: Needs;
   statement?: string;
   showSolution: boolean;
   showTests: boolean;
@@ -32,14 +31,24 @@ export interface Details extends Pick<Spec, 'ask' | 'levels' | 'comments' | 'abs
 
 export function load(spec: Spec, { place, files, statement }: ItemContext): Details {
   const examples = spec.examples.map(({ file, verdict, why }, index) => ({
-    code: files.text(file, [...place, 'examples', index, 'file']),
+    text: files.text(file, [...place, 'examples', index, 'file']),
     verdict,
     why,
   }));
-  return { ...spec, examples, statement, showSolution: spec.show_solution, showTests: spec.show_tests };
+  return {
+    ...spec,
+    examples,
+    statement,
+    showSolution: spec.show_solution,
+    showTests: spec.show_tests,
+    asks: [spec.ask],
+    needs: { solution: spec.show_solution },
+  };
 }
 
-export function* problems(spec: Spec): Generator<Problem> {
+export function* problems(spec: Spec, rubric: { solution?: string }): Generator<Problem> {
+  if (spec.show_solution && !rubric.solution)
+    yield { place: ['show_solution'], cause: 'the rubric names no "solution" to show.' };
   const names = spec.levels.map((level) => level.name);
   if (new Set(names).size < names.length) yield { place: ['levels'], cause: 'two levels have the same name.' };
   for (const [index, { verdict }] of spec.examples.entries()) {

@@ -3,11 +3,14 @@ import * as z from 'zod';
 import { exportedFunctions } from '../../core/c-text.js';
 import { type Files, isCFile, isCSource } from '../../core/files.js';
 import { isMakeInput } from '../../core/makefile-text.js';
+import { isStudentTest } from '../assignment.js';
 import { filledList, innerPath, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { type Place, RubricProblem } from '../problems.js';
-import { isStudentTest } from '../program.js';
+import { AGAINST_SOLUTION } from '../traits.js';
 import { suiteBase } from './unit.js';
+
+export const traits = AGAINST_SOLUTION;
 
 export const schema = z.strictObject({
   ...suiteBase,
@@ -23,6 +26,8 @@ export interface Mutant {
   files: Files<Buffer>;
 }
 
+export const studentTests = (spec: Spec): string[] => [spec.tests];
+
 export function load(spec: Spec, { place, files, program, limits }: ItemContext) {
   if (!program.solution) throw new RubricProblem(place, 'a mutants item needs the rubric to name a "solution".');
   const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
@@ -37,13 +42,17 @@ export function load(spec: Spec, { place, files, program, limits }: ItemContext)
     );
     return { name: posix.parse(written).name, files: new Map([...solution, ...faulty]) };
   });
-  return {
-    tests: spec.tests,
-    /** The solution's own tests, which show the framework that students will use. */
-    sample: all.find(([name]) => posix.basename(name) === posix.basename(spec.tests))?.[1] ?? Buffer.alloc(0),
+  const suite = {
     framework: spec.framework,
     env: spec.env,
     support: files.sideBySide(spec.support, [...place, 'support']),
+  };
+  // The solution's own tests show the framework that students will use.
+  const source = all.find(([name]) => posix.basename(name) === posix.basename(spec.tests))?.[1] ?? Buffer.alloc(0);
+  return {
+    ...suite,
+    tests: spec.tests,
+    needs: { packages: ['valgrind'], suites: [{ ...suite, name: spec.tests, source, siblings: new Map() }] },
     solution,
     mutants,
     limits: { ...limits, ...spec.limits },

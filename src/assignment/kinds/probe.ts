@@ -7,10 +7,13 @@ import { count, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { type Problem, RubricProblem } from '../problems.js';
 import { runBase } from '../run-settings.js';
+import { AGAINST_SOLUTION } from '../traits.js';
 import { type Checker, type IoCase, schema as io } from './io.js';
 import { loadIoCases } from './io-cases.js';
 
 const { args, tolerance, ignore_case, checker } = io.shape;
+
+export const traits = { ...AGAINST_SOLUTION, needsMain: true };
 
 export const schema = z.strictObject({
   ...runBase,
@@ -33,9 +36,12 @@ export function load(spec: Spec, { place, files, program, statement, limits }: I
   const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
   const solution = [...files.sideBySide([program.solution], ['solution'])];
   const [template] = loadIoCases({ ...spec, kind: 'io', cases: [{ stdout: '', weight: 1 }] }, place, files);
+  const generator = script(spec.generator, 'generator');
+  const valid = spec.valid === undefined ? undefined : script(spec.valid, 'valid');
   return {
-    generator: script(spec.generator, 'generator'),
-    valid: spec.valid === undefined ? undefined : script(spec.valid, 'valid'),
+    generator,
+    valid,
+    needs: { scripts: [generator, valid, template?.checker] },
     tries: spec.tries,
     asksModel: spec.model,
     statement,

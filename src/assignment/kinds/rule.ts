@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { count, type ItemBaseSpec, itemBase, list, text } from '../fields.js';
 import type { Problem } from '../problems.js';
+import { MEASURED } from '../traits.js';
 
 const constructs = list(z.enum(['goto', 'globals', 'recursion', 'loops'])).default([]);
 const functions = list(
   z.string().regex(/^[A-Za-z_]\w*(::\w+)*$/, "must be a function's name, such as strtok or std::sort"),
 ).default([]);
+
+export const traits = { ...MEASURED, parsesCode: true };
 
 export const schema = z.strictObject({
   ...itemBase,

@@ -5,6 +5,9 @@ import { innerPath, list, path, text } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
+import { MEASURED, type Needs } from '../traits.js';
+
+export const traits = { ...MEASURED, subject: 'behaviour' } as const;
 
 export const schema = z.strictObject({
   ...runBase,
@@ -30,12 +33,17 @@ interface Script {
   /** It is read from standard output, unless it names a file. */
   report?: { format: NonNullable<Spec['report']>; file?: string; outOf?: number };
   fullMarks?: number;
+  needs: Needs;
 }
 
 export function load(spec: Spec, { place, files, limits }: ItemContext): Script {
+  const command = typeof spec.run === 'string' ? ['sh', '-c', spec.run] : ['env', '--', ...spec.run];
+  const support = files.sideBySide(spec.support, [...place, 'support']);
+  const scripts = new Map([...support, [command.join(' '), Buffer.alloc(0)]]);
   return {
-    command: typeof spec.run === 'string' ? ['sh', '-c', spec.run] : ['env', '--', ...spec.run],
-    support: files.sideBySide(spec.support, [...place, 'support']),
+    command,
+    support,
+    needs: { scripts: [...scripts].map(([name, content]) => ({ name, content })) },
     limits: { ...SCRIPT_LIMITS, ...spec.limits, allow: limits.allow },
     env: spec.env,
     report: spec.report && { format: spec.report, file: spec.report_file, outOf: spec.out_of },

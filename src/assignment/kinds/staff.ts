@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { DEFAULT_LEVELS, itemBase, levels, text } from '../fields.js';
 
+export const traits = { gradedBy: 'staff', inherits: [] } as const;
+
 /** Only a person grades it, with an override. */
 export const schema = z.strictObject({
   ...itemBase,
@@ -9,4 +11,4 @@ export const schema = z.strictObject({
   levels: levels.default(DEFAULT_LEVELS),
 });
 
-export const load = ({ ask, levels }: z.output<typeof schema>) => ({ ask, levels });
+export const load = ({ ask, levels }: z.output<typeof schema>) => ({ asks: [ask], levels });

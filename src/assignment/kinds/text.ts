@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   count,
+  type Example,
   file,
   fraction,
   innerPath,
@@ -15,6 +16,7 @@ import {
 } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
+import type { Program } from '../program.js';
 
 /** The keys that a text item shares with `validateText`. */
 export const WrittenTaskSpec = z.strictObject({
@@ -42,6 +44,8 @@ const example = z
     'has a "verdict" and a "credit" that disagree: 1 is "right", 0 is "wrong", and the rest is "partly right"',
   );
 
+export const traits = { gradedBy: 'model', inherits: ['statement'] } as const;
+
 export const schema = WrittenTaskSpec.extend({
   ...itemBase,
   kind: z.literal('text'),
@@ -64,7 +68,7 @@ export interface WrittenTask {
   question?: string;
   criteria: AnswerCriterion[];
   reference?: string;
-  examples?: { text: string; verdict: Verdict; why?: string }[];
+  examples: Example[];
   scoring: 'criteria' | 'model';
   feedback: boolean;
 }
@@ -72,14 +76,15 @@ export interface WrittenTask {
 export function load(
   spec: z.output<typeof schema>,
   { place, files, statement }: ItemContext,
-): WrittenTask & { file: string; statement?: string } {
+): WrittenTask & { reads: (string | Program)[]; asks: string[]; statement?: string } {
   const task = loadWrittenTask(spec, (written, key) => files.prose(written, [...place, key]));
   const examples = spec.examples.map((each, index) => ({
     text: files.prose(each.file, [...place, 'examples', index, 'file']),
     verdict: each.verdict ?? verdictFor(each.credit ?? 0),
     why: each.why,
   }));
-  return { ...task, examples, file: spec.file, statement };
+  const asks = [task.question ?? task.prompt ?? '', ...task.criteria.map(({ name, ask }) => `${name}: ${ask}`)];
+  return { ...task, examples, asks, reads: [spec.file], statement };
 }
 
 export function* problems({ prompt, question, rubric, scoring }: WrittenTaskSpec): Generator<Problem> {
@@ -109,6 +114,7 @@ export function loadWrittenTask(spec: WrittenTaskSpec, readFile: (path: string, 
       name,
       ...(typeof entry === 'string' ? { ask: entry, weight: 1 } : entry),
     })),
+    examples: [],
     reference: hasOwnPrompt ? undefined : read(spec.reference, 'reference'),
     scoring: hasOwnPrompt ? 'model' : (spec.scoring ?? 'criteria'),
     feedback: spec.feedback,

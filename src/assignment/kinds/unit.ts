@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
 import type { Files } from '../../core/files.js';
-import type { Limits } from '../../core/limits.js';
 import { cleanSource } from '../../documents/source.js';
 import { filledList, list, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { RubricProblem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
+import { MEASURED } from '../traits.js';
 
 /** The keys of an item that builds unit tests. */
 export const suiteBase = {
@@ -15,6 +15,8 @@ export const suiteBase = {
   support: list(path).default([]),
   framework: z.enum(['assert', 'unity', 'criterion', 'check', 'cmocka', 'googletest', 'catch2']).optional(),
 };
+
+export const traits = { ...MEASURED, subject: 'cases' } as const;
 
 export const schema = z.strictObject({ ...suiteBase, kind: z.literal('unit'), tests: filledList(path) });
 type Spec = z.output<typeof schema>;
@@ -34,8 +36,9 @@ export interface Suite {
 
 const HOLDS_TESTS = /test|scenario|theory|\bmain\s*\(/i;
 
-export function load(spec: Spec, context: ItemContext): { suites: Suite[]; limits: Limits } {
-  return { suites: loadSuites(spec, context), limits: { ...context.limits, ...spec.limits } };
+export function load(spec: Spec, context: ItemContext) {
+  const suites = loadSuites(spec, context);
+  return { suites, limits: { ...context.limits, ...spec.limits }, needs: { suites } };
 }
 
 function loadSuites(spec: Spec, { place, files }: ItemContext): Suite[] {

@@ -66,7 +66,10 @@ export async function gradeReport(
   return {
     ...tallied,
     fraction: fraction ?? tallied.fraction,
-    feedback: [...tallied.feedback, ...(run.ending.kind === 'exit' ? [] : [prose(`The check of your code ${what}.`)])],
+    feedback: [
+      ...(tallied.feedback ?? []),
+      ...(run.ending.kind === 'exit' ? [] : [prose(`The check of your code ${what}.`)]),
+    ],
     review: isSuspect
       ? `The script ${what}${report.isCutShort ? ', before all its tests had reported' : ''}.${stderrOf(run)}`
       : undefined,

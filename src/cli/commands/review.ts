@@ -37,7 +37,7 @@ async function run(folder: string, flags: Flags): Promise<void> {
   const { refuseForeignSheet } = await import('../../class/sheet.js');
   const { rowOf } = await import('../../report/class/student.js');
   const { Session } = await import('../../review/session.js');
-  const { Lessons } = await import('../../review/lesson.js');
+  const { RubricTrials } = await import('../../review/rubric-trials.js');
   const { serve } = await import('../../review/server.js');
 
   const setup = await setUp(flags);
@@ -53,7 +53,7 @@ async function run(folder: string, flags: Flags): Promise<void> {
   await whileLocked(folder, WHOLE, () => session.mutex.runExclusive(() => session.load()));
 
   const signal = stopSignal();
-  const lessons = new Lessons(session, {
+  const trials = new RubricTrials(session, {
     obstacle: missingSetting(setup.settings.model),
     withServices: (assignment, work) =>
       withServices(
@@ -62,7 +62,7 @@ async function run(folder: string, flags: Flags): Promise<void> {
         (services) => work({ ...services, chat: chatFor(setup, assignment.model) }),
       ),
   });
-  const { address, close } = await serve(session, lessons, flags.port);
+  const { address, close } = await serve(session, trials, flags.port);
   console.log(address);
   setup.progress.note('Open that address to review. Each decision is saved at once. Press Ctrl-C to stop.');
   if (flags.open)

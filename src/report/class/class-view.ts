@@ -1,4 +1,4 @@
-import { type Assignment, type Item, isJudged } from '../../assignment/assignment.js';
+import type { Assignment } from '../../assignment/assignment.js';
 import { groupBy } from '../../core/group.js';
 import { TOTAL } from '../../policy/overrides.js';
 import { maximumOf, score, scoredItems } from '../../policy/score.js';
@@ -12,16 +12,16 @@ import type { Cell, ClassView, ItemView, StudentView } from './view.js';
 const TIERS = { pending: 2e6, flagged: 1e6 };
 
 /** `viewOf` serves again for a student whose row has changed. */
-export function classView(assignment: Assignment, rows: readonly Row[], other?: Parameters<typeof doubtsIn>[1]) {
+export function classView(assignment: Assignment, rows: readonly Row[], other?: Parameters<typeof doubtsIn>[2]) {
   const items = itemViews(assignment, rows);
-  const doubtOn = doubtsIn(rows, other);
+  const doubtOn = doubtsIn(assignment, rows, other);
 
-  function cellOf(row: Row, { id, worth }: ItemView): Cell {
+  function cellOf(row: Row, { id, worth, gradedBy }: ItemView): Cell {
     const item = row.items.find((each) => each.id === id);
-    if (!item) return { score: 0, state: 'pending', priority: 0, twin: row.name };
+    if (!item) return { score: 0, state: 'pending', priority: 0, identical: row.name };
     // That it is pending says all there is to say of an item for staff.
     const flags =
-      item.kind === 'staff' ? reasonsFor(row, id).slice(Number(item.state === 'pending')) : reasonsFor(row, id);
+      gradedBy === 'staff' ? reasonsFor(row, id).slice(Number(item.state === 'pending')) : reasonsFor(row, id);
     const { degree, reasons } = doubtOn(row, item);
     const tier = item.state === 'pending' ? TIERS.pending : flags.length > 0 ? TIERS.flagged : 0;
     return {
@@ -33,7 +33,7 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
       ...(flags.length > 0 && { flags }),
       ...(reasons.length > 0 && { doubts: reasons }),
       priority: Number((tier + worth * (item.state === 'pending' ? 1 : degree)).toFixed(4)),
-      twin: item.twin,
+      identical: item.identical,
     };
   }
 
@@ -79,10 +79,9 @@ function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
       number,
       title: item.title,
       criterion: criteria.find(({ items }) => items.includes(item))?.name ?? '',
-      kind: item.kind,
       worth,
-      isJudged: isJudged(item),
-      asks: asksOf(item),
+      gradedBy: item.gradedBy,
+      asks: item.asks ?? [],
       levels: levelsOf(item),
       reading: [...cited]
         .sort(([, a], [, b]) => b.length - a.length)
@@ -90,10 +89,4 @@ function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
         .map(([citation]) => citation),
     };
   });
-}
-
-function asksOf(item: Item): string[] {
-  if (item.kind === 'judge' || item.kind === 'staff') return [item.ask];
-  if (item.kind !== 'text') return [];
-  return [item.question ?? item.prompt ?? '', ...item.criteria.map(({ name, ask }) => `${name}: ${ask}`)];
 }

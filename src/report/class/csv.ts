@@ -29,7 +29,7 @@ export function gradesCsv(rows: readonly Row[]): string {
   const data = rows.flatMap((row) =>
     (row.people.length > 0 ? row.people : [{}]).map(({ name = '', id = '', email = '' }: Row['people'][number]) => [
       ...[row.name, name, id, email].map(printable),
-      ...[row.score, row.max, row.isPending ? 'provisional' : row.model.includes('preview') ? 'preview' : 'graded'],
+      ...[row.score, row.max, row.isPending ? 'provisional' : row.isPreview ? 'preview' : 'graded'],
       ...criteria.map((criterion) => points(row.items.filter((item) => item.criterion === criterion))),
       ...ids.map((wanted) => points(row.items.filter((item) => item.id === wanted))),
       ...[row.earlier ?? '', row.change ?? ''],

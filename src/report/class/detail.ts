@@ -1,6 +1,7 @@
 /** One student's whole record, for the page. */
-import { type Assignment, type Item, itemsOf } from '../../assignment/assignment.js';
+import { type Assignment, type Item, isForStaff, isWritten, itemsOf } from '../../assignment/assignment.js';
 import { isCFile } from '../../core/files.js';
+import { judgmentIn } from '../../core/finding.js';
 import { lineAt } from '../../core/text.js';
 import { overridesFor } from '../../policy/overrides.js';
 import { makeRedactor, type Redactor } from '../../submission/redact.js';
@@ -46,10 +47,11 @@ export function detailOf(student: Student, assignment: Assignment): Detail {
   };
 }
 
-function itemDetail(item: Item, entry: AuditedFinding, { audit, sources }: Student, redactor: Redactor): ItemDetail {
-  const judgment = entry.state === 'graded' ? entry.judgment : undefined;
+function itemDetail(item: Item, entry: AuditedFinding, student: Student, redactor: Redactor): ItemDetail {
+  const { audit } = student;
+  const judgment = judgmentIn(entry);
   const exchanges = exchangesOf(audit, entry.id);
-  const own = sourcesFor(item, sources);
+  const own = sourcesFor(item, student);
   const [file = '', document = ''] = own[0] ?? [];
   const spanOf = (quote = '', from = 0): Span[] => {
     // A quote has its spacing evened out, and may have a name masked.
@@ -62,17 +64,13 @@ function itemDetail(item: Item, entry: AuditedFinding, { audit, sources }: Stude
     const start = from + match.index;
     return [{ file, line: lineAt(document, start), lastLine: lineAt(document, start + match[0].length) }];
   };
-  const answer = item.kind === 'text' ? answerTo(item, sources) : undefined;
+  const answer = isWritten(item) ? answerTo(item, student) : undefined;
   const offset = answer ? document.indexOf(answer) : -1;
   const section =
     answer && offset >= 0
       ? { file, line: lineAt(document, offset), lastLine: lineAt(document, offset + answer.length) }
       : undefined;
-  const flagged = audit.review.flatMap(({ id, reason }): Span[] => {
-    const [, place, number] = (id === entry.id && /^Text at (.*?):(\d+) /.exec(reason)) || [];
-    const line = Number(number) + (place === 'the answer' ? (section?.line ?? 1) - 1 : 0);
-    return place ? [{ file: place === 'the answer' ? file : place, line, lastLine: line }] : [];
-  });
+  const flagged = audit.review.flatMap(({ id, at }) => (id === entry.id && at ? { ...at, lastLine: at.line } : []));
   const criteria = judgment?.answer?.criteria ?? [];
   return {
     files: own.map(([path]) => path),
@@ -84,7 +82,7 @@ function itemDetail(item: Item, entry: AuditedFinding, { audit, sources }: Stude
     criteria,
     evidence: [...(judgment?.evidence ?? []), ...criteria.flatMap(({ quote }) => spanOf(quote, Math.max(0, offset)))],
     flagged,
-    feedback: item.kind === 'staff' && entry.state === 'pending' ? '' : redactor.output(render(entry.feedback, 'text')),
+    feedback: isForStaff(item) && entry.state === 'pending' ? '' : redactor.output(render(entry.feedback, 'text')),
     advice: printable(judgment?.advice ?? ''),
     passages: exchanges[0]?.passages.map(({ citation }) => citation) ?? [],
     prompt: printable(exchanges[0] ? [exchanges[0].system, ...exchanges[0].parts].join('\n\n') : ''),
@@ -96,7 +94,7 @@ function decisionsOn({ name, audit }: Student, assignment: Assignment): Decision
   const { own, holding } = overridesFor(
     assignment,
     { name },
-    { hashes: audit.hashes, formerHashes: audit.former_hashes ?? [] },
+    { hashes: audit.hashes, partialHashes: audit.former_hashes ?? [] },
   );
   return own.map((override) => {
     const { submission: _, work: __, ...decision } = override;

@@ -1,5 +1,5 @@
 /** The credits that staff can give an item with one key. */
-import type { Item } from '../../assignment/assignment.js';
+import { type Item, isWritten } from '../../assignment/assignment.js';
 import { percent } from '../../core/text.js';
 import type { LevelView } from './view.js';
 
@@ -8,8 +8,8 @@ const MOST_LEVELS = 9;
 const QUARTERS = [1, 0.75, 0.5, 0.25, 0];
 
 export function levelsOf(item: Item): LevelView[] {
-  if (item.kind === 'judge' || item.kind === 'staff') return item.levels.toSorted((a, b) => b.credit - a.credit);
-  const credits = (item.kind === 'text' && item.scoring === 'criteria' && attainable(item)) || QUARTERS;
+  if (item.levels) return item.levels.toSorted((a, b) => b.credit - a.credit);
+  const credits = (isWritten(item) && item.scoring === 'criteria' && attainable(item)) || QUARTERS;
   return credits.map((credit) => ({
     credit,
     name: credit === 1 ? 'full credit' : credit === 0 ? 'no credit' : percent(credit),

@@ -7,8 +7,8 @@ const names = z.array(z.string()).max(100_000);
 const signed = { note: text.min(1), feedback: text.optional(), by: text.optional() };
 
 /** A change to an item that staff want to try: new wording by its label, and students whose work becomes an example. */
-const Draft = z.object({ item: z.string(), wording: z.record(z.string(), text.min(1)), examples: names });
-export type Draft = z.infer<typeof Draft>;
+const ItemEdit = z.object({ item: z.string(), wording: z.record(z.string(), text.min(1)), examples: names });
+export type ItemEdit = z.infer<typeof ItemEdit>;
 
 export const Requests = {
   decide: z.object({ names: names.min(1), item: z.string(), credit: z.number().min(0).max(1), ...signed }),
@@ -17,10 +17,10 @@ export const Requests = {
   undo: z.object({ names, at: z.string() }),
   audit: z.object({ size: z.int().min(1) }),
   example: z.object({ name: z.string(), item: z.string() }),
-  lesson: z.object({ item: z.string() }),
-  estimate: Draft,
-  ask: Draft,
-  keep: Draft,
+  wording: z.object({ item: z.string() }),
+  estimate: ItemEdit,
+  ask: ItemEdit,
+  keep: ItemEdit,
 };
 export type Request<Action extends keyof typeof Requests> = z.infer<(typeof Requests)[Action]>;
 
@@ -47,7 +47,7 @@ export interface Replies {
   undo: object;
   audit: object;
   example: { file: string };
-  lesson: {
+  wording: {
     wording: Record<string, string>;
     /** The students whose work is an example already. */
     examples: string[];

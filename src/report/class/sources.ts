@@ -1,7 +1,5 @@
 /** Which of a student's files an item is about, and what makes two students' work nearly the same. */
-import { posix } from 'node:path';
-import picomatch from 'picomatch';
-import type { Item } from '../../assignment/assignment.js';
+import { type Item, isWritten } from '../../assignment/assignment.js';
 import { stretchesOf } from '../../core/c-text.js';
 import { isCFile } from '../../core/files.js';
 import { sha256 } from '../../core/hash.js';
@@ -10,26 +8,14 @@ import type { Student } from './student.js';
 
 type Sources = Student['sources'];
 
-const isAnswer = (path: string) => /\.(txt|md|rmd|qmd|pdf|docx)$/i.test(path);
-const stemOf = (path: string) =>
-  posix
-    .basename(path)
-    .toLowerCase()
-    .replace(/[ .(].*/, '');
-
-export function sourcesFor(item: Item, sources: Sources): Sources {
-  if (item.kind === 'staff') return sources;
-  const isNamed =
-    item.kind === 'text'
-      ? (path: string) => stemOf(path) === stemOf(item.file)
-      : picomatch(item.program.files, { nocase: true });
-  const ofKind = sources.filter(([path]) => isAnswer(path) === (item.kind === 'text'));
-  const named = ofKind.filter(([path]) => isNamed(path));
-  return named.length > 0 ? named : ofKind;
+/** Those that the item's finding read. An item that was not assessed is about them all, unless it names one. */
+export function sourcesFor({ id, reads }: Item, { audit, sources }: Student): Sources {
+  const { files } = [...(audit.set_aside ?? []), ...audit.findings].find((entry) => entry.id === id) ?? {};
+  return sources.filter(([path]) => files?.includes(path) ?? (typeof reads[0] !== 'string' || reads[0] === path));
 }
 
-export function answerTo(item: Item<'text'>, sources: Sources): string | undefined {
-  const found = findSection(sourcesFor(item, sources)[0]?.[1] ?? '', item.section, item.sections);
+export function answerTo(item: Item<'text'>, student: Student): string | undefined {
+  const found = findSection(sourcesFor(item, student)[0]?.[1] ?? '', item.section, item.sections);
   return 'text' in found ? found.text : undefined;
 }
 
@@ -37,15 +23,15 @@ const KEYWORD =
   /^(if|else|for|while|do|switch|case|break|continue|return|goto|int|char|long|float|double|void|struct|class)$/;
 
 /** The same for code that differs only in names, spacing, comments and messages, and for answers with the same words. */
-export function shapeOf(item: Item, sources: Sources): string {
-  if (item.kind === 'text') {
+export function similarityKey(item: Item, student: Student): string {
+  if (isWritten(item)) {
     const words =
-      answerTo(item, sources)
+      answerTo(item, student)
         ?.toLowerCase()
         .match(/[\p{L}\d]+/gu) ?? [];
     return sha256([...new Set(words)].sort().join(' '));
   }
-  const code = sourcesFor(item, sources)
+  const code = sourcesFor(item, student)
     .flatMap(([path, text]) => (isCFile(path) ? stretchesOf(text) : []))
     .flatMap(({ kind, text }) => (kind === 'code' ? text : []));
   const numbers = new Map<string, number>();

@@ -1,5 +1,5 @@
-import { type Assignment, type Item, isJudged, itemsOf, type Program } from '../../assignment/assignment.js';
-import type { Finding } from '../../core/finding.js';
+import { type Assignment, type Item, isJudged, isWritten, itemsOf, type Program } from '../../assignment/assignment.js';
+import { type Finding, judgmentIn } from '../../core/finding.js';
 import { sha256 } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
 import { workOf } from '../../core/record.js';
@@ -7,7 +7,7 @@ import { isFailure, toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
 import { type Audit, creditIn, isOpen, stateIn } from '../audit.js';
 import { hasOverrides, isOverridden } from '../marks.js';
-import { shapeOf } from './sources.js';
+import { similarityKey } from './sources.js';
 
 /** One submission of a run. */
 export interface Student {
@@ -37,6 +37,8 @@ export interface Row extends Omit<Student, 'audit' | 'sources'> {
   review: Audit['review'];
   items: RowItem[];
   model: string;
+  /** A small local model gave its verdicts. */
+  isPreview: boolean;
   compiler?: string;
   seconds: number;
   cost: number | null;
@@ -47,7 +49,6 @@ export interface RowItem {
   id: string;
   title: string;
   criterion: string;
-  kind: string;
   state: Finding['state'];
   score: number;
   max: number;
@@ -60,28 +61,32 @@ export interface RowItem {
   votes?: string[];
   /** The model has something to judge here. */
   isAskable: boolean;
+  /** The record has no finding that fits today's item. */
+  isStale: boolean;
   isDecided: boolean;
   isOverridden: boolean;
   comment?: string;
   /** The same for identical work, and for nearly identical work. */
-  twin: string;
-  shape?: string;
+  identical: string;
+  similar?: string;
   hasAdvice: boolean;
   hasEvidence: boolean;
   /** The passages that the model cited. */
   reading: string[];
 }
 
-export function rowOf({ audit, name, people, earlier, first, sources }: Student, assignment?: Assignment): Row {
+export function rowOf(student: Student, assignment?: Assignment): Row {
+  const { audit, name, people, earlier, first } = student;
   const isPending = audit.findings.some(isOpen);
   const work = workOf(audit);
+  const isPreview = audit.exchanges.length > 0 && audit.model.provider === 'local';
   const judgedItems = assignment ? itemsOf(assignment).filter(isJudged) : [];
-  const shapeFor = onceEach((subject: Item | Program) => {
-    const item = judgedItems.find((each) => each === subject || (each.kind === 'judge' && each.program === subject));
-    return item && shapeOf(item, sources);
+  const similarityOf = onceEach((subject: Item | Program) => {
+    const item = judgedItems.find((each) => each === subject || each.reads[0] === subject);
+    return item && similarityKey(item, student);
   });
   const items = audit.findings.map((entry): RowItem => {
-    const judgment = entry.state === 'graded' ? entry.judgment : undefined;
+    const judgment = judgmentIn(entry);
     const item = judgedItems.find(({ id }) => id === entry.id);
     return {
       id: entry.id,
@@ -90,19 +95,19 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
       score: entry.score,
       max: entry.max_score,
       credit: isOpen(entry) ? undefined : creditIn(entry),
-      kind: entry.kind,
       state: stateIn(entry),
       verdict: judgment?.verdict,
       judged: entry.state === 'graded' && judgment ? entry.fraction : undefined,
       sure: judgment?.sure,
       votes: judgment?.votes,
       isAskable: judgment !== undefined || isFailure({ finding: entry }),
+      isStale: entry.state === 'pending' && entry.stale !== undefined && !entry.override,
       isDecided: entry.override !== undefined,
       isOverridden: isOverridden(entry),
       comment: entry.override?.feedback,
       // A key hashes all that the test or the model saw. Past a cap, the grade is not for this work.
-      twin: sha256(entry.key || (audit.cap ? name : (work ?? name))).slice(0, 16),
-      shape: item && shapeFor(item.kind === 'judge' ? item.program : item),
+      identical: sha256(entry.key || (audit.cap ? name : (work ?? name))).slice(0, 16),
+      similar: item && similarityOf(isWritten(item) ? item : item.program),
       hasAdvice: Boolean(judgment?.advice || judgment?.answer?.criteria.some(({ message }) => message)),
       hasEvidence: Boolean(judgment?.evidence.length || judgment?.answer?.criteria.some(({ quote }) => quote)),
       reading: ((!entry.override && judgment?.passages) || []).map(({ citation }) => citation),
@@ -115,6 +120,7 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
     first,
     items,
     isPending,
+    isPreview,
     isOverridden: hasOverrides(audit),
     work,
     keeps: audit.cap && audit.history?.kept?.name,
@@ -127,10 +133,7 @@ export function rowOf({ audit, name, people, earlier, first, sources }: Student,
     compiler: audit.toolchain?.compiler,
     // A provisional score is no change.
     change: earlier === undefined || isPending ? undefined : toCents(audit.score - earlier),
-    model:
-      audit.exchanges.length === 0
-        ? ''
-        : `${audit.model.name}${audit.model.provider === 'local' ? ' (a local preview)' : ''}`,
+    model: audit.exchanges.length === 0 ? '' : `${audit.model.name}${isPreview ? ' (a local preview)' : ''}`,
     seconds: audit.seconds.measuring + audit.seconds.asking,
     tokens: audit.tokens.input + audit.tokens.output,
   };

@@ -11,11 +11,9 @@ export interface ItemView {
   number: string;
   title: string;
   criterion: string;
-  kind: string;
   /** What is at stake, for a bonus or a penalty too. */
   worth: number;
-  /** A model gives its verdicts. */
-  isJudged: boolean;
+  gradedBy: 'runs' | 'model' | 'staff';
   /** What is asked, in a paragraph for each part. */
   asks: string[];
   /** What staff can choose from, the best first. */
@@ -44,7 +42,7 @@ export interface Cell {
   /** The queue is in falling order of this. */
   priority: number;
   /** The same for students whose work on this item is identical. */
-  twin: string;
+  identical: string;
 }
 
 export interface StudentView {

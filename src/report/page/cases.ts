@@ -24,12 +24,12 @@ function casesFor(item: ItemView, isBlind: boolean): Case[] {
   const column = state.view.items.indexOf(item);
   const cells = state.view.students.map((student, row) => ({ row, cell: student.cells[column] as Cell }));
   // The verdict on identical work would give a sampled one away.
-  const sampled = new Set(cells.filter(({ cell }) => cell.state === 'blind').map(({ cell }) => cell.twin));
+  const sampled = new Set(cells.filter(({ cell }) => cell.state === 'blind').map(({ cell }) => cell.identical));
   const shown = cells
-    .filter(({ cell }) => sampled.has(cell.twin) === isBlind)
+    .filter(({ cell }) => sampled.has(cell.identical) === isBlind)
     .sort((a, b) => b.cell.priority - a.cell.priority);
   const groups = groupBy(shown, ({ cell }) =>
-    cell.isDecided ? `${cell.twin} ${cell.credit} ${cell.comment}` : cell.twin,
+    cell.isDecided ? `${cell.identical} ${cell.credit} ${cell.comment}` : cell.identical,
   );
   return [...groups.values()].map((group) => ({ item, column, rows: group.map(({ row }) => row) }));
 }

@@ -51,7 +51,7 @@ export function Grading({ title, cases, wanted, addressOf, end }: Props) {
           </h1>
         </div>
         <nav aria-label="Cases" class="buttons">
-          {isEditable && item.isJudged && cell.state !== 'blind' && (
+          {isEditable && item.gradedBy === 'model' && cell.state !== 'blind' && (
             <a class="button" href={address('teach', item.id)}>
               Teach the model
             </a>
@@ -151,7 +151,7 @@ export function Decision({
   }
   const accept = cell.credit !== undefined && (() => give(cell.credit ?? 0));
   const makeExample =
-    item.isJudged &&
+    item.gradedBy === 'model' &&
     cell.isDecided &&
     (() =>
       save(
@@ -237,7 +237,7 @@ export function Decision({
 function Tests({ student, detail, skipped }: { student: StudentView; detail: Detail; skipped: string }) {
   const tests = state.view.items.flatMap((item, column) => {
     const cell = student.cells[column];
-    return cell && !item.isJudged && item.kind !== 'staff' && item.id !== skipped ? { item, cell } : [];
+    return cell && item.gradedBy === 'runs' && item.id !== skipped ? { item, cell } : [];
   });
   if (tests.length === 0 && !detail.repair) return null;
   return (

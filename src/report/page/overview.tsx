@@ -153,7 +153,7 @@ function ItemTable({ worstFirst = false }) {
     <a key="item" href={address('item', item.id)}>
       {item.number} {item.title}
     </a>,
-    item.isJudged ? 'model' : item.kind === 'staff' ? 'staff' : 'tests',
+    item.gradedBy === 'runs' ? 'tests' : item.gradedBy,
     share === undefined ? '–' : <Meter key="share" share={share} />,
     `${credits.filter((credit) => credit < 1).length} of ${credits.length}`,
     cells.filter(needsLook).length,

@@ -4,10 +4,10 @@ import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { address, currentAddress, studentAt } from './address.js';
 import { Audit } from './audit.js';
 import { needsLook } from './cases.js';
-import { Lesson } from './lesson.js';
 import { Items, Overview } from './overview.js';
 import { useKeys } from './parts.js';
 import { ByItem, Nothing, Queue } from './queues.js';
+import { RubricTrial } from './rubric-trial.js';
 import { change, go, isEditable, open, state, undo, useStore } from './store.js';
 import { Student } from './student.js';
 import { Students } from './students.js';
@@ -26,7 +26,7 @@ function View() {
   if (view === 'students') return <Students query={query} />;
   if (view === 'student' && student) return <Student key={student.name} student={student} />;
   if (view === 'audit') return <Audit item={first} student={student} />;
-  if (view === 'teach' && item?.isJudged && isEditable) return <Lesson key={item.id} item={item} />;
+  if (view === 'teach' && item?.gradedBy === 'model' && isEditable) return <RubricTrial key={item.id} item={item} />;
   return <Nothing title="Not found">This run has nothing at that address.</Nothing>;
 }
 

@@ -1,9 +1,12 @@
 /** Picks one answer out of a document. It would sooner find none than the wrong one. */
-import { listOf, plural, shorten } from '../../core/text.js';
+import type { SectionNotice } from '../../core/notice.js';
+import { shorten } from '../../core/text.js';
 import { type Marker, readLabel } from './markers.js';
 import { labelledWith, type Outline, outlineOf, type Section, sectionAt, sectionsOf } from './split.js';
 
-export type Found = { text: string } | { problem: 'missing' | 'ambiguous'; message: string };
+const MOST_HEADINGS = 200;
+
+export type Found = { text: string } | { problem: 'missing' | 'ambiguous'; notice: SectionNotice };
 
 /** `wanted` is a heading or a position from 1. `count` is how many answers there should be. */
 export function findSection(text: string, wanted: string | number | undefined, count?: number): Found {
@@ -14,17 +17,15 @@ export function findSection(text: string, wanted: string | number | undefined, c
   const matches = isPosition ? atPosition(outline, Number(wanted), count) : underHeading(outline, wanted);
   if (matches?.length === 1 && matches[0]) return { text: matches[0].text };
 
-  const name = isPosition ? `Answer ${wanted}` : `The section "${wanted}"`;
-  const headings = outline.starts.map(({ heading }) => `"${shorten(heading, 60)}"`);
-  const found =
-    headings.length > 0
-      ? `The headings found are ${listOf(headings, 20)}.`
-      : `No headings were found, only ${plural(sectionsOf(outline).length, 'paragraph')}.`;
-  if (matches?.length === 0) return { problem: 'missing', message: `${name} is missing. ${found}` };
-  const why = matches
-    ? `${plural(matches.length, 'section')} could be meant`
-    : `${count} answers were expected, and it is not clear which is which`;
-  return { problem: 'ambiguous', message: `${name} could not be identified: ${why}. ${found}` };
+  const notice: SectionNotice = {
+    kind: 'no-section',
+    wanted: isPosition ? Number(wanted) : wanted,
+    matches: matches?.length,
+    expected: count,
+    headings: outline.starts.slice(0, MOST_HEADINGS).map(({ heading }) => shorten(heading, 60)),
+    paragraphs: sectionsOf(outline).length,
+  };
+  return { problem: matches?.length === 0 ? 'missing' : 'ambiguous', notice };
 }
 
 /** Nothing, where an answer is left out or added and the others have no numbers. */

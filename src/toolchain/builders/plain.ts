@@ -1,5 +1,5 @@
 /** Compiles every source with the rubric's flags, and links them all. */
-import { isStudentTest } from '../../assignment/program.js';
+import { isStudentTest } from '../../assignment/assignment.js';
 import { isCppFile, isCSource } from '../../core/files.js';
 import type { Diagnostic } from '../diagnostics.js';
 import { isFrameworkTest } from '../frameworks/index.js';

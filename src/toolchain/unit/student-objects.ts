@@ -1,6 +1,6 @@
 /** The student's side of a program of tests. */
 import { posix } from 'node:path';
-import { isStudentTest } from '../../assignment/program.js';
+import { isStudentTest } from '../../assignment/assignment.js';
 import { isFrameworkTest } from '../frameworks/index.js';
 import type { CompiledFile, Project } from '../project.js';
 import { type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';

@@ -3,35 +3,32 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import PQueue from 'p-queue';
-import { type Assignment, isJudged, isMeasured, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, isJudged, itemsOf, type JudgedItem } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
 import { dryChat } from '../class/estimate.js';
 import { deadlineIn } from '../core/deadline.js';
 import { UsageError } from '../core/errors.js';
 import { type Exchange, sumTokens, type Tokens } from '../core/exchange.js';
-import { staysInside } from '../core/files.js';
 import type { Finding } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
 import { hashOf } from '../core/hash.js';
-import { makeScratch } from '../core/scratch.js';
 import { decodeText } from '../documents/decode.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { costOf } from '../model/budget.js';
 import type { Chat } from '../model/chat.js';
-import { ANSWERS_FOLDER, storeIn } from '../pipeline/answers.js';
-import { askAll } from '../pipeline/asking.js';
-import { Assessment, type Services } from '../pipeline/assessment.js';
-import { takeIn } from '../pipeline/intake.js';
+import { ANSWERS_FOLDER, storeIn } from '../pipeline/answer-cache.js';
+import { assess } from '../pipeline/assess.js';
+import type { Services } from '../pipeline/assessment.js';
 import { finalize } from '../policy/finalize.js';
 import { historyOf, recordOf } from '../report/audit.js';
 import { agree, levelsOf } from '../report/class/levels.js';
-import type { Draft, Replies } from '../report/class/review-api.js';
-import type { Row, Student } from '../report/class/student.js';
-import { changeRubric, type Example, exampleFrom, examplesOf, type Judged, workAsExample } from './examples.js';
+import type { ItemEdit, Replies } from '../report/class/review-api.js';
+import type { Row } from '../report/class/student.js';
+import { changeRubric, exampleFrom, examplesOf, workAsExample } from './examples.js';
 import { editItem, wordingOf } from './rubric-edit.js';
 import type { Session } from './session.js';
 
-export interface Teacher {
+export interface ModelAccess {
   /** Why the model cannot be asked, if it cannot. */
   obstacle?: string;
   withServices<Result>(
@@ -49,19 +46,19 @@ const JOBS = 16;
 const SECONDS_FOR_EACH = 3600;
 const ESTIMATE_SAMPLE = 5;
 
-export class Lessons {
+export class RubricTrials {
   /** The last trial of each item. */
-  private readonly trials = new Map<string, { draft: string; answers: Map<string, Answer> }>();
+  private readonly trials = new Map<string, { edit: string; answers: Map<string, Answer> }>();
 
   constructor(
     private readonly session: Session,
-    private readonly teacher: Teacher,
+    private readonly model: ModelAccess,
   ) {}
 
-  async describe(id: string): Promise<Replies['lesson']> {
+  async describe(id: string): Promise<Replies['wording']> {
     const item = judgedItem(this.session.assignment, id);
     const wording = Object.fromEntries([...wordingOf(item)].map(([label, { text }]) => [label, text]));
-    return { wording, examples: await this.examplesAmongDecided(item), obstacle: this.teacher.obstacle };
+    return { wording, examples: await this.examplesAmongDecided(item), obstacle: this.model.obstacle };
   }
 
   async addExample(id: string, name: string): Promise<Replies['example']> {
@@ -73,12 +70,12 @@ export class Lessons {
     return { file: example.file };
   }
 
-  async estimate(draft: Draft): Promise<Replies['estimate']> {
-    const { assignment, item } = await this.prepare(draft);
+  async estimate(edit: ItemEdit): Promise<Replies['estimate']> {
+    const { assignment, item } = await this.prepare(edit);
     const groups = this.groupsFor(item);
     const sample = groups.filter((_, index) => index % Math.ceil(groups.length / ESTIMATE_SAMPLE) === 0);
     const calls: Tokens[] = [];
-    await this.askGroups(assignment, sample, (chat) => dryChat(chat, calls));
+    await this.askGroups(assignment, item, sample, (chat) => dryChat(chat, calls));
     const sums = sumTokens(calls);
     const scaled = (amount: number) => Math.round((amount * groups.length) / Math.max(1, sample.length));
     const tokens = { input: scaled(sums.input), output: scaled(sums.output) };
@@ -90,11 +87,11 @@ export class Lessons {
     };
   }
 
-  async ask(draft: Draft): Promise<Replies['ask']> {
-    if (this.teacher.obstacle) throw new UsageError(this.teacher.obstacle);
-    const { assignment, item } = await this.prepare(draft);
-    const answers = await this.askGroups(assignment, this.groupsFor(item));
-    this.trials.set(item.id, { draft: hashOf([draft, this.session.assignment.hash]), answers });
+  async ask(edit: ItemEdit): Promise<Replies['ask']> {
+    if (this.model.obstacle) throw new UsageError(this.model.obstacle);
+    const { assignment, item } = await this.prepare(edit);
+    const answers = await this.askGroups(assignment, item, this.groupsFor(item));
+    this.trials.set(item.id, { edit: hashOf([edit, this.session.assignment.hash]), answers });
 
     const examples = new Set(await this.examplesAmongDecided(item));
     const levels = levelsOf(item);
@@ -131,87 +128,88 @@ export class Lessons {
     };
   }
 
-  async keep(draft: Draft): Promise<void> {
+  async keep(edit: ItemEdit): Promise<void> {
     const { session } = this;
-    const trial = this.trials.get(draft.item);
-    if (trial?.draft !== hashOf([draft, session.assignment.hash]))
+    const trial = this.trials.get(edit.item);
+    if (trial?.edit !== hashOf([edit, session.assignment.hash]))
       throw new UsageError('Ask again first: this is not the change that was tried.');
-    const { examples } = await this.prepare(draft);
-    const former = session.assignment.definitions.get(draft.item);
+    const { examples } = await this.prepare(edit);
+    const former = session.assignment.definitions.get(edit.item);
     const assignment = await changeRubric(
       session.assignment,
-      judgedItem(session.assignment, draft.item),
-      draft.wording,
+      judgedItem(session.assignment, edit.item),
+      edit.wording,
       examples,
     );
-    const definition = assignment.definitions.get(draft.item);
+    const definition = assignment.definitions.get(edit.item);
     for (const { name } of session.students) {
       const { audit, sources } = await session.student(name);
       const record = recordOf(audit, sources);
-      const [old, answer] = [record.findings.get(draft.item), trial.answers.get(name)];
+      const [old, answer] = [record.findings.get(edit.item), trial.answers.get(name)];
       if (answer?.finding?.state === 'graded') {
-        record.findings.set(draft.item, { ...answer.finding, definition });
+        record.findings.set(edit.item, { ...answer.finding, definition, files: old?.files });
         record.exchanges = [
-          ...record.exchanges.filter(({ items }) => items.some((id) => id !== draft.item)),
+          ...record.exchanges.filter(({ items }) => items.some((id) => id !== edit.item)),
           ...answer.exchanges,
         ];
         // The closing comment spoke of the old verdict.
         if (old?.state !== 'graded' || old.fraction !== answer.finding.fraction) record.summary = undefined;
       } else if (old && !answer && (old.definition ?? former) === former)
-        record.findings.set(draft.item, { ...old, definition });
+        record.findings.set(edit.item, { ...old, definition });
       await writeGradeFiles(join(session.run, name), assignment, finalize(assignment, record, historyOf(audit, name)));
     }
     await session.load();
     session.writeSoon();
   }
 
-  /** The assignment as the draft would leave it, cut down to the item and the tests that its prompt tells of. */
-  private async prepare(draft: Draft) {
+  /** The assignment as the edit would leave it. */
+  private async prepare(edit: ItemEdit) {
     const current = this.session.assignment;
-    const old = judgedItem(current, draft.item);
-    const students = await Promise.all(draft.examples.map((name) => this.session.student(name)));
-    const examples: Example[] = [
-      ...new Map(
-        students.map((student) => exampleFrom(current, old, student)).map((each) => [each.file, each]),
-      ).values(),
-    ];
-    const text = editItem(decodeText(await fs.readFile(current.rubricPath)), old, draft.wording, []);
-    const whole = await assignmentFrom(current.rubricPath, Buffer.from(text), { ignoreOverrides: true });
-    const item = judgedItem(whole, draft.item);
-    if (item.kind === 'judge') item.examples.push(...examples.map(({ text: code, verdict }) => ({ code, verdict })));
-    else item.examples = [...(item.examples ?? []), ...(examples as NonNullable<typeof item.examples>)];
-    return { assignment: { ...whole, feedback: { ...whole.feedback, summary: false } }, item, examples };
+    const old = judgedItem(current, edit.item);
+    const students = await Promise.all(edit.examples.map((name) => this.session.student(name)));
+    const made = students.map((student) => exampleFrom(current, old, student));
+    const examples = [...new Map(made.map((each) => [each.file, each])).values()];
+    const text = editItem(decodeText(await fs.readFile(current.rubricPath)), old, edit.wording, []);
+    const assignment = await assignmentFrom(current.rubricPath, Buffer.from(text), { ignoreOverrides: true });
+    const item = judgedItem(assignment, edit.item);
+    item.examples.push(...examples.map(({ text, verdict }) => ({ text, verdict })));
+    return { assignment, item, examples };
   }
 
   /** Those with something to ask about. Identical work is asked about once. */
-  private groupsFor({ id }: Judged): { id: string; rows: Row[] }[] {
+  private groupsFor({ id }: JudgedItem): Row[][] {
     const cellOf = ({ items }: Row) => items.find((item) => item.id === id);
     const open = this.session.students.filter((row) => cellOf(row)?.isAskable);
-    return [...groupBy(open, (row) => cellOf(row)?.twin).values()].map((rows) => ({ id, rows }));
+    return [...groupBy(open, (row) => cellOf(row)?.identical).values()];
   }
 
-  private askGroups(assignment: Assignment, groups: ReturnType<Lessons['groupsFor']>, wrap = (chat: Chat) => chat) {
-    return this.teacher.withServices(assignment, async (services) => {
+  /** From the run's own copy of the work, so that no export is needed. */
+  private askGroups(assignment: Assignment, item: JudgedItem, groups: readonly Row[][], wrap = (chat: Chat) => chat) {
+    const cache = storeIn(join(assignment.folder, ANSWERS_FOLDER));
+    return this.model.withServices(assignment, async (services) => {
       const answers = new Map<string, Answer>();
-      const tasks = groups.map(({ id, rows }) => async () => {
-        const student = await this.session.student(rows[0]?.name ?? '');
+      const tasks = groups.map((rows) => async () => {
+        const { audit, sources, people } = await this.session.student(rows[0]?.name ?? '');
+        const record = recordOf(audit, sources);
         const deadline = deadlineIn(SECONDS_FOR_EACH, services.signal);
-        const answer = await askAgain(assignment, id, student, {
-          ...services,
-          chat: wrap(services.chat),
-          deadline,
-        }).finally(deadline.release);
-        // Only one of them was paid for.
-        const reused = answer.exchanges.map((exchange) => ({ ...exchange, reused: true as const }));
+        const assessed = await assess(
+          assignment,
+          { source: record, people, history: { attempts: [] } },
+          { ...services, chat: wrap(services.chat), deadline },
+          { record, answers: [cache] },
+          [item],
+        ).finally(deadline.release);
+        const paid = assessed.exchanges.filter(({ items }) => items.includes(item.id));
+        const reused = paid.map((exchange) => ({ ...exchange, reused: true as const }));
         for (const [index, { name }] of rows.entries())
-          answers.set(name, index === 0 ? answer : { ...answer, exchanges: reused });
+          answers.set(name, { finding: assessed.findings.get(item.id), exchanges: index === 0 ? paid : reused });
       });
       await new PQueue({ concurrency: JOBS }).addAll(tasks);
       return answers;
     });
   }
 
-  private async examplesAmongDecided(item: Judged): Promise<string[]> {
+  private async examplesAmongDecided(item: JudgedItem): Promise<string[]> {
     const examples = examplesOf(item);
     const decided = this.session.students.filter(
       ({ items }) => examples.length > 0 && items.some(({ id, isDecided }) => id === item.id && isDecided),
@@ -225,42 +223,10 @@ export class Lessons {
   }
 }
 
-function judgedItem(assignment: Assignment, id: string): Judged {
+function judgedItem(assignment: Assignment, id: string): JudgedItem {
   const item = itemsOf(assignment)
     .filter(isJudged)
     .find((each) => each.id === id);
   if (!item) throw new UsageError(`No model judges an item "${id}".`);
   return item;
-}
-
-/** From the run's own copy of the work, so that no export is needed. The tests' results are taken from the record. */
-async function askAgain(
-  assignment: Assignment,
-  id: string,
-  { audit, sources, people }: Student,
-  services: Services,
-): Promise<Answer> {
-  const scratch = await makeScratch();
-  try {
-    for (const [path, text] of sources.filter(([path]) => staysInside(path)))
-      await fs.outputFile(join(scratch.path, path.replace(/\.(pdf|docx)$/i, '.txt')), text);
-    const intake = await takeIn(assignment, scratch.path, services.sandbox);
-    const prior = { records: [], answers: [storeIn(join(assignment.folder, ANSWERS_FOLDER))] };
-    const assessment = new Assessment(
-      assignment,
-      { path: scratch.path, people, history: { attempts: [] } },
-      intake,
-      services,
-      prior,
-    );
-    const { findings } = recordOf(audit);
-    for (const item of itemsOf(assignment).filter((each) => each.id !== id)) {
-      const unasked: Finding = { id: item.id, key: '', state: 'skipped', feedback: [] };
-      assessment.record.findings.set(item.id, (isMeasured(item) && findings.get(item.id)) || unasked);
-    }
-    await askAll(assessment);
-    return { finding: assessment.record.findings.get(id), exchanges: assessment.record.exchanges };
-  } finally {
-    await scratch.remove();
-  }
 }

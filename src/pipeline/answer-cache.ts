@@ -6,9 +6,7 @@ import * as z from 'zod';
 import { Exchange } from '../core/exchange.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { Judgment } from '../core/finding.js';
-import type { SubmissionRecord } from '../core/record.js';
 import type { AnswerStore } from '../judge/judge.js';
-import type { Prior } from './assessment.js';
 
 /** Beside the rubric. */
 export const ANSWERS_FOLDER = '.rubricate/answers';
@@ -30,37 +28,5 @@ export function storeIn(folder: string, isFromThisRun = false): AnswerStore {
   };
 }
 
-export const storeFrom = ({ records, answers }: Prior): AnswerStore =>
-  combinedStore([...records.map(storeOf), ...answers]);
-
-/** The answers in an earlier record of the same run. */
-function storeOf({ findings, summary, exchanges }: SubmissionRecord): AnswerStore {
-  return {
-    async recall(key) {
-      const finding = [...findings.values(), summary].find((each) => each?.key === key);
-      if (finding?.state !== 'graded' || !finding.judgment) return undefined;
-      const own = exchanges.filter(({ items }) => items.includes(finding.id));
-      return { judgment: finding.judgment, exchanges: own, isFromThisRun: true };
-    },
-    async keep() {},
-  };
-}
-
 /** For when every question is to be asked afresh, and still not lost. */
 export const writeOnly = (store: AnswerStore): AnswerStore => ({ ...store, recall: async () => undefined });
-
-/** Recalls from the first that knows, and keeps in all. */
-function combinedStore(stores: readonly AnswerStore[]): AnswerStore {
-  return {
-    async recall(key) {
-      for (const store of stores) {
-        const answer = await store.recall(key);
-        if (answer) return answer;
-      }
-      return undefined;
-    },
-    async keep(key, answer) {
-      await Promise.all(stores.map((store) => store.keep(key, answer)));
-    },
-  };
-}

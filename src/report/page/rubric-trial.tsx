@@ -11,8 +11,8 @@ const MOST_OFFERED = 30;
 
 const agreement = ({ agreed, of }: Agreement) => (of > 0 ? `${agreed} of ${of}` : 'none');
 
-export function Lesson({ item }: { item: ItemView }) {
-  const [lesson, setLesson] = useState<Replies['lesson']>();
+export function RubricTrial({ item }: { item: ItemView }) {
+  const [current, setCurrent] = useState<Replies['wording']>();
   const [wording, setWording] = useState<Record<string, string>>({});
   const [examples, setExamples] = useState<string[]>([]);
   const [steps, setSteps] = useState<{
@@ -21,8 +21,8 @@ export function Lesson({ item }: { item: ItemView }) {
     trial?: Replies['ask'];
     isBusy?: boolean;
   }>({});
-  useEffect(() => void send('lesson', { item: item.id }).then(setLesson), [item.id]);
-  if (!lesson) return <h1>Teach the model: {item.title}</h1>;
+  useEffect(() => void send('wording', { item: item.id }).then(setCurrent), [item.id]);
+  if (!current) return <h1>Teach the model: {item.title}</h1>;
 
   const draft = { item: item.id, wording, examples };
   // A cost or a trial is of one draft alone.
@@ -47,7 +47,7 @@ export function Lesson({ item }: { item: ItemView }) {
       <div class="columns">
         <section class="card" aria-label="The change">
           <h2>Wording</h2>
-          {Object.entries(lesson.wording).map(([label, text]) => (
+          {Object.entries(current.wording).map(([label, text]) => (
             <label key={label}>
               {label}{' '}
               <textarea
@@ -65,7 +65,7 @@ export function Lesson({ item }: { item: ItemView }) {
           </p>
           {offered.map((each) => {
             const [student, { credit = 0 }] = [studentOf(each), cellOf(each)];
-            const isKept = lesson.examples.includes(student.name);
+            const isKept = current.examples.includes(student.name);
             const toggle = () =>
               setExamples(
                 examples.includes(student.name)
@@ -88,7 +88,7 @@ export function Lesson({ item }: { item: ItemView }) {
         </section>
         <section class="card" aria-label="The trial">
           <h2>Try it on the class</h2>
-          {lesson.obstacle && <p>The model cannot be asked. {lesson.obstacle}</p>}
+          {current.obstacle && <p>The model cannot be asked. {current.obstacle}</p>}
           <div class="buttons">
             <button
               type="button"
@@ -99,7 +99,7 @@ export function Lesson({ item }: { item: ItemView }) {
             </button>
             <button
               type="button"
-              disabled={isBusy || !estimate || Boolean(lesson.obstacle)}
+              disabled={isBusy || !estimate || Boolean(current.obstacle)}
               onClick={() => step(async () => ({ trial: await send('ask', draft) }))}
             >
               Ask again
