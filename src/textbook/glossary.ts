@@ -2,6 +2,7 @@
  * Rubrics and students show a notation or describe a symptom, where a textbook names the concept. Small models do not
  * make that step, so a query is given the names as well.
  */
+import type { FaultKind } from '../core/finding.js';
 
 const NOTATION: [RegExp, string][] = [
   [/\w\+\+(?<!\bC\+\+)|\w--(?!\w)/, 'postincrement operator'],
@@ -42,8 +43,9 @@ const REPEATED_WORK =
 /**
  * Stock subjects that are worded with a book's commonest words. Every chapter has "variable" and "name" in it, though
  * the book may never say how to choose one. So where a query matches the first pattern, a piece must match the second.
+ * The query for a fault is known by the fault's kind, whatever its wording.
  */
-const STOCK_SUBJECTS: [RegExp, RegExp][] = [
+const STOCK_SUBJECTS: [RegExp, RegExp, FaultKind?][] = [
   [GOOD_NAMES, GOOD_NAMES],
   [REPEATED_WORK, REPEATED_WORK],
   [/\bcomments?\b/i, /\bcomment/i],
@@ -56,12 +58,14 @@ const STOCK_SUBJECTS: [RegExp, RegExp][] = [
   [
     /uninitiali[sz]ed/i,
     /uninitiali[sz]ed|(not|never|without|n.t) (\w+ )?initiali[sz]|(no|undefined|unpredictable|garbage) (initial )?values?|initiali[sz]\w+ (\w+ )?variables/i,
+    'uninitialised',
   ],
   [
     /printf format|format string/i,
     /^(?=.*printf).*(format (string|specifier)|conversion specifi|placeholder|template|with printf)/is,
+    'format',
   ],
-  [/overflow with signed/i, /\bsigned\b[^.]*overflow|overflow[^.]*\bsigned\b|^.*overflow(?!.*unsigned)/i],
+  [/overflow with signed/i, /\bsigned\b[^.]*overflow|overflow[^.]*\bsigned\b|^.*overflow(?!.*unsigned)/i, 'overflow'],
 ];
 
 /** The query, followed by a textbook's names for what it mentions. */
@@ -71,5 +75,7 @@ export function withTextbookTerms(query: string): string {
 }
 
 /** What a text on this query would say, where the query is on a stock subject. */
-export const signsOf = (query: string): RegExp[] =>
-  STOCK_SUBJECTS.filter(([subject]) => subject.test(query)).map(([, sign]) => sign);
+export const signsOf = (query: string, faultQueries: Readonly<Partial<Record<FaultKind, string>>>): RegExp[] =>
+  STOCK_SUBJECTS.filter(([subject, , fault]) => (fault && faultQueries[fault] === query) || subject.test(query)).map(
+    ([, sign]) => sign,
+  );

@@ -4,6 +4,7 @@ import type { Reranker } from '../model/embed/reranker.js';
 import { DEFAULT_EMBEDDER } from '../model/embedder.js';
 import { signsOf } from './glossary.js';
 import { keywordSearch } from './keywords.js';
+import { FAULT_QUERIES } from './queries.js';
 import { isAside, type Section, titleOf, withHeadings } from './section.js';
 import { cosinesIn, type Index, type Match, pieceId } from './store.js';
 
@@ -31,7 +32,7 @@ export function openMatcher(
     const ofPiece = await cosinesIn(vectors.pieces, vector);
     const byWords = keywords()(query);
     const bestByWords = [...byWords.values()].reduce((a, b) => Math.max(a, b), Number.MIN_VALUE);
-    const signs = signsOf(query);
+    const signs = signsOf(query, FAULT_QUERIES);
     const hasSign = (text: string) => signs.some((sign) => sign.test(text));
     const candidateFrom = (section: Section) => {
       const [nearest] = section.pieces

@@ -4,6 +4,8 @@ import { describe, expect, it } from 'vitest';
 import { itemsOf } from '../../src/assignment/assignment.js';
 import { GraderFault } from '../../src/core/errors.js';
 import { FaultKind } from '../../src/core/finding.js';
+import { signsOf } from '../../src/textbook/glossary.js';
+import { FAULT_QUERIES } from '../../src/textbook/queries.js';
 import { openRetriever } from '../../src/textbook/retriever.js';
 import { pdf } from '../documents/files.js';
 import { asking, course, isHubOutOfReach, NOTES, REAL, section } from './course.js';
@@ -144,4 +146,12 @@ it('has a hash that follows the passages and not the items', async () => {
   expect((await retriever()).hash).toBe(hash);
   await write('notes/more.md', 'One more thing.');
   expect((await retriever()).hash).not.toBe(hash);
+});
+
+it("asks the same of a fault's passage, however its query is worded", () => {
+  const signs = Object.entries(FAULT_QUERIES).map(([fault, query]) => {
+    expect(signsOf('Other words.', { [fault]: 'Other words.' })).toEqual(signsOf(query, FAULT_QUERIES));
+    return signsOf(query, FAULT_QUERIES);
+  });
+  expect(signs.flat()).toHaveLength(3);
 });
