@@ -1,15 +1,28 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { REPOSITORY } from '../support/cli.js';
+import { REPOSITORY, workspace } from '../support/cli.js';
 import { deploy } from '../support/gradescope.js';
+
+/** Without namespaces, a student's server listens on this machine's own network. */
+async function useFreePort(script) {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  await fs.writeFile(script, (await fs.readFile(script, 'utf8')).replace(/^port=\d+/m, `port=${port}`));
+}
 
 test.each([
   ['counting-server', [2, 2, 3], [/At counts\.c:1[57] your code .* a data race/, /Failed: a third client/]],
   ['egg-boxes', [4, 4], [/Eggs: ‹-1›\n +Boxes: 0/]],
   ['existing-autograder', [7], [/Failed: the year 1900[\s\S]*Expected common, got leap/]],
 ])('%s is graded from its zip', async (name, scores, messages) => {
-  const folder = join(REPOSITORY, 'examples', name);
+  const folder = await workspace();
+  await fs.copy(join(REPOSITORY, 'examples', name), folder);
+  if (name === 'counting-server') await useFreePort(join(folder, 'tests/clients.sh'));
   const filesIn = (inner) =>
     Object.fromEntries(
       fs.readdirSync(join(folder, inner)).map((file) => [file, fs.readFileSync(join(folder, inner, file))]),

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { CLEAN_ENV, gradeIn, REPOSITORY, rubricate, workspace } from '../support/cli.js';
 import { endpoint, verdict } from '../support/endpoint.js';
 import { deploy } from '../support/gradescope.js';
+import { isHubOutOfReach } from '../support/hub.js';
 
-const isHubOutOfReach = !process.env.CI && (await rubricate(['index'])).exitCode !== 0;
 const read = (name) => fs.readFileSync(join(REPOSITORY, 'autograder/submission', name));
 const submission = { 'wordstat.c': read('wordstat.c'), 'answers.md': read('answers.md') };
 
@@ -40,7 +40,9 @@ async function checkout() {
   return folder;
 }
 
-describe.skipIf(isHubOutOfReach)('the sample (needs a download)', () => {
+describe.skipIf(await isHubOutOfReach())('the sample (needs a download)', () => {
+  beforeAll(async () => expect(await rubricate(['index'])).toMatchObject({ exitCode: 0 }));
+
   test('its zip grades by itself, with verbatim passages and no model to search with', async () => {
     const server = await endpoint(agreeable);
     const { zip, files, submit, root } = await deploy(REPOSITORY, { env: server.env });

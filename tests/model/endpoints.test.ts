@@ -38,13 +38,16 @@ describe.each(['groq', 'openai'])('through the %s SDK', (provider) => {
     },
   );
 
-  test.runIf(provider === 'groq').each(Object.entries(BAD_REPLIES))('%s is no verdict', async (_, spoil) => {
+  // Replies are read the same way under both, so each SDK takes one of these lists.
+  const [bad, wrapped] = provider === 'groq' ? [BAD_REPLIES, {}] : [{}, WRAPPED_REPLIES];
+
+  test.each(Object.entries(bad))('%s is no verdict', async (_, spoil) => {
     const { results, audit } = await gradeAgainst(once(spoil));
     expect(results.score).toBe(10);
     expect(audit.exchanges[0].attempts.map(({ problem }) => problem)).toEqual([expect.any(String), undefined]);
   });
 
-  test.runIf(provider === 'openai').each(Object.entries(WRAPPED_REPLIES))('%s is read', async (_, wrap) => {
+  test.each(Object.entries(wrapped))('%s is read', async (_, wrap) => {
     const { results, requests } = await gradeAgainst(() => wrap(MET));
     expect([results.score, requests.length]).toEqual([10, 1]);
   });

@@ -74,7 +74,6 @@ const HUB = {
   progress: SILENT,
 };
 export const REAL = { embedder: openEmbedder({ provider: 'local', ...HUB }), reranker: openReranker(HUB) };
-export const isHubOutOfReach = async () => !process.env.CI && !(await REAL.reranker());
 
 /** A section of a few pieces. */
 export const section = (title: string, sentence: string): string =>

@@ -4,7 +4,8 @@ import { glob } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
 import { GraderFault } from '../../src/core/errors.js';
 import { SILENT } from '../../src/core/progress.js';
-import { embedderWith, isHubOutOfReach, REAL, serve, temporaryFolder } from './course.js';
+import { isHubOutOfReach } from '../support/hub.js';
+import { embedderWith, REAL, serve, temporaryFolder } from './course.js';
 
 const real = REAL.embedder;
 const isOutOfReach = await isHubOutOfReach();

@@ -8,7 +8,8 @@ import { signsOf } from '../../src/textbook/glossary.js';
 import { FAULT_QUERIES } from '../../src/textbook/queries.js';
 import { openRetriever } from '../../src/textbook/retriever.js';
 import { pdf } from '../documents/files.js';
-import { asking, course, isHubOutOfReach, NOTES, REAL, section } from './course.js';
+import { isHubOutOfReach } from '../support/hub.js';
+import { asking, course, NOTES, REAL, section } from './course.js';
 
 describe('search', () => {
   it('gives whole sections, best first', async () => {
