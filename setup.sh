@@ -27,9 +27,10 @@ install_packages() {
     fail "apt could not install ${missing[*]}. Check the rubric's \"packages\", and that the base image is Ubuntu 22.04 or later."
 }
 
+# As "engines" in package.json. Node 21 and the first releases of 22 lack functions that Node 20.20 has.
 has_suitable_node() {
   node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
-    process.exit(major > 20 || (major === 20 && minor >= 20) ? 0 : 1);' 2>/dev/null
+    process.exit(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 20) ? 0 : 1);' 2>/dev/null
 }
 
 install_node() {

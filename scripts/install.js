@@ -3,6 +3,13 @@ import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
+// npm only warns of "engines", and what fails later does not name the cause.
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 20))) {
+  console.error(`Rubricate needs Node 20.20, or 22.12 or later. This is Node ${process.versions.node}.`);
+  process.exit(1);
+}
+
 const STAMP = 'node_modules/.installed-from';
 const lockHash = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
 
