@@ -1,6 +1,7 @@
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
 import { execaSync } from 'execa';
 import fs from 'fs-extra';
+import { noticesFor } from './notices.js';
 
 const FOR_NODE = {
   bundle: true,
@@ -64,6 +65,13 @@ const onDemand = {
     })),
 };
 
+/** Every file that goes into dist/. */
+const inputs = [];
+async function build(options) {
+  const { metafile } = await esbuild.build({ ...options, metafile: true });
+  inputs.push(...Object.keys(metafile.inputs));
+}
+
 await fs.emptyDir('dist');
 await build({
   ...FOR_NODE,
@@ -97,8 +105,10 @@ await build({
 });
 // Their packages have install scripts, which a user is spared.
 for (const name of ['web-tree-sitter', 'tree-sitter-c', 'tree-sitter-cpp']) {
-  await fs.copy(`node_modules/${name}/${name}.wasm`, `dist/wasm/${name}.wasm`);
-  await fs.copy(`node_modules/${name}/LICENSE`, `dist/wasm/${name}.LICENSE`);
+  const path = `node_modules/${name}/${name}.wasm`;
+  inputs.push(path);
+  await fs.copy(path, `dist/wasm/${name}.wasm`);
 }
+await fs.writeFile('dist/THIRD-PARTY-NOTICES.txt', noticesFor(inputs));
 await fs.chmod('dist/rubricate.js', 0o755);
 if (!process.argv.includes('--no-types')) execaSync('tsc', { preferLocal: true, stdio: 'inherit' });

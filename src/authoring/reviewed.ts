@@ -9,14 +9,15 @@ import type { Files } from '../core/files.js';
 import type { Progress } from '../core/progress.js';
 import { workOf } from '../core/record.js';
 import { listOf, plural } from '../core/text.js';
-import { ownersOf, type ReviewedWork, reviewedPaths } from '../gradescope/reviewed.js';
+import { type Index, ownersOf, REVIEWED_FOLDER, REVIEWED_INDEX } from '../gradescope/reviewed.js';
 import { scoredItems, stateOf } from '../policy/score.js';
 
 export async function reviewedFiles(assignment: Assignment, run: string, progress: Progress): Promise<Files<Buffer>> {
-  const byPath = new Map<string, ReviewedWork>();
+  const files = new Map<string, Buffer>();
+  const index: Index = [];
   const compilers = new Set<string>();
   const unfinished: string[] = [];
-  let [count, isSheetOld] = [0, isSheetBehind(run, assignment)];
+  let isSheetOld = isSheetBehind(run, assignment);
   for await (const student of studentsIn(run, assignment)) {
     const { name, audit, people } = student;
     const grade = gradeOf(assignment, student);
@@ -33,9 +34,10 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
     if (audit.toolchain) compilers.add(audit.toolchain.compiler);
     isSheetOld ||= grade.score !== audit.score || grade.max !== audit.max_score;
     const work = workOf(audit);
-    count += Number(work !== undefined);
-    const packed = { name, owners: ownersOf(people), audit: { ...audit, exchanges: [], blocks: {} } };
-    for (const path of work ? reviewedPaths(work) : []) byPath.set(path, [...(byPath.get(path) ?? []), packed]);
+    if (!work) continue;
+    const path = `${REVIEWED_FOLDER}/${index.length}.json`;
+    index.push({ name, work, owners: ownersOf(people), path });
+    files.set(path, Buffer.from(JSON.stringify({ ...audit, exchanges: [], blocks: {} })));
   }
   if (isSheetOld) {
     await refuseForeignSheet(run);
@@ -44,12 +46,12 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
       `Points, policy or overrides had changed, so ${run} was rescored. Its sheet now agrees with the zip.`,
     );
   }
-  progress.note(`The zip will give the reviewed grades of ${plural(count, 'submission')}.`);
+  progress.note(`The zip will give the reviewed grades of ${plural(index.length, 'submission')}.`);
   if (compilers.size > 0)
     progress.note(
       `Their tests ran with ${listOf([...compilers])}. If Gradescope has another compiler, it runs the tests again, and lists any difference for staff.`,
     );
   if (unfinished.length > 0)
     progress.note(`Items are still pending for ${listOf(unfinished)}. Gradescope will grade those that it can.`);
-  return new Map([...byPath].map(([path, submissions]) => [path, Buffer.from(JSON.stringify(submissions))]));
+  return files.set(REVIEWED_INDEX, Buffer.from(JSON.stringify(index)));
 }

@@ -1,6 +1,7 @@
 /** The zip that an instructor uploads. It has the layout of the repository, and needs nothing from npm. */
 
 import { join, posix } from 'node:path';
+import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
@@ -41,31 +42,29 @@ export async function writeZip(assignment: Assignment, options: PackOptions, pat
       forceDosTimestamp: true,
       mode: SCRIPTS.includes(name) ? 0o100755 : name === '.env' && options.holdsKey ? 0o100600 : 0o100644,
     };
-    zip.addBuffer(typeof content === 'string' ? await fs.readFile(content) : content, name, attributes);
+    const bytes = typeof content === 'string' ? await fs.readFile(content) : content;
+    // `addBuffer` would compress every file at once, with a quarter of a megabyte for each.
+    zip.addReadStreamLazy(name, attributes, (give) => give(null, Readable.from(bytes)));
   }
   zip.end();
   await writeAtomically(path, await buffer(zip.outputStream), options.holdsKey ? 0o600 : undefined);
 }
 
-function copied(folder: string, patterns: string[], under = ''): Entries {
-  return globSync(patterns, { cwd: folder, dot: true }).map((name) => [posix.join(under, name), join(folder, name)]);
-}
+const copied = (folder: string, patterns: string[]): Entries =>
+  globSync(patterns, { cwd: folder, dot: true }).map((name) => [name, join(folder, name)]);
 
 function graderEntries(assignment: Assignment): Entries {
   const manifest = { name: 'rubricate', version: VERSION, type: 'commonjs', private: true };
   const parsers = parsesCode(assignment)
     ? ['web-tree-sitter', ...languagesOf(assignment).map(({ grammar }) => grammar)]
     : [];
-  return [
-    ['package.json', Buffer.from(JSON.stringify(manifest))],
-    ...copied(INSTALLATION, [...SCRIPTS, 'Dockerfile', 'native/**']),
+  const patterns = [
+    ...[...SCRIPTS, 'Dockerfile', 'native/**', 'dist/THIRD-PARTY-NOTICES.txt'],
     // A zip's index is built already.
-    ...copied(INSTALLATION, ['dist/autograder.js', 'dist/autograder/*.cjs', '!dist/autograder/indexing-*']),
-    ...copied(
-      INSTALLATION,
-      parsers.map((name) => `dist/wasm/${name}.*`),
-    ),
+    ...['dist/autograder.js', 'dist/autograder/*.cjs', '!dist/autograder/indexing-*'],
+    ...parsers.map((name) => `dist/wasm/${name}.wasm`),
   ];
+  return [['package.json', Buffer.from(JSON.stringify(manifest))], ...copied(INSTALLATION, patterns)];
 }
 
 function courseEntries(assignment: Assignment, { settings, grades }: PackOptions): Entries {

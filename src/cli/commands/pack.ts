@@ -44,12 +44,11 @@ async function run(flags: Flags): Promise<void> {
   }
   const missing = needsModel && missingSetting({ ...settings.model, apiKey: 'not yet needed' });
   if (missing) throw new UsageError(missing);
-  const keys = flags.withKey ? keysOf(settings) : {};
-  if (flags.withKey && Object.keys(keys).length === 0) {
-    throw new UsageError(
-      `--with-key needs a key. Set ${PROVIDERS[settings.model.provider].keyVariable ?? 'GRADER_API_KEY'}.`,
-    );
-  }
+  // Under the provider's own variable, so that the key cannot follow a change of provider.
+  const keyVariable = PROVIDERS[settings.model.provider].keyVariable ?? 'GRADER_API_KEY';
+  const { apiKey } = settings.model;
+  if (flags.withKey && !apiKey) throw new UsageError(`--with-key needs a key. Set ${keyVariable}.`);
+  const key = flags.withKey && apiKey ? { [keyVariable]: apiKey } : {};
 
   const grades = await reviewedIn(flags.grades, setup);
   if (assignment.textbook) await prepareTextbook(setup);
@@ -62,7 +61,7 @@ async function run(flags: Flags): Promise<void> {
   const variables = variablesOf(settings);
   await writeZip(
     assignment,
-    { settings: { ...variables, ...keys }, holdsKey: Boolean(flags.withKey), grades },
+    { settings: { ...variables, ...key }, holdsKey: Boolean(flags.withKey), grades },
     flags.out,
   );
 
@@ -74,7 +73,7 @@ async function run(flags: Flags): Promise<void> {
       `Wrote ${flags.out} (${((await fs.stat(flags.out)).size / MEGABYTE).toFixed(1)} MB), with these settings:`,
       ...Object.entries(variables).map(([name, value]) => `  ${name}=${value}`),
       flags.withKey
-        ? `The key is inside (${Object.keys(keys).join(', ')}). All course staff can download the zip and read it.`
+        ? `The key is inside (${keyVariable}). All course staff can download the zip and read it.`
         : keyless,
       '',
       `On Gradescope, make a programming assignment and set "Autograder Points" to ${maximumOf(assignment.criteria)}.`,
@@ -110,19 +109,12 @@ async function passesCheck(setup: Setup, { sandbox }: Flags): Promise<boolean> {
   return remarks.every(({ level }) => level !== 'fault');
 }
 
-const present = (variables: Record<string, string | undefined>) =>
-  Object.fromEntries(Object.entries(variables).flatMap(([name, value]) => (value ? [[name, value] as const] : [])));
-
 function variablesOf({ model, statedDeadline }: Settings): Record<string, string> {
-  return present({
+  const variables = {
     GRADER_PROVIDER: model.provider,
     GRADER_MODEL: model.name,
     GRADER_BASE_URL: model.baseUrl,
     GRADER_DEADLINE: statedDeadline,
-  });
-}
-
-/** Under the provider's own variable, so that it cannot follow a change of provider. */
-function keysOf({ model }: Settings): Record<string, string> {
-  return present({ [PROVIDERS[model.provider].keyVariable ?? 'GRADER_API_KEY']: model.apiKey });
+  };
+  return Object.fromEntries(Object.entries(variables).flatMap(([name, value]) => (value ? [[name, value]] : [])));
 }
