@@ -43,9 +43,9 @@ async function secondRelease(name) {
     },
     async auditShown() {
       const { call, stop } = await review(release.folder, { env: release.env });
-      const { audit } = await call('class');
+      const { sample } = await call('class');
       await stop();
-      return audit;
+      return sample;
     },
   };
 }

@@ -12,7 +12,7 @@ import { gradesCsv } from '../report/class/csv.js';
 import { detailOf } from '../report/class/detail.js';
 import { type Row, rowOf } from '../report/class/student.js';
 import type { Html } from '../report/html.js';
-import { auditView, readAudits } from './audit-sample.js';
+import { blindSampleView, readBlindSamples } from './blind-sample.js';
 import { namesIn, studentsIn } from './run.js';
 
 export async function refuseForeignSheet(run: string): Promise<void> {
@@ -39,10 +39,10 @@ export async function writeSheet(run: string, assignment: Assignment): Promise<R
   }
   await writeCsv(run, rows);
   const { view } = classView(assignment, rows);
-  const audit = auditView(await readAudits(run), view);
+  const sample = blindSampleView(await readBlindSamples(run), view);
   await writeAtomically(
     join(run, 'report.html'),
-    classPage(view.title, [embedded('class', { ...view, audit }), ...details]),
+    classPage(view.title, [embedded('class', { ...view, sample }), ...details]),
   );
   return rows;
 }

@@ -116,9 +116,9 @@ export class RubricTrials {
       };
     };
     const failures = [...answers.values()].filter(({ finding }) => finding?.state === 'pending');
-    // The audit stays blind.
+    // The sample stays blind.
     const isSampled = (name: string) =>
-      this.session.audit?.open.some((open) => open.name === name && open.item === item.id);
+      this.session.sample?.open.some((open) => open.name === name && open.item === item.id);
     return {
       flips: cases.filter(({ name, from = -1, to }) => Math.abs(from - to) > 0.005 && !isSampled(name)),
       before: agreement('from'),

@@ -36,7 +36,7 @@ export async function serve(
     decide: ({ names, ...decision }) => session.decide(names, decision),
     adjust: ({ name, ...decision }) => session.decide([name], decision),
     undo: ({ names, at }) => session.undo(names, at).then(() => ({})),
-    audit: ({ size }) => session.startAudit(size).then(() => ({})),
+    sample: ({ size }) => session.drawBlindSample(size).then(() => ({})),
     example: ({ item, name }) => trials.addExample(item, name),
     wording: ({ item }) => trials.describe(item),
     estimate: (edit) => trials.estimate(edit),

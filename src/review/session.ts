@@ -6,7 +6,7 @@ import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
 import { loadAssignment } from '../assignment/load.js';
 import { bareName, type Override } from '../assignment/overrides.js';
-import { auditView, readAudits, startAudit } from '../class/audit-sample.js';
+import { blindSampleView, drawBlindSample, readBlindSamples } from '../class/blind-sample.js';
 import { assignmentForRun, gradeOf } from '../class/rescore.js';
 import { CLASS_FILE, readStudent, studentsIn } from '../class/run.js';
 import { isSheetBehind, writeCsv, writeSheet } from '../class/sheet.js';
@@ -18,7 +18,7 @@ import { classView } from '../report/class/class-view.js';
 import { detailOf } from '../report/class/detail.js';
 import type { Update } from '../report/class/review-api.js';
 import { type Row, rowOf, type Student } from '../report/class/student.js';
-import type { AuditView, Detail, StudentView } from '../report/class/view.js';
+import type { BlindSampleView, Detail, StudentView } from '../report/class/view.js';
 import { Decisions } from './decisions.js';
 
 /** The sheet and the page are written once staff pause. What takes longer to write waits for a longer pause. */
@@ -31,7 +31,7 @@ export class Session {
   private decisions!: Decisions;
   private rows = new Map<string, Row>();
   private views!: ReturnType<typeof classView>;
-  private audits: Awaited<ReturnType<typeof readAudits>> = [];
+  private samples: Awaited<ReturnType<typeof readBlindSamples>> = [];
   /** A page that is older than the last load needs the whole class. The clock keeps two servers' versions apart. */
   private version = Date.now();
   private loadedAt = 0;
@@ -59,7 +59,7 @@ export class Session {
     for await (const student of studentsIn(this.run, assignment)) rows.set(student.name, await this.regraded(student));
     this.rows = rows;
     this.views = classView(this.assignment, [...rows.values()], this.other);
-    this.audits = await readAudits(this.run);
+    this.samples = await readBlindSamples(this.run);
     this.stamp = stamp;
     this.loadedAt = ++this.version;
     if (isSheetBehind(this.run, assignment)) this.writeSoon();
@@ -203,28 +203,28 @@ export class Session {
     await this.followOverrides();
   }
 
-  async startAudit(size: number): Promise<void> {
-    this.audits = await startAudit(this.run, this.views.view, size);
+  async drawBlindSample(size: number): Promise<void> {
+    this.samples = await drawBlindSample(this.run, this.views.view, size);
     this.loadedAt = ++this.version;
     this.writeSoon();
   }
 
-  get audit(): AuditView | undefined {
-    return auditView(this.audits, this.views.view);
+  get sample(): BlindSampleView | undefined {
+    return blindSampleView(this.samples, this.views.view);
   }
 
   update(since: number): Update {
-    const { audit } = this;
-    const common = { version: this.version, audit, problem: this.problem, user: userInfo().username };
+    const { sample } = this;
+    const common = { version: this.version, sample, problem: this.problem, user: userInfo().username };
     const students = this.views.view.students
       .filter(({ name }) => since < this.loadedAt || (this.changedAt.get(name) ?? 0) > since)
-      .map((student) => this.blinded(student, audit));
+      .map((student) => this.blinded(student, sample));
     return since < this.loadedAt ? { ...common, whole: { ...this.views.view, students } } : { ...common, students };
   }
 
   /** Until staff have graded a sampled verdict, no view shows it. */
-  private blinded(student: StudentView, audit?: AuditView): StudentView {
-    const hidden = hiddenFrom(student.name, audit);
+  private blinded(student: StudentView, sample?: BlindSampleView): StudentView {
+    const hidden = hiddenFrom(student.name, sample);
     if (hidden.length === 0) return student;
     const cells = student.cells.map((cell, index) =>
       hidden.includes(this.views.view.items[index]?.id ?? '')
@@ -236,7 +236,7 @@ export class Session {
 
   async detail(name: string): Promise<Detail> {
     const detail = detailOf(await this.student(name), this.assignment);
-    for (const id of hiddenFrom(name, this.audit)) {
+    for (const id of hiddenFrom(name, this.sample)) {
       const { files = [], section } = detail.items[id] ?? {};
       detail.items[id] = {
         files,
@@ -255,5 +255,5 @@ export class Session {
   }
 }
 
-const hiddenFrom = (student: string, audit?: AuditView) =>
-  audit?.open.flatMap(({ name, item }) => (name === student ? item : [])) ?? [];
+const hiddenFrom = (student: string, sample?: BlindSampleView) =>
+  sample?.open.flatMap(({ name, item }) => (name === student ? item : [])) ?? [];

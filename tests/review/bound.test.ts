@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { drawSample } from '../../src/class/audit-sample.js';
+import { drawSample } from '../../src/class/blind-sample.js';
 import { upperBound } from '../../src/core/bound.js';
 
 const AUDITS = 2000;

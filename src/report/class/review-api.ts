@@ -15,7 +15,7 @@ export const Requests = {
   adjust: z.object({ name: z.string(), adjust: z.number(), ...signed }),
   /** Takes back the decisions that were made at that time. */
   undo: z.object({ names, at: z.string() }),
-  audit: z.object({ size: z.int().min(1) }),
+  sample: z.object({ size: z.int().min(1) }),
   example: z.object({ name: z.string(), item: z.string() }),
   wording: z.object({ item: z.string() }),
   estimate: ItemEdit,
@@ -29,7 +29,7 @@ export interface Update {
   version: number;
   whole?: ClassView;
   students?: ClassView['students'];
-  audit?: ClassView['audit'];
+  sample?: ClassView['sample'];
   /** Why the rubric or overrides.yaml cannot be read just now. */
   problem?: string;
   /** The default for `by`. */
@@ -45,7 +45,7 @@ export interface Replies {
   decide: { at: string };
   adjust: { at: string };
   undo: object;
-  audit: object;
+  sample: object;
   example: { file: string };
   wording: {
     wording: Record<string, string>;

@@ -25,7 +25,7 @@ export interface ItemView {
 /** One student on one item. */
 export interface Cell {
   score: number;
-  /** Absent while it is pending, or hidden for the audit. */
+  /** Absent while it is pending, or hidden for the blind sample. */
   credit?: number;
   state: 'graded' | 'skipped' | 'pending' | 'blind';
   /** The credit of the model's verdict, whatever staff made of it. */
@@ -62,13 +62,13 @@ export interface StudentView {
   cells: Cell[];
 }
 
-export interface AuditView {
+export interface BlindSampleView {
   size: number;
   /** The verdicts that the sample was drawn from. */
   population: number;
   /** Those still to grade. */
   open: { name: string; item: string }[];
-  /** How many audits came before it. */
+  /** How many samples came before it. */
   earlier: number;
   isOutOfDate: boolean;
   /** Once the whole sample is graded. */
@@ -90,7 +90,7 @@ export interface ClassView {
   seconds: number;
   items: ItemView[];
   students: StudentView[];
-  audit?: AuditView;
+  sample?: BlindSampleView;
 }
 
 export interface DecisionView {

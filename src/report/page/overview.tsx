@@ -2,7 +2,7 @@ import { mean, median } from 'simple-statistics';
 import { groupBy } from '../../core/group.js';
 import { duration } from '../../core/text.js';
 import { address } from './address.js';
-import { Bound } from './audit.js';
+import { Bound } from './blind-sample.js';
 import { needsLook } from './cases.js';
 import { count, Meter, rounded, StudentLink, signed, Table, Total } from './parts.js';
 import { isEditable, state } from './store.js';
@@ -10,7 +10,7 @@ import { isEditable, state } from './store.js';
 const MOST = { changes: 10, names: 4, bars: 12 };
 
 export function Overview() {
-  const { title, students, max, models, cost, tokens, seconds, audit } = state.view;
+  const { title, students, max, models, cost, tokens, seconds, sample } = state.view;
   const scores = students.filter(({ isProvisional }) => !isProvisional).map(({ score }) => score);
   const cells = students.flatMap((student) => student.cells);
   const changed = students
@@ -56,9 +56,9 @@ export function Overview() {
           </li>
         ))}
       </ul>
-      {audit?.result && (
+      {sample?.result && (
         <div class="card">
-          <Bound audit={audit} />
+          <Bound sample={sample} />
         </div>
       )}
       <div class="columns">

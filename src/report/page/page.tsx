@@ -2,7 +2,7 @@
 import { render } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { address, currentAddress, studentAt } from './address.js';
-import { Audit } from './audit.js';
+import { BlindSample } from './blind-sample.js';
 import { needsLook } from './cases.js';
 import { Items, Overview } from './overview.js';
 import { useKeys } from './parts.js';
@@ -25,7 +25,7 @@ function View() {
   if (view === 'item' && item) return <ByItem item={item} student={student} />;
   if (view === 'students') return <Students query={query} />;
   if (view === 'student' && student) return <Student key={student.name} student={student} />;
-  if (view === 'audit') return <Audit item={first} student={student} />;
+  if (view === 'audit') return <BlindSample item={first} student={student} />;
   if (view === 'teach' && item?.gradedBy === 'model' && isEditable) return <RubricTrial key={item.id} item={item} />;
   return <Nothing title="Not found">This run has nothing at that address.</Nothing>;
 }

@@ -71,7 +71,7 @@ export function detailOf(name: string): Promise<Detail> {
   return detail;
 }
 
-function take({ version, whole, students = [], audit, problem = '', user }: Update): void {
+function take({ version, whole, students = [], sample, problem = '', user }: Update): void {
   if (version < state.version) return;
   if (version === state.version && problem === state.problem) return;
   const changed = new Map(students.map((student) => [student.name, student]));
@@ -82,7 +82,7 @@ function take({ version, whole, students = [], audit, problem = '', user }: Upda
     students: state.view.students.map((student) => changed.get(student.name) ?? student),
   };
   change({
-    view: { ...view, audit },
+    view: { ...view, sample },
     version,
     problem,
     user: state.user || user,

@@ -1,4 +1,7 @@
-/** The audit: staff grade a random sample of the verdicts blind, which bounds how many of the others they would change. */
+/**
+ * Staff grade a random sample of the verdicts blind, which bounds how many of the others they would change.
+ * The page and the stored file call that an audit.
+ */
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import fs from 'fs-extra';
@@ -9,13 +12,13 @@ import { UsageError } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { agree } from '../report/class/levels.js';
-import type { AuditView, ClassView } from '../report/class/view.js';
+import type { BlindSampleView, ClassView } from '../report/class/view.js';
 
 const FILE = '.audits.json';
 /** An item falls short where staff changed more than this share of its sampled verdicts. */
 const TOLERATED = 0.05;
 
-const Audit = z.object({
+const BlindSample = z.object({
   drawn_at: z.string(),
   /** How many verdicts of each item it was drawn from. */
   population: z.record(z.string(), z.number()),
@@ -23,13 +26,13 @@ const Audit = z.object({
   verdicts: z.string(),
   sample: z.array(z.object({ name: z.string(), item: z.string(), judged: z.number() })),
 });
-type Audit = z.infer<typeof Audit>;
-const Audits = z.object({ version: z.literal(1), audits: z.array(Audit) });
+type BlindSample = z.infer<typeof BlindSample>;
+const Stored = z.object({ version: z.literal(1), audits: z.array(BlindSample) });
 
-export async function readAudits(run: string): Promise<Audit[]> {
+export async function readBlindSamples(run: string): Promise<BlindSample[]> {
   const path = join(run, FILE);
   if (!(await fs.pathExists(path))) return [];
-  const stored = Audits.safeParse(await fs.readJson(path).catch(() => undefined)).data;
+  const stored = Stored.safeParse(await fs.readJson(path).catch(() => undefined)).data;
   if (!stored) throw new UsageError(`${path} is damaged, or comes from a newer Rubricate.`);
   return stored.audits;
 }
@@ -49,9 +52,9 @@ export const drawSample = <Each>(
 ): Each[] => sample([...population], size, random);
 
 /** The size is fixed here, and the sample cannot be drawn again until it is graded: either would void the bound. */
-export async function startAudit(run: string, view: ClassView, size: number): Promise<Audit[]> {
-  const earlier = await readAudits(run);
-  const current = auditView(earlier, view);
+export async function drawBlindSample(run: string, view: ClassView, size: number): Promise<BlindSample[]> {
+  const earlier = await readBlindSamples(run);
+  const current = blindSampleView(earlier, view);
   if (current && !current.result && !current.isOutOfDate)
     throw new UsageError('Finish the audit that is under way first.');
   const verdicts = view.students.flatMap(({ name, cells }) =>
@@ -63,22 +66,22 @@ export async function startAudit(run: string, view: ClassView, size: number): Pr
   const population = Object.fromEntries(
     view.items.map(({ id }) => [id, verdicts.filter(({ item }) => item === id).length]),
   );
-  const audit = {
+  const drawn = {
     drawn_at: new Date().toISOString(),
     population,
     verdicts: hashOfVerdicts(view),
     sample: drawSample(verdicts, size),
   };
-  await writeJsonAtomically(join(run, FILE), { version: 1, audits: [...earlier, audit] });
-  return [...earlier, audit];
+  await writeJsonAtomically(join(run, FILE), { version: 1, audits: [...earlier, drawn] });
+  return [...earlier, drawn];
 }
 
-/** Of the latest audit. Staff's answers are their overrides. */
-export function auditView(audits: readonly Audit[], view: ClassView): AuditView | undefined {
-  const audit = audits.at(-1);
-  if (!audit) return undefined;
+/** Of the latest sample. Staff's answers are their overrides. */
+export function blindSampleView(samples: readonly BlindSample[], view: ClassView): BlindSampleView | undefined {
+  const drawn = samples.at(-1);
+  if (!drawn) return undefined;
   const students = new Map(view.students.map((student) => [student.name, student]));
-  const answers = audit.sample.map(({ name, item, judged }) => {
+  const answers = drawn.sample.map(({ name, item, judged }) => {
     const index = view.items.findIndex(({ id }) => id === item);
     const cell = students.get(name)?.cells[index];
     return {
@@ -88,17 +91,17 @@ export function auditView(audits: readonly Audit[], view: ClassView): AuditView 
       differs: !agree(view.items[index]?.levels ?? [], judged, cell?.credit ?? 0),
     };
   });
-  const population = Object.values(audit.population).reduce((sum, count) => sum + count, 0);
-  const isOutOfDate = audit.verdicts !== hashOfVerdicts(view);
+  const population = Object.values(drawn.population).reduce((sum, count) => sum + count, 0);
+  const isOutOfDate = drawn.verdicts !== hashOfVerdicts(view);
   const open = isOutOfDate ? [] : answers.filter(({ isOpen }) => isOpen).map(({ name, item }) => ({ name, item }));
-  const summary = { size: answers.length, population, open, earlier: audits.length - 1, isOutOfDate };
+  const summary = { size: answers.length, population, open, earlier: samples.length - 1, isOutOfDate };
   if (isOutOfDate || open.length > 0) return summary;
 
   const boundOn = (some: typeof answers, all: number) => {
     const differences = some.filter(({ differs }) => differs).length;
     return { differences, bound: upperBound(differences, some.length, all) };
   };
-  const items = Object.entries(audit.population).flatMap(([id, all]) => {
+  const items = Object.entries(drawn.population).flatMap(([id, all]) => {
     const own = answers.filter(({ item }) => item === id);
     const { differences, bound } = boundOn(own, all);
     return all > 0

@@ -1,7 +1,7 @@
 /** Staff grade a random sample blind, and learn how right the other verdicts are. */
 import { useMemo, useState } from 'preact/hooks';
 import { upperBound } from '../../core/bound.js';
-import type { AuditView, StudentView } from '../class/view.js';
+import type { BlindSampleView, StudentView } from '../class/view.js';
 import { address } from './address.js';
 import { sampledCases, studentOf } from './cases.js';
 import { Grading } from './grading.js';
@@ -13,7 +13,7 @@ const TARGET = 0.05;
 /** Rounded up, so that the page never claims more than was shown. */
 const atMost = (share: number) => `${Math.ceil(share * 1000 - 1e-9) / 10}%`;
 
-export function Bound({ audit: { size, population, result } }: { audit: AuditView }) {
+export function Bound({ sample: { size, population, result } }: { sample: BlindSampleView }) {
   if (!result) return null;
   const others = population - size;
   const short = result.items.filter(({ fallsShort }) => fallsShort).map(({ id }) => titleOf(id));
@@ -34,9 +34,9 @@ export function Bound({ audit: { size, population, result } }: { audit: AuditVie
 
 const titleOf = (id: string) => state.view.items.find((item) => item.id === id)?.title ?? id;
 
-export function Audit({ item, student }: { item?: string; student?: StudentView }) {
-  const { audit } = state.view;
-  const isOpen = Boolean(audit?.open.length);
+export function BlindSample({ item, student }: { item?: string; student?: StudentView }) {
+  const { sample } = state.view;
+  const isOpen = Boolean(sample?.open.length);
   const cases = useMemo(sampledCases, [state.loads, isOpen]);
   if (isOpen && cases.length > 0)
     return (
@@ -51,16 +51,16 @@ export function Audit({ item, student }: { item?: string; student?: StudentView 
   return (
     <>
       <h1>Audit</h1>
-      {audit?.isOutOfDate && (
+      {sample?.isOutOfDate && (
         <p class="card">Verdicts have changed since the last sample was drawn, so it says nothing about today's.</p>
       )}
-      {audit?.result && (
+      {sample?.result && (
         <section class="card" aria-label="The result">
-          <Bound audit={audit} />
+          <Bound sample={sample} />
           <Table
             label="Audited items"
             headings={['Item', 'Sampled', 'Differed', 'Other verdicts', 'Of those, at most', 'Finding']}
-            rows={audit.result.items.map(({ id, sampled, differences, others, bound, fallsShort }) => [
+            rows={sample.result.items.map(({ id, sampled, differences, others, bound, fallsShort }) => [
               <a key="item" href={address('item', id)}>
                 {titleOf(id)}
               </a>,
@@ -82,15 +82,15 @@ export function Audit({ item, student }: { item?: string; student?: StudentView 
           <p class="quiet">
             An item falls short if you differed on more than {atMost(TARGET)} of its sample. Each bound is exact, and
             holds by itself with 95% confidence.
-            {audit.earlier > 0 &&
-              ` This is audit number ${audit.earlier + 1}. Drawing samples until one looks good makes the bound too hopeful.`}
+            {sample.earlier > 0 &&
+              ` This is audit number ${sample.earlier + 1}. Drawing samples until one looks good makes the bound too hopeful.`}
           </p>
         </section>
       )}
       {isEditable ? (
         <Start />
       ) : (
-        !audit?.result && <p class="card">No audit has been finished. Start one in rubricate review.</p>
+        !sample?.result && <p class="card">No audit has been finished. Start one in rubricate review.</p>
       )}
     </>
   );
@@ -111,7 +111,7 @@ function Start() {
   if (population === 0) return <p class="card">No verdict of the model's is left to audit.</p>;
   const draw = (event: SubmitEvent) => {
     event.preventDefault();
-    save(() => send('audit', { size }), `Drew ${count(size, 'verdict')}.`);
+    save(() => send('sample', { size }), `Drew ${count(size, 'verdict')}.`);
   };
   return (
     <form class="card narrow" onSubmit={draw}>
