@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { atHour, code, NAMES, RUNS, semester } from '../support/semester.js';
+import { KINDS } from '../../src/assignment/kinds/index.js';
+import { COURSE_FILES, itemsOfEveryKind, scriptForEveryKind, uploadFor } from '../support/every-kind.js';
+import { atHour, NAMES, RUNS, semester } from '../support/semester.js';
 
 const perhaps = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 4 });
 const worth = fc.record({
@@ -31,13 +33,13 @@ const upload = fc.record({
       weight: 6,
       arbitrary: fc
         .tuple(fc.constantFrom('hi', 'no', 'Hi'), fc.constantFrom('good', 'x'), fc.nat(9))
-        .map((parts) => code(...parts)),
+        .map((parts) => uploadFor(...parts)),
     },
     { weight: 1, arbitrary: fc.constantFrom('', 'int main(') },
   ),
 });
 const override = fc.oneof(
-  fc.record({ item: fc.constantFrom('runs', 'names', 'extra'), credit: fc.constantFrom(0, 0.5, 1) }),
+  fc.record({ item: fc.constantFrom('runs', 'names', 'io'), credit: fc.constantFrom(0, 0.5, 1) }),
   fc.record({ adjust: fc.constantFrom(-2, 1.5) }),
   fc.constant({ waive_late: true }),
 );
@@ -50,17 +52,29 @@ const course = fc.record({
   withHistory: fc.boolean(),
 });
 
-function rubricFor({ requires, visibility, submissions }, { points, weights, type, unmet, late, credit }) {
+/** Each course has some of the kinds, since the slow ones would take minutes in all five. */
+const KINDS_BY_COURSE = [
+  ['io', 'compile', 'text'],
+  ['io', 'memory', 'staff'],
+  ['io', 'unit', 'judge'],
+  ['io', 'probe', 'script', 'rule'],
+  ['io', 'mutants'],
+];
+
+test('the courses have every kind of item', () => {
+  expect(new Set(KINDS_BY_COURSE.flat())).toEqual(new Set(Object.keys(KINDS)));
+});
+
+function rubricFor(kinds, { requires, visibility, submissions }, { points, weights, type, unmet, late, credit }) {
   const levels = [
     { name: 'met', credit: 1 },
     { name: 'unmet', credit: unmet },
   ];
-  const cases = [
-    { stdout: 'hi', weight: weights[2] },
-    { stdout: 'no', weight: weights[3] },
-  ];
+  const items = itemsOfEveryKind(weights.slice(2), unmet);
   return {
     version: 1,
+    files: ['main.c'],
+    solution: 'solution',
     repair: { credit },
     policy: { late, submissions },
     criteria: [
@@ -72,7 +86,7 @@ function rubricFor({ requires, visibility, submissions }, { points, weights, typ
           { ...NAMES, weight: weights[1], requires, visibility, levels },
         ],
       },
-      { name: 'More', points: points[1], type, items: [{ id: 'extra', kind: 'io', cases, visibility: 'hidden' }] },
+      { name: 'More', points: points[1], type, items: kinds.map((id) => ({ id, ...items[id], visibility: 'hidden' })) },
     ],
   };
 }
@@ -81,8 +95,10 @@ const pointsIn = ({ score, tests }) => [score, ...tests.map((entry) => `${entry.
 
 test.each(fc.sample(course, { seed: 10, numRuns: 5 }).map((each, index) => [index, each]))(
   'run_autograder, grade, regrade, rescore and a reviewed zip give one grade: course %d',
-  async (_, { shape, before, after, students, withHistory }) => {
-    const term = await semester(rubricFor(shape, before), { due: atHour(20) });
+  async (index, { shape, before, after, students, withHistory }) => {
+    const kinds = KINDS_BY_COURSE[index];
+    const term = await semester(rubricFor(kinds, shape, before), { due: atHour(20), script: scriptForEveryKind });
+    await term.write(COURSE_FILES);
     const names = students.map((_, index) => `s${index}`);
     const each = async (results) => {
       const all = [];
@@ -105,7 +121,7 @@ test.each(fc.sample(course, { seed: 10, numRuns: 5 }).map((each, index) => [inde
     expect(await inRun('run')).toEqual(await each((name) => term.active(name).results));
 
     await term.write({
-      'rubric.yaml': rubricFor(shape, after),
+      'rubric.yaml': rubricFor(kinds, shape, after),
       'overrides.yaml': students.flatMap(({ override }, index) =>
         override ? { submission: term.active(names[index]).id, note: 'Decided.', ...override } : [],
       ),

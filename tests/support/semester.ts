@@ -53,7 +53,7 @@ export async function semester(rubric, { due = atHour(1000), script = byName } =
     count += 1;
     students.set(student, [
       ...(students.get(student) ?? []),
-      { id: count, time: atHour(hour), files: { 'main.c': source } },
+      { id: count, time: atHour(hour), files: typeof source === 'string' ? { 'main.c': source } : source },
     ]);
     active(student).results = await rerun(student, zip);
     return active(student).results;
