@@ -3,28 +3,30 @@ import { relative, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { type Assignment, type IoCase, type Item, itemsOf } from '../assignment/assignment.js';
 import { UsageError } from '../core/errors.js';
+import { excerpt } from '../core/text.js';
 import { takeIn } from '../pipeline/intake.js';
 import type { Sandbox } from '../sandbox/run.js';
 import { programCase } from '../toolchain/case.js';
 import { describeAll } from '../toolchain/diagnostics.js';
-import { describeEnding } from '../toolchain/endings.js';
+import { endingForStaff } from '../toolchain/endings.js';
 import type { Project } from '../toolchain/project.js';
+import { runCase } from '../toolchain/run-case.js';
 
 export async function solutionOutput(
   project: Project,
   item: Pick<Item<'io'>, 'limits'>,
   ioCase: IoCase,
 ): Promise<Buffer> {
-  const runnable = programCase(project, ioCase, item.limits);
-  const job = await runnable.job('plain');
-  if (!job)
+  const ran = await runCase(project.sandbox, programCase(project, ioCase, item.limits));
+  if (!ran)
     throw new UsageError(
       `The solution does not compile:\n${describeAll((await project.executable('plain')).diagnostics)}`,
     );
-  const run = await project.sandbox.run(job);
-  if (!runnable.reachedEnd(run))
-    throw new UsageError(`On "${ioCase.name}" the solution ${describeEnding(run.ending, item.limits).what}.`);
-  return run.stdout;
+  if (ran.reachedEnd()) return ran.run.stdout;
+  const ending = ran.isStoppedBySanitizer
+    ? `was stopped by the sanitizer:\n${excerpt(ran.errors.trim(), 6)}`
+    : `${endingForStaff(ran.run, item.limits)}.`;
+  throw new UsageError(`On "${ioCase.name}" the solution ${ending}`);
 }
 
 /** Resolves to the files that changed. It writes none unless every case has run to its proper end. */

@@ -1,19 +1,19 @@
 import type { Checker, IoCase } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { isCSource } from '../core/files.js';
-import { listing } from '../core/finding.js';
 import type { Limits } from '../core/limits.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
 import { describeAll } from '../toolchain/diagnostics.js';
-import { describeEnding } from '../toolchain/endings.js';
+import { endingForStaff } from '../toolchain/endings.js';
 import { asArgument, gcc } from '../toolchain/toolchain.js';
+import type { FailedCase } from './measured.js';
 import { readReportedScore } from './reported-score.js';
-import type { Failure } from './tally.js';
+import { excerptIfAny } from './shown.js';
 
 export const CHECKER_LIMITS: Limits = { time: 10, memory: 512, output: 1 };
 
-export type RunChecker = (ioCase: IoCase, run: Run) => Promise<Failure | undefined>;
+export type RunChecker = (ioCase: IoCase, run: Run) => Promise<FailedCase | undefined>;
 
 /** A checker is the same for every submission. */
 const executables = new WeakMap<Checker, Promise<Buffer>>();
@@ -47,21 +47,21 @@ export async function prepareChecker(sandbox: Sandbox, checker: Checker): Promis
       tool: true,
     });
     if (!exitedWith(checked, 0) && !exitedWith(checked, 1)) {
-      const { what } = describeEnding(checked.ending, CHECKER_LIMITS);
+      const ending = endingForStaff(checked, CHECKER_LIMITS);
       throw new GraderFault(
-        `The checker ${checker.name} ${what} on "${ioCase.name}". ${excerpt(checked.stderr.toString(), 3)}`,
+        `The checker ${checker.name} ${ending} on "${ioCase.name}". ${excerpt(checked.stderr.toString(), 3)}`,
       );
     }
     const { score, message } = readReportedScore(checked, `The checker ${checker.name}`);
     if (score === 1) return undefined;
     return {
-      summary: score > 0 ? 'The output is only partly right.' : 'The output is not right.',
+      fault: { kind: 'output-rejected', partlyRight: score > 0 },
       credit: score,
-      details: () => [
-        ...(message ? [listing('Why', excerpt(message))] : []),
-        ...(ioCase.show ? [listing('Expected', ioCase.show)] : []),
-        listing('Yours', excerpt(run.stdout.toString()) || '(nothing)'),
-      ],
+      examine: () => ({
+        message: excerptIfAny(message),
+        expected: ioCase.show ? { text: ioCase.show } : undefined,
+        actual: run.stdout.toString() === '\n' ? undefined : excerptIfAny(run.stdout),
+      }),
     };
   };
 }

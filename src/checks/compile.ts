@@ -1,14 +1,28 @@
 import type { Item } from '../assignment/assignment.js';
 import { blankComments } from '../core/c-text.js';
-import type { Graded } from '../core/finding.js';
-import { plural } from '../core/text.js';
-import { faultsIn } from '../toolchain/advice.js';
-import { type Diagnostic, describeAll, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
+import { type Diagnostic, isError } from '../toolchain/diagnostics.js';
 import { LANGUAGES } from '../toolchain/languages/index.js';
 import type { Project } from '../toolchain/project.js';
-import { verdict } from './tally.js';
+import { topicsIn } from '../toolchain/topics.js';
+import type { Subject } from './kinds.js';
+import { type Measured, measured } from './measured.js';
+
+export type CompilerFault = Pick<Diagnostic, 'at' | 'message' | 'cause'> & { kind: Diagnostic['severity'] };
+
+interface Counts {
+  errors: number;
+  warnings: number;
+}
+
+export type CompileHeadline =
+  | ({ kind: 'build' } & Counts)
+  | ({ kind: 'compilation'; command: string; warningsForbidden: boolean } & Counts)
+  | { kind: 'warnings-switched-off'; file: string }
+  | { kind: 'does-not-compile'; for: Subject | 'rule' | 'probe' | 'script' };
 
 const SILENCER = /(#\s*pragma|_Pragma\s*\(\s*")\s*(GCC|clang)\s+(diagnostic\s+(ignored|warning)|system_header)/;
+/** Of each severity. */
+const MOST_KEPT = 7;
 
 /** Without tests that run the whole program, a set of functions is complete with no main. */
 export async function compilerDiagnostics(project: Project): Promise<Diagnostic[]> {
@@ -17,49 +31,43 @@ export async function compilerDiagnostics(project: Project): Promise<Diagnostic[
   return isLibrary ? diagnostics.filter(({ undefinedName }) => !undefinedName) : diagnostics;
 }
 
-export async function checkCompile(item: Item<'compile'>, project: Project): Promise<Graded> {
+export function compilerFault({ severity, at, message, cause }: Diagnostic): CompilerFault {
+  return { kind: severity, at, message, cause };
+}
+
+/** The first few of each severity, in the compiler's order, and how many there are. */
+function countAndKeep(diagnostics: readonly Diagnostic[]): Counts & { faults: CompilerFault[] } {
+  const seen = { error: 0, warning: 0 };
+  const faults = diagnostics.filter(({ severity }) => ++seen[severity] <= MOST_KEPT).map(compilerFault);
+  return { errors: seen.error, warnings: seen.warning, faults };
+}
+
+/** The build alone, whether or not the rubric has a compile item. */
+export async function measureBuild(project: Project): Promise<Measured> {
+  const { faults, ...counts } = countAndKeep(await compilerDiagnostics(project));
+  return measured(Number(counts.errors === 0), { kind: 'build', ...counts }, { faults });
+}
+
+export async function checkCompile({ denyWarnings }: Item<'compile'>, project: Project): Promise<Measured> {
+  const { own, program } = project;
   const diagnostics = await compilerDiagnostics(project);
-  const errors = diagnostics.filter(isError);
-  const { make, flags, language } = project.program;
-  const tool = make ? 'make' : [LANGUAGES[language].driver, ...flags].join(' ');
-  if (errors.length > 0) {
-    const warnings = diagnostics.filter((diagnostic) => !isError(diagnostic));
-    const headline = `Your code does not compile with ${tool}.`;
-    const failed = verdict(false, headline, explainDiagnostics([...errors, ...warnings], project.own));
-    return { ...failed, facts: `${headline} ${describeAll(errors.slice(0, 1))}`, faults: faultsIn(diagnostics) };
-  }
-  if (diagnostics.length > 0) {
-    const found = `Your code compiles with ${tool}, but with ${plural(diagnostics.length, 'warning')}.`;
-    const consequence = item.denyWarnings
-      ? 'To pass this item, fix every warning.'
-      : 'That costs nothing here, but a warning often points at a bug.';
-    const warned = verdict(!item.denyWarnings, `${found} ${consequence}`, explainDiagnostics(diagnostics, project.own));
-    const facts = item.denyWarnings ? `${found} This item asks for none.` : warned.facts;
-    return { ...warned, facts, faults: faultsIn(diagnostics) };
-  }
-  const silenced =
-    item.denyWarnings && [...project.own].find(([, content]) => SILENCER.test(blankComments(content.toString())));
-  if (silenced)
-    return verdict(false, `${silenced[0]} switches warnings off with a pragma. Remove it, and fix the warnings.`);
-  return verdict(true, `Your code compiles with ${tool}, without warnings.`);
+  const isSilenced = ([, content]: [string, Buffer]) => SILENCER.test(blankComments(content.toString()));
+  const [file] = (denyWarnings && diagnostics.length === 0 && [...own].find(isSilenced)) || [];
+  if (file) return measured(0, { kind: 'warnings-switched-off', file });
+
+  const { faults, ...counts } = countAndKeep(diagnostics);
+  const command = program.make ? 'make' : [LANGUAGES[program.language].driver, ...program.flags].join(' ');
+  const passes = counts.errors === 0 && !(denyWarnings && counts.warnings > 0);
+  const headline = { kind: 'compilation', command, warningsForbidden: denyWarnings, ...counts } as const;
+  const found = measured(Number(passes), headline, { faults, own });
+  return diagnostics.length > 0 ? { ...found, faults: topicsIn(diagnostics) } : found;
 }
 
-/** What a model is told of the build, whether or not the rubric has a compile item. */
-export async function compilerFacts(project: Project): Promise<string> {
-  const diagnostics = await compilerDiagnostics(project);
-  if (diagnostics.length === 0) return 'It compiles without warnings.';
-  return `${diagnostics.some(isError) ? 'It does not compile:' : 'It compiles, with warnings:'}\n${describeAll(diagnostics)}`;
-}
-
-export async function measureBuild(project: Project): Promise<Graded> {
-  return { state: 'graded', fraction: 1, facts: await compilerFacts(project) };
-}
-
-export function notBuilt(diagnostics: readonly Diagnostic[], project: Project, consequence: string): Graded {
-  const [first] = diagnostics.filter(isError);
-  return verdict(
-    false,
-    `Your code does not compile, so ${consequence}.`,
-    explainDiagnostics(first ? [first] : [], project.own),
-  );
+export function notBuilt(
+  diagnostics: readonly Diagnostic[],
+  { own }: Project,
+  purpose: Extract<CompileHeadline, { kind: 'does-not-compile' }>['for'],
+): Measured {
+  const faults = diagnostics.filter(isError).slice(0, 1).map(compilerFault);
+  return measured(0, { kind: 'does-not-compile', for: purpose }, { faults, own });
 }

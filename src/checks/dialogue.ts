@@ -1,19 +1,35 @@
 /** Holds what a program printed, between the lines that were typed to it, against a case's steps. */
 import type { Expectation, Step } from '../assignment/kinds/io-steps.js';
 import type { Files } from '../core/files.js';
-import { type Block, listing } from '../core/finding.js';
-import { excerpt, plural, shorten } from '../core/text.js';
-import type { Run } from '../sandbox/run.js';
+import { shorten } from '../core/text.js';
+import { END_OF_INPUT, type Run } from '../sandbox/run.js';
+import type { FailedCase } from './measured.js';
 import { outputAsText } from './output/compare.js';
-import { checkOutput } from './output/expectation.js';
+import type { Slip } from './output/diff.js';
+import { checkOutput, expectedOf } from './output/expectation.js';
 import { withSourceLettersInUtf8 } from './output/legacy-text.js';
 import { endOfMatch } from './output/search.js';
-import type { Failure } from './tally.js';
+import { type Excerpt, excerptOf } from './shown.js';
 
-const TRANSCRIPT_LINES = 30;
+/** A point in a dialogue. */
+export type Moment = { atStart: true } | { afterTyping: string } | { afterEndOfInput: true };
 
-const inputsOf = (steps: readonly Step[]) => steps.filter((step) => step.kind === 'send' || step.kind === 'eof');
-const nameOf = (step: Step) => (step.kind === 'send' ? step.line : 'end of input');
+export type StepFault =
+  | { kind: 'ended-without-waiting-for-input'; when: Moment }
+  | { kind: 'not-printed'; when: Moment; expected: string; ended: boolean; slip?: Slip };
+
+/** The last turns of a dialogue, since the end matters most. */
+export interface Transcript {
+  earlierLines: number;
+  turns: { typed?: string; printed: Excerpt; endsLine: boolean }[];
+}
+
+export const TRANSCRIPT_LINES = 30;
+
+const typedIn = (steps: readonly Step[]) =>
+  steps.flatMap((step) => (step.kind === 'send' ? step.line : step.kind === 'eof' ? END_OF_INPUT : []));
+
+export const typedLines = (steps: readonly Step[]): string => typedIn(steps).join('\n');
 
 /** What was printed before the first input, and after each. */
 function turnsOf({ stdout, typedAt = [] }: Run): Buffer[] {
@@ -21,7 +37,7 @@ function turnsOf({ stdout, typedAt = [] }: Run): Buffer[] {
 }
 
 /** `turn` counts the inputs that came before it. */
-type WrongStep = Failure & { turn: number };
+type WrongStep = FailedCase & { turn: number };
 
 /** The first step that went wrong. A crash or a time-out that cut the dialogue short is left to the caller. */
 export function checkSteps(steps: readonly Step[], run: Run, sources: Files<Buffer>): WrongStep | undefined {
@@ -29,21 +45,17 @@ export function checkSteps(steps: readonly Step[], run: Run, sources: Files<Buff
   const asText = (bytes: Buffer) => outputAsText(withSourceLettersInUtf8(bytes, sources));
   const hasEnded = run.ending.kind === 'exit';
   const wasCutShort = !hasEnded && run.ending.kind !== 'waiting';
-  let [turn, offset, when] = [0, 0, 'At the start,'];
+  let [turn, offset] = [0, 0];
+  let when: Moment = { atStart: true };
 
   for (const [index, step] of steps.entries()) {
     const isLastTurn = turn === turns.length - 1;
     if (isLastTurn && wasCutShort) return undefined;
-    const fail = (summary: string, blocks: Block[] = []): WrongStep => ({
-      summary: `${when} ${summary}`,
-      details: () => blocks,
-      turn,
-    });
+    const ended = isLastTurn && hasEnded;
     if (step.kind !== 'expect') {
-      if (isLastTurn && hasEnded) return fail('the program should have waited for input, but it ended.');
+      if (ended) return { fault: { kind: 'ended-without-waiting-for-input', when }, turn };
       if (step.kind === 'waits') continue;
-      when =
-        step.kind === 'eof' ? 'After the input ended,' : `After ${JSON.stringify(shorten(step.line, 40))} was typed,`;
+      when = step.kind === 'eof' ? { afterEndOfInput: true } : { afterTyping: shorten(step.line, 40) };
       [turn, offset] = [turn + 1, 0];
       continue;
     }
@@ -55,46 +67,40 @@ export function checkSteps(steps: readonly Step[], run: Run, sources: Files<Buff
       offset += end;
       continue;
     }
-    const difference = mustBeAll && checkOutput('The output', step.text, Buffer.from(rest), step, sources);
-    if (difference) return { ...difference, summary: `${when} t${difference.summary.slice(1)}`, turn };
-    const then = isLastTurn && hasEnded ? 'ended' : 'waited for input';
-    const failure = fail(`the program ${then} without printing what was expected.${slip(step, rest)}`, [
-      expected(step),
-    ]);
-    return { ...failure, fact: `Expected ${JSON.stringify(shorten(step.text.toString(), 80))}.` };
+    const difference = mustBeAll && checkOutput({ when }, step.text, Buffer.from(rest), step, sources);
+    if (difference) return { ...difference, turn };
+    const expected = step.text.toString();
+    return {
+      fault: { kind: 'not-printed', when, expected: shorten(expected, 80), ended, slip: slipIn(step, rest) },
+      examine: () => expectedOf(expected, step),
+      turn,
+    };
   }
   return undefined;
 }
 
-function expected({ text, show, comparison }: Expectation): Block {
-  const label = comparison.mode === 'regex' && !show ? 'Expected to match this pattern' : 'Expected';
-  return listing(label, excerpt(show ?? text.toString()));
-}
-
-function slip({ text, comparison }: Expectation, output: string): string {
+function slipIn({ text, comparison }: Expectation, output: string): Slip | undefined {
   const appears = (looser: Partial<typeof comparison>) =>
     endOfMatch(text.toString(), output, { ...comparison, ...looser }) !== undefined;
-  if (appears({ ignoreCase: true })) return ' Only the letter case differs.';
-  return comparison.mode === 'lines' && appears({ mode: 'tokens' }) ? ' Only the spacing differs.' : '';
+  if (appears({ ignoreCase: true })) return 'letter-case';
+  return comparison.mode === 'lines' && appears({ mode: 'tokens' }) ? 'spacing' : undefined;
 }
 
-/** As it looked on a terminal, up to the end of a turn. Of a long one the end matters most. */
-export function transcript(steps: readonly Step[], run: Run, lastTurn = Number.POSITIVE_INFINITY): Block {
-  const typed = ['', ...inputsOf(steps).map((step) => `‹${nameOf(step)}›\n`)];
-  const lines = turnsOf(run)
+/** Up to the end of a turn. */
+export function transcript(steps: readonly Step[], run: Run, lastTurn = Number.POSITIVE_INFINITY): Transcript {
+  const typed = [undefined, ...typedIn(steps)];
+  const turns = turnsOf(run)
     .slice(0, lastTurn + 1)
-    .map((output, index) => {
-      const text = output.toString();
-      return typed[index] + excerpt(text, TRANSCRIPT_LINES / 2) + (text.endsWith('\n') ? '\n' : '');
-    })
-    .join('')
-    .trimEnd()
-    .split('\n');
-  const earlier = lines.length - TRANSCRIPT_LINES;
-  const shown = [...(earlier > 0 ? [`… ${plural(earlier, 'earlier line')}`] : []), ...lines.slice(-TRANSCRIPT_LINES)];
-  return listing('What happened (we typed the text between ‹ and ›)', shown.join('\n') || '(nothing was printed)');
-}
-
-export function typedLines(steps: readonly Step[]): string {
-  return inputsOf(steps).map(nameOf).join('\n');
+    .map((output, index) => ({
+      typed: typed[index],
+      printed: excerptOf(output, TRANSCRIPT_LINES / 2),
+      endsLine: output.at(-1) === 0x0a,
+    }));
+  // Each turn takes a line at least, so those before these could never be shown.
+  const earlier = turns.splice(0, turns.length - TRANSCRIPT_LINES - 1);
+  const lineEnds = earlier.map(
+    ({ typed, printed, endsLine }) =>
+      (typed?.split('\n').length ?? 0) + printed.text.split('\n').length - 1 + +!!printed.moreLines + +endsLine,
+  );
+  return { earlierLines: lineEnds.reduce((sum, count) => sum + count, 0), turns };
 }

@@ -1,95 +1,77 @@
 import type { IoCase, Item } from '../assignment/assignment.js';
 import type { Files } from '../core/files.js';
-import { type Block, type Graded, listing, prose } from '../core/finding.js';
-import { excerpt, shorten } from '../core/text.js';
-import { errorsOf, runAsBuilt, stoppedBySanitizer } from '../faults/course-sanitizers.js';
-import { diagnoseEnding, printed } from '../faults/explain.js';
-import { describeFault } from '../faults/fault.js';
-import { readSanitizerReport } from '../faults/sanitizers.js';
-import type { Job, Run } from '../sandbox/run.js';
-import { type Case, programCase } from '../toolchain/case.js';
-import { voidMain } from '../toolchain/causes.js';
-import { describeEnding } from '../toolchain/endings.js';
+import { shorten } from '../core/text.js';
+import type { Run } from '../sandbox/run.js';
+import { programCase } from '../toolchain/case.js';
+import { arbitraryStatus } from '../toolchain/causes.js';
 import type { Project } from '../toolchain/project.js';
+import { type CaseRun, runCase } from '../toolchain/run-case.js';
 import { prepareChecker, type RunChecker } from './checker.js';
 import { notBuilt } from './compile.js';
 import { checkSteps, transcript, typedLines } from './dialogue.js';
+import type { Fault } from './kinds.js';
+import { type FailedCase, type Measured, tally } from './measured.js';
 import { checkOutput } from './output/expectation.js';
-import { type Failure, tally } from './tally.js';
+import { excerptIfAny, excerptOf, type Input } from './shown.js';
+import { stoppedCase } from './stopped.js';
 
-export async function checkIo(item: Item<'io'>, project: Project): Promise<Graded> {
+export type ProgramFault =
+  | { kind: 'wrong-exit-status'; status: number; expected: number; and?: Fault }
+  | { kind: 'file-not-written'; file: string }
+  | { kind: 'output-rejected'; partlyRight: boolean };
+
+export async function checkIo(item: Item<'io'>, project: Project): Promise<Measured> {
   const { output, diagnostics } = await project.executable('plain');
-  if (!output) return notBuilt(diagnostics, project, 'these cases could not run');
+  if (!output) return notBuilt(diagnostics, project, 'cases');
 
   const results = item.cases.map(async (ioCase) => ({
     name: ioCase.name,
     weight: ioCase.weight,
-    failure: await caseFailure(item, project, ioCase),
+    failed: await tryCase(item, project, ioCase),
   }));
-  return tally(await Promise.all(results), 'case');
+  return tally(await Promise.all(results), { kind: 'cases-run', of: 'cases' }, { own: project.own });
 }
 
-/** Explains nothing until it is asked to. The program must be known to build. */
-export async function caseFailure(
+/** Nothing, where it passes. The program must be known to build. */
+export async function tryCase(
   item: Pick<Item<'io'>, 'limits'>,
   project: Project,
   ioCase: IoCase,
-): Promise<Failure | undefined> {
+): Promise<FailedCase | undefined> {
+  const { args, stdin, steps } = ioCase;
   const runnable = programCase(project, ioCase, item.limits);
-  const { job, run } = await runAsBuilt(project.sandbox, asOnATerminal((await runnable.job('plain')) as Job, ioCase));
-  const failure = await judge(project, ioCase, runnable, job, run);
-  return failure && withInput(ioCase, failure, run);
-}
-
-async function judge(
-  project: Project,
-  ioCase: IoCase,
-  runnable: Case,
-  job: Job,
-  run: Run,
-): Promise<Failure | undefined> {
-  const explain = () => diagnoseEnding(project, runnable, job, run);
-  if (stoppedBySanitizer(job, run)) {
-    const fault = readSanitizerReport(errorsOf(job, run), project.own);
-    const summary = 'The program was stopped by the sanitizer, which checks it for faults while it runs.';
-    // The second run, which finds a crash's line, does not look for leaks.
-    return fault?.kind === 'leak'
-      ? { summary: `${summary} ${describeFault(fault)}`, fault: fault.kind }
-      : { summary, explain };
-  }
-  const { what } = describeEnding(run.ending, job.limits);
-  const wrongStep = ioCase.steps && checkSteps(ioCase.steps, run, project.files);
-  if (wrongStep) return wrongStep;
-  if (run.ending.kind !== 'exit' && !runnable.reachedEnd(run)) {
-    return { summary: `The program ${what}.`, explain, ranOutOfTime: ['cpu', 'wall'].includes(run.ending.kind) };
-  }
-  const wrongOutput = await checkOutputs(
-    ioCase,
-    run,
-    project.files,
-    ioCase.checker && (await prepareChecker(project.sandbox, ioCase.checker)),
+  const ran = (await runCase(project.sandbox, runnable)) as CaseRun;
+  const { run, isStoppedBySanitizer } = ran;
+  const wrongStep = steps && !isStoppedBySanitizer ? checkSteps(steps, run, project.files) : undefined;
+  const isStopped = isStoppedBySanitizer || (run.ending.kind !== 'exit' && !ran.reachedEnd());
+  const failed =
+    wrongStep ??
+    (isStopped ? stoppedCase('program-stopped', project, runnable, ran) : await checkEnded(project, ioCase, ran));
+  return (
+    failed && {
+      ...failed,
+      input: shorten([...args, steps ? typedLines(steps) : stdin.toString('utf8', 0, 400)].join(' '), 100),
+      async examine() {
+        const dialogue = steps && { typed: undefined, transcript: transcript(steps, run, wrongStep?.turn) };
+        return { input: { ...inputOf(ioCase), ...dialogue }, ...(await failed.examine?.()) };
+      },
+    }
   );
-  if (runnable.reachedEnd(run)) return wrongOutput;
-  return {
-    ...wrongOutput,
-    credit: 0,
-    summary: `The program ${what}, where ${ioCase.exit} was expected. ${wrongOutput?.summary ?? ''}`.trim(),
-    async details() {
-      const cause =
-        voidMain(project) ??
-        (wrongOutput ? [] : 'The exit status is the number that main returns, or that you pass to exit.');
-      return [
-        ...[cause].flat().map(prose),
-        ...((await wrongOutput?.details?.()) ?? []),
-        ...(ioCase.stderr ? [] : printed('Its error messages (stderr)', run.stderr)),
-      ];
-    },
-  };
 }
 
-/** A person sees both streams, and a prompt must count even where the program never flushes it. */
-function asOnATerminal(job: Job, { stderr }: IoCase): Job {
-  return job.dialogue ? { ...job, dialogue: { ...job.dialogue, oneStream: !stderr }, unbuffered: true } : job;
+async function checkEnded(project: Project, ioCase: IoCase, ran: CaseRun): Promise<FailedCase | undefined> {
+  const { ending, stderr } = ran.run;
+  const checker = ioCase.checker && (await prepareChecker(project.sandbox, ioCase.checker));
+  const wrongOutput = await checkOutputs(ioCase, ran.run, project.files, checker);
+  if (ran.reachedEnd() || ending.kind !== 'exit') return wrongOutput;
+  return {
+    fault: { kind: 'wrong-exit-status', status: ending.status, expected: ioCase.exit, and: wrongOutput?.fault },
+    examine: async () => ({
+      ...(await wrongOutput?.examine?.()),
+      cause: arbitraryStatus(project),
+      stderr: ioCase.stderr ? undefined : excerptIfAny(stderr),
+    }),
+  };
 }
 
 export async function checkOutputs(
@@ -97,53 +79,27 @@ export async function checkOutputs(
   run: Run,
   sources: Files<Buffer>,
   checker: RunChecker | undefined,
-): Promise<Failure | undefined> {
+): Promise<FailedCase | undefined> {
   const missing = [...ioCase.outputs.keys()].find((name) => !run.files.has(name));
-  if (missing) return { summary: `The program did not write the file ${missing}.`, details: () => [] };
-  const onStderr = ioCase.stderr && checkOutput('Standard error', ioCase.stderr, run.stderr, ioCase, sources);
+  if (missing) return { fault: { kind: 'file-not-written', file: missing } };
+  const onStderr = ioCase.stderr && checkOutput({ onStderr: true }, ioCase.stderr, run.stderr, ioCase, sources);
   if (checker) return onStderr || checker(ioCase, run);
 
-  const inFiles = [...ioCase.outputs].map(([name, expected]) =>
-    checkOutput(`The file ${name}`, expected, run.files.get(name) ?? Buffer.alloc(0), ioCase, sources),
+  const inFiles = [...ioCase.outputs].map(([file, expected]) =>
+    checkOutput({ file }, expected, run.files.get(file) ?? Buffer.alloc(0), ioCase, sources),
   );
-  return [
-    ioCase.stdout && checkOutput('The output', ioCase.stdout, run.stdout, ioCase, sources),
-    onStderr,
-    ...inFiles,
-  ].find(Boolean);
+  const onStdout = ioCase.stdout && checkOutput({}, ioCase.stdout, run.stdout, ioCase, sources);
+  return [onStdout, onStderr, ...inFiles].find(Boolean);
 }
 
-export function showInput(
-  { args, env = {}, stdin, steps, inputs }: IoCase,
-  typed = printed('What we typed', typedLines(steps ?? [])),
-): Block[] {
+export function inputOf({ args, env = {}, stdin, steps = [], inputs }: IoCase): Input {
   const quoted = args.map((arg) => (/^[\w./=+,:-]+$/.test(arg) ? arg : JSON.stringify(arg)));
-  const blocks = [
-    ...(args.length > 0 ? [listing('Arguments', excerpt(quoted.join(' ')))] : []),
-    ...printed(
-      'Environment',
-      Object.entries(env)
-        .map((variable) => variable.join('='))
-        .join('\n'),
-    ),
-    ...printed('Input', stdin),
-    ...[...inputs].slice(0, 3).map(([name, content]) => listing(`The file ${name}`, excerpt(content.toString()))),
-    ...typed,
-  ];
-  return blocks.length > 0 ? blocks : [prose('The input is empty.')];
-}
-
-function withInput(ioCase: IoCase, failure: Failure & { turn?: number }, run: Run): Failure {
-  const { steps } = ioCase;
-  const input = JSON.stringify(
-    shorten([...ioCase.args, steps ? typedLines(steps) : ioCase.stdin.toString('utf8', 0, 400)].join(' '), 100),
-  );
+  const variables = Object.entries(env).map((variable) => variable.join('='));
   return {
-    ...failure,
-    fact: `Input: ${input}. ${failure.fact ?? ''}`.trim(),
-    details: async () => [
-      ...showInput(ioCase, steps && [transcript(steps, run, failure.turn)]),
-      ...((await failure.details?.()) ?? []),
-    ],
+    args: excerptIfAny(quoted.join(' ')),
+    env: excerptIfAny(variables.join('\n')),
+    stdin: excerptIfAny(stdin),
+    files: [...inputs].slice(0, 3).map(([name, content]) => [name, excerptOf(content)]),
+    typed: excerptIfAny(typedLines(steps)),
   };
 }

@@ -1,8 +1,8 @@
 import type { Item, MeasuredKind } from '../assignment/assignment.js';
-import type { Graded } from '../core/finding.js';
 import type { Project } from '../toolchain/project.js';
 import { checkCompile } from './compile.js';
 import { checkIo } from './io.js';
+import type { Measured } from './measured.js';
 import { checkMemory } from './memory.js';
 import { checkMutants } from './mutants.js';
 import { checkProbe } from './probe.js';
@@ -10,7 +10,7 @@ import { checkRule } from './rule.js';
 import { checkScript } from './script.js';
 import { checkUnit } from './unit.js';
 
-const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => Promise<Graded> } = {
+const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => Promise<Measured> } = {
   compile: checkCompile,
   io: checkIo,
   unit: checkUnit,
@@ -22,6 +22,6 @@ const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => 
 };
 
 /** Rejects with a GraderFault where the failure is ours. */
-export function measure<Kind extends MeasuredKind>(item: Item<Kind>, project: Project): Promise<Graded> {
+export function measure<Kind extends MeasuredKind>(item: Item<Kind>, project: Project): Promise<Measured> {
   return CHECKS[item.kind](item, project);
 }

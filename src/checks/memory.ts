@@ -1,6 +1,5 @@
 import type { Item, Workload } from '../assignment/assignment.js';
-import { type Block, type Graded, prose } from '../core/finding.js';
-import { describeFault, explainFault, FAULT_STATUS, quoteFault } from '../faults/fault.js';
+import { placeOf } from '../core/measurement.js';
 import {
   type Observation,
   underSanitizers,
@@ -12,15 +11,28 @@ import { exitedWith } from '../sandbox/run.js';
 import { findLibraryUse, firstMention } from '../toolchain/analysis/calls.js';
 import { type Translation, translate } from '../toolchain/analysis/translation.js';
 import { type Case, programCase } from '../toolchain/case.js';
-import { voidMain } from '../toolchain/causes.js';
-import { describeEnding } from '../toolchain/endings.js';
+import { arbitraryStatus } from '../toolchain/causes.js';
+import { type RunEnd, runEnd } from '../toolchain/endings.js';
 import type { Project } from '../toolchain/project.js';
+import { FAULT_STATUS } from '../toolchain/run-case.js';
 import { VARIANT_FLAGS } from '../toolchain/toolchain.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';
 import { notBuilt } from './compile.js';
-import { showInput } from './io.js';
-import { type Failure, tally, verdict } from './tally.js';
+import { inputOf } from './io.js';
+import { type CaseResult, type FailedCase, type Measured, measured, tally } from './measured.js';
+import type { Shown } from './shown.js';
 
+type Checked = 'memory' | 'threads';
+
+/** `where` is a place, or else a symbol. */
+export type MemoryHeadline = { kind: 'checker-switched-off'; of: Checked; where: string };
+
+export type MemoryFault =
+  | { kind: 'case-does-not-compile' | 'fault-at-unknown-line' }
+  | { kind: 'could-not-be-checked'; of: Checked; end: RunEnd };
+
+const UNPROVEN_DEADLOCK =
+  'The locks were taken in both orders, but no deadlock occurred. Something else in the code may rule one out.';
 const SWITCH =
   /\b(__)?(no_sanitize(_address|_undefined)?|no_address_safety_analysis)(__)?\b|\b__(asan|lsan|ubsan|sanitizer)_/;
 const THREAD_SWITCH =
@@ -28,21 +40,18 @@ const THREAD_SWITCH =
 /** A program that ends, or shields itself, by one of these is never searched by LeakSanitizer. */
 const BYPASSES_LEAK_CHECK = ['_exit', '_Exit', 'quick_exit', 'syscall', 'prctl'];
 
-export async function checkMemory(item: Item<'memory'>, project: Project): Promise<Graded> {
+export async function checkMemory(item: Item<'memory'>, project: Project): Promise<Measured> {
   const isThreads = item.tool === 'threads';
-  const topic = isThreads ? 'thread' : 'memory';
-  const unchecked = `its use of ${isThreads ? 'threads' : 'memory'} could not be checked`;
+  const of = isThreads ? 'threads' : 'memory';
   const translations = await translate(project, VARIANT_FLAGS[isThreads ? 'threads' : 'sanitized']);
-  const switchedOff = findSwitch(translations, isThreads ? THREAD_SWITCH : SWITCH);
-  if (switchedOff) {
-    const headline = `Your code switches the ${topic} checker off (${switchedOff}), so this item earns nothing. Remove that, and submit again.`;
-    return { ...verdict(false, headline), review: `The source switches a sanitizer off: ${switchedOff}.` };
+  const where = findSwitch(translations, isThreads ? THREAD_SWITCH : SWITCH);
+  if (where) {
+    const review = `The source switches a sanitizer off: ${where}.`;
+    return { ...measured(0, { kind: 'checker-switched-off', of, where }), review };
   }
   const cases = (await Promise.all(item.workloads.map((workload) => casesOf(workload, project)))).flat();
   const jobs = await Promise.all(cases.map(({ runnable }) => runnable.job('plain')));
-  if (!jobs.some(Boolean)) {
-    return notBuilt((await project.executable('plain')).diagnostics, project, unchecked);
-  }
+  if (!jobs.some(Boolean)) return notBuilt((await project.executable('plain')).diagnostics, project, of);
 
   let leakSanitizerWorks = !BYPASSES_LEAK_CHECK.some((name) => findLibraryUse(translations, name));
   async function observe(runnable: Case): Promise<Observation> {
@@ -57,17 +66,17 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
     return withoutLeaks?.fault ? withoutLeaks : underValgrind(runnable, project);
   }
 
-  const results = [];
-  let doubt: string | undefined;
-  for (const [index, { runnable, name, input }] of cases.entries()) {
+  const results: CaseResult[] = [];
+  for (const [index, { runnable, id, show }] of cases.entries()) {
     const observed = jobs[index] && (await withStackEnough(runnable, project, observe));
-    const failure = observed
-      ? judge(runnable, observed, input, project, unchecked)
-      : { summary: 'It does not compile.' };
-    doubt ??= observed?.fault?.doubt;
-    results.push({ name, weight: runnable.weight, failure });
+    const failed = observed
+      ? judge(observed, show, project, of)
+      : { fault: { kind: 'case-does-not-compile' as const } };
+    results.push({ name: runnable.name, item: id, weight: runnable.weight, failed });
   }
-  return { ...(await tally(results, `${topic} check`)), ...(doubt && { review: doubt }) };
+  const isUnproven = results.some(({ failed }) => failed?.fault.kind === 'lock-order-inversion');
+  const found = await tally(results, { kind: 'cases-run', of }, { own: project.own });
+  return isUnproven ? { ...found, review: UNPROVEN_DEADLOCK } : found;
 }
 
 function findSwitch(translations: readonly Translation[], pattern: RegExp): string | undefined {
@@ -75,48 +84,27 @@ function findSwitch(translations: readonly Translation[], pattern: RegExp): stri
     .flatMap(({ includes }) => includes)
     .find(({ header }) => /^(sanitizer|valgrind)\//.test(header));
   const at = header?.at ?? firstMention(translations, pattern);
-  if (at) return `${at.file}:${at.line}`;
+  if (at) return placeOf(at);
   return translations.flatMap(({ symbols }) => symbols).find(({ name }) => pattern.test(name))?.name;
 }
 
 async function casesOf(workload: Workload, project: Project) {
-  const { limits, label } = workload;
-  const named = (runnable: Case, input: Block[]) => ({ runnable, input, name: `${runnable.name} (${label})` });
+  const { limits, id } = workload;
+  const entry = (runnable: Case, show: () => Shown) => ({ runnable, id, show });
   if ('cases' in workload)
-    return workload.cases.map((ioCase) => named(programCase(project, ioCase, limits), showInput(ioCase)));
+    return workload.cases.map((each) => entry(programCase(project, each, limits), () => ({ input: inputOf(each) })));
   const suites = await Promise.all(workload.suites.map((suite) => prepareSuite(project, suite)));
-  return suites.flatMap((suite) => suite.cases(limits)).map((test) => named(test, []));
+  return suites.flatMap((suite) => suite.cases(limits)).map((test) => entry(test, () => ({})));
 }
 
 /** Wrong output is another item's business, but a run that stops short proves nothing about the rest of the code. */
-function judge(
-  runnable: Case,
-  { job, run, fault }: Observation,
-  input: Block[],
-  project: Project,
-  unchecked: string,
-): Failure | undefined {
-  if (fault)
-    return {
-      summary: describeFault(fault),
-      plainly: explainFault(fault),
-      fault: fault.kind,
-      details: () => [...quoteFault(fault, project.own), ...input],
-    };
-  if (runnable.reachedEnd(run)) return undefined;
-  if (exitedWith(run, FAULT_STATUS))
-    return {
-      summary: 'The checker found a fault, but its report was lost.',
-      plainly:
-        'We found an error in your code, but could not tell on which line. That can happen if the program closes stderr.',
-      details: () => input,
-    };
-  const what =
-    run.ending.kind === 'exit' ? 'did not reach its proper end' : describeEnding(run.ending, job.limits).what;
-  const cause = run.ending.kind === 'exit' && voidMain(project);
+function judge(observed: Observation, show: () => Shown, project: Project, of: Checked): FailedCase | undefined {
+  const { job, run, fault } = observed;
+  if (fault) return { fault, examine: show };
+  if (observed.reachedEnd()) return undefined;
+  if (exitedWith(run, FAULT_STATUS)) return { fault: { kind: 'fault-at-unknown-line' }, examine: show };
   return {
-    summary: `The run ${what}, so ${unchecked}.`,
-    plainly: `Your code ${run.ending.kind === 'exit' ? 'failed this test, or ended with the wrong exit status' : what}, so ${unchecked}. Fix that first.`,
-    details: () => [...(cause ? [prose(cause)] : []), ...input],
+    fault: { kind: 'could-not-be-checked', of, end: runEnd(run, job.limits) },
+    examine: () => ({ ...show(), cause: run.ending.kind === 'exit' ? arbitraryStatus(project) : undefined }),
   };
 }

@@ -3,12 +3,13 @@ import type { Checker, IoCase, Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { MEGABYTE } from '../core/limits.js';
 import { excerpt } from '../core/text.js';
-import { underSanitizers } from '../faults/observe.js';
-import { exitedWith, type Job, type Run, type Sandbox } from '../sandbox/run.js';
+import { type Observation, underSanitizers } from '../faults/observe.js';
+import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
 import { programCase } from '../toolchain/case.js';
 import { describeAll } from '../toolchain/diagnostics.js';
-import { describeEnding } from '../toolchain/endings.js';
+import { endingForStaff } from '../toolchain/endings.js';
 import { Project } from '../toolchain/project.js';
+import { type CaseRun, runCase } from '../toolchain/run-case.js';
 import { CHECKER_LIMITS, prepareScript } from './checker.js';
 
 /** An input is held in Latin-1, so that no byte is lost. */
@@ -64,7 +65,7 @@ export class ProbeInputs {
       const ioCase = { ...this.item.template, stdin: bytesOf(input) };
       const { output, diagnostics } = await this.solution.executable('plain');
       if (!output) throw new GraderFault(`The solution does not compile: ${describeAll(diagnostics)}`);
-      const run = await this.sandbox.run((await this.runnable(ioCase).job('plain')) as Job);
+      const { run } = (await runCase(this.sandbox, this.runnable(ioCase))) as CaseRun;
       this.bytes += run.stdout.length;
       return exitedWith(run, 0) ? { ...ioCase, stdout: run.stdout } : undefined;
     });
@@ -76,9 +77,8 @@ export class ProbeInputs {
       const ioCase = (await this.isValid(input)) && (await this.caseFor(input));
       if (!ioCase) return false;
       const runnable = this.runnable(ioCase);
-      const { run, fault } = (await underSanitizers(runnable, this.solution, false)) ?? {
-        run: await this.sandbox.run((await runnable.job('plain')) as Job),
-      };
+      const { run, fault }: Observation =
+        (await underSanitizers(runnable, this.solution, false)) ?? ((await runCase(this.sandbox, runnable)) as CaseRun);
       const isSteady = ioCase.checker !== undefined || run.stdout.equals(ioCase.stdout as Buffer);
       return !fault && exitedWith(run, 0) && isSteady;
     });
@@ -99,8 +99,8 @@ export class ProbeInputs {
       env: { PYTHONHASHSEED: '0' },
     });
     if (run.ending.kind === 'exit' && (statuses?.includes(run.ending.status) ?? true)) return run;
-    const { what } = describeEnding(run.ending, CHECKER_LIMITS);
-    throw new GraderFault(`${[script.name, ...args].join(' ')} ${what}. ${excerpt(run.stderr.toString(), 6)}`);
+    const ending = endingForStaff(run, CHECKER_LIMITS);
+    throw new GraderFault(`${[script.name, ...args].join(' ')} ${ending}. ${excerpt(run.stderr.toString(), 6)}`);
   }
 
   /** A failure is forgotten, since its cause may pass, as a busy machine does. */

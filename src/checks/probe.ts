@@ -1,24 +1,25 @@
 /** Looks for an input on which a program and the solution differ. */
 import type { Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
-import { type Graded, prose } from '../core/finding.js';
-import { plural } from '../core/text.js';
 import type { Project } from '../toolchain/project.js';
 import { notBuilt } from './compile.js';
-import { caseFailure } from './io.js';
+import { tryCase } from './io.js';
+import { type FailedCase, type Measured, measured, tally } from './measured.js';
 import { inputsFor } from './probe-inputs.js';
 import { SLOW_TRY, shrink } from './probe-shrink.js';
-import { type Failure, tally, verdict } from './tally.js';
+
+export type ProbeHeadline = { kind: 'failing-input-found' } | { kind: 'no-failing-input'; tried: number };
 
 /** How the program fails on an input that counts. The program is known to build. */
-export async function failureOn(item: Item<'probe'>, project: Project, input: string): Promise<Failure | undefined> {
+export async function failureOn(item: Item<'probe'>, project: Project, input: string): Promise<FailedCase | undefined> {
   const inputs = inputsFor(item, project.sandbox);
   const ioCase = await inputs.caseFor(input);
-  const failure = ioCase && (await caseFailure(item, project, ioCase));
+  const failure = ioCase && (await tryCase(item, project, ioCase));
   return failure && (await inputs.counts(input)) ? failure : undefined;
 }
 
-export const isSlow = (failure: Failure | undefined): boolean => failure?.ranOutOfTime === true;
+export const isSlow = (failed: FailedCase | undefined): boolean =>
+  failed?.fault.kind === 'program-stopped' && failed.fault.end.kind === 'timed-out';
 
 /** The first of `candidates` that shows a difference, made as small as `valid` allows. */
 export async function findCounterexample(item: Item<'probe'>, project: Project, candidates: readonly string[]) {
@@ -42,9 +43,9 @@ export async function checkProbe(
   item: Item<'probe'>,
   project: Project,
   propose?: (example: string) => Promise<string[]>,
-): Promise<Graded> {
+): Promise<Measured> {
   const { output, diagnostics } = await project.executable('plain');
-  if (!output) return notBuilt(diagnostics, project, 'no input could be tried');
+  if (!output) return notBuilt(diagnostics, project, 'probe');
   const inputs = inputsFor(item, project.sandbox);
   const generated = await inputs.generated();
   const example = await firstThatCounts(item, project, generated);
@@ -58,24 +59,10 @@ export async function checkProbe(
       proposed.filter((_, index) => validity[index]),
     );
   }
-  if (!found)
-    return verdict(
-      true,
-      `We tried ${plural(generated.length, 'input')}, and found none on which your program goes wrong.`,
-    );
-
-  const {
-    feedback = [],
-    facts = '',
-    faults,
-  } = await tally([{ name: 'this input', weight: 1, failure: found.failure }], 'case');
-  const headline = 'We found an input on which your program goes wrong.';
-  return {
-    ...verdict(false, headline, [prose(found.failure.plainly ?? found.failure.summary), ...feedback.slice(2)]),
-    facts: facts.replace(/^.*/, headline),
-    faults,
-    counterexample: found.input,
-  };
+  if (!found) return measured(1, { kind: 'no-failing-input', tried: generated.length });
+  const results = [{ name: 'probe', weight: 1, failed: found.failure }];
+  const tallied = await tally(results, { kind: 'failing-input-found' }, { own: project.own });
+  return { ...tallied, fraction: 0, cases: undefined, counterexample: found.input };
 }
 
 /** Without one, the item would give full marks for nothing. */

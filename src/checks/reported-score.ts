@@ -37,3 +37,7 @@ export function readReportedScore(run: Run, reporter: string): z.output<typeof R
       : 'a "score" from 0 to 1';
   throw new GraderFault(`${reporter} must print JSON with ${wanted}, but printed: ${shorten(text, 200)}`);
 }
+
+/** The exact score is no part of it, since it may differ from run to run. */
+export const scored = (score: number) =>
+  ({ kind: 'scored', passed: score === 1 ? 'fully' : score > 0 ? 'partly' : 'no' }) as const;

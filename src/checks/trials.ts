@@ -5,10 +5,11 @@ import type { Tests, Trial } from '../mutation/trial.js';
 import { programCase } from '../toolchain/case.js';
 import { isError } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
+import { reachesEnd } from '../toolchain/run-case.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';
 import { prepareChecker } from './checker.js';
 import { compilerDiagnostics } from './compile.js';
-import { caseFailure, checkOutputs } from './io.js';
+import { checkOutputs, tryCase } from './io.js';
 
 type TestItem = Item<'io' | 'unit'>;
 
@@ -24,7 +25,7 @@ export function testsIn(items: readonly TestItem[], original: Project): Tests {
     const runnable = programCase(project, ioCase, item.limits);
     const job = await runnable.job('plain');
     const checker = ioCase.checker && (await checkerFor(ioCase.checker));
-    // Standard error is left to the last word.
+    // A run of many mutants at once does not keep standard error, so only `arePassedBy` compares it.
     const checked = { ...ioCase, stderr: undefined };
     return (
       job && {
@@ -56,13 +57,10 @@ export function testsIn(items: readonly TestItem[], original: Project): Tests {
     if ((await compilerDiagnostics(project)).some(isError)) return false;
     for (const item of items) {
       if (item.kind === 'io') {
-        for (const ioCase of item.cases) if (await caseFailure(item, project, ioCase)) return false;
+        for (const ioCase of item.cases) if (await tryCase(item, project, ioCase)) return false;
         continue;
       }
-      for await (const test of unitCases(item, project)) {
-        const job = await test.job('plain');
-        if (!job || !test.reachedEnd(await project.sandbox.run(job))) return false;
-      }
+      for await (const test of unitCases(item, project)) if (!(await reachesEnd(project.sandbox, test))) return false;
     }
     return true;
   }

@@ -1,24 +1,33 @@
 import type { Item, Suite } from '../assignment/assignment.js';
-import type { Graded } from '../core/finding.js';
 import { shorten } from '../core/text.js';
-import { diagnoseEnding, printed } from '../faults/explain.js';
 import type { Case } from '../toolchain/case.js';
-import { type Diagnostic, explainDiagnostics, isError } from '../toolchain/diagnostics.js';
-import { describeEnding } from '../toolchain/endings.js';
+import { type Diagnostic, isError } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
+import { runCase } from '../toolchain/run-case.js';
 import { planFor } from '../toolchain/unit/plan.js';
 import { testedObjects } from '../toolchain/unit/student-objects.js';
 import { type PreparedSuite, prepareSuite } from '../toolchain/unit/suite.js';
-import { notBuilt } from './compile.js';
-import { type CaseResult, type Failure, tally } from './tally.js';
+import { compilerFault, notBuilt } from './compile.js';
+import { type CaseResult, type FailedCase, type Measured, tally } from './measured.js';
+import { excerptIfAny } from './shown.js';
+import { stoppedCase } from './stopped.js';
 
-export async function checkUnit(item: Item<'unit'>, project: Project): Promise<Graded> {
+export type TestFault =
+  /** `place` is in the course's tests. */
+  | { kind: 'assertion-false'; condition: string; place: string }
+  | { kind: 'check-failed'; message: string; detail: string }
+  | { kind: 'exited-during-test'; status: number }
+  | { kind: 'not-defined'; name: string }
+  | { kind: 'file-does-not-compile'; file: string }
+  | { kind: 'test-does-not-compile'; message: string };
+
+export async function checkUnit(item: Item<'unit'>, project: Project): Promise<Measured> {
   async function runSuite(suite: Suite): Promise<CaseResult[]> {
     const prepared = await prepareSuite(project, suite);
     const results = prepared.cases(item.limits).map(async (test) => ({
       name: test.name,
       weight: test.weight,
-      failure: await findFailure(project, test, prepared),
+      failed: await tryTest(project, test, prepared),
     }));
     return Promise.all(results);
   }
@@ -26,71 +35,53 @@ export async function checkUnit(item: Item<'unit'>, project: Project): Promise<G
   const results = (await Promise.all(item.suites.map(runSuite))).flat();
   const compiled = await testedObjects(project, planFor(project.sandbox, project.program, item.suites[0] as Suite));
   const ownErrors = project.inOwnTerms(compiled.flatMap((file) => file.diagnostics)).filter(isError);
-  if (ownErrors.length === 0) return tally(results, 'test');
-  if (results.every(({ failure }) => failure)) return notBuilt(ownErrors, project, 'these tests could not run');
-  const partial = await tally(results, 'test');
-  const { feedback = [] } = notBuilt(ownErrors, project, 'the functions in that file are missing');
-  return partial.fraction === 1 ? partial : { ...partial, feedback: [...(partial.feedback ?? []), ...feedback] };
+  if (ownErrors.length > 0 && results.every(({ failed }) => failed)) return notBuilt(ownErrors, project, 'tests');
+  // A file that does not compile matters only where a test has failed.
+  const faults = results.some(({ failed }) => failed) ? ownErrors.slice(0, 1).map(compilerFault) : [];
+  return tally(results, { kind: 'cases-run', of: 'tests' }, { faults, own: project.own });
 }
 
-async function findFailure(project: Project, test: Case, suite: PreparedSuite): Promise<Failure | undefined> {
-  const job = await test.job('plain');
-  if (!job) return cannotBuild((await suite.build('plain')).diagnostics[0], project);
-  const run = await project.sandbox.run(job);
-  if (test.reachedEnd(run)) return undefined;
+async function tryTest(project: Project, test: Case, suite: PreparedSuite): Promise<FailedCase | undefined> {
+  const ran = await runCase(project.sandbox, test);
+  if (!ran) return cannotBuild((await suite.build('plain')).diagnostics[0], project);
+  if (ran.reachedEnd()) return undefined;
 
-  const recorded = await suite.readFailure(run);
+  const { run, isStoppedBySanitizer } = ran;
+  // A leak is found only after the test has passed. A check that failed before then comes first.
+  const hadPassed = isStoppedBySanitizer && test.reachedEnd({ ...run, ending: { kind: 'exit', status: 0 } });
+  const recorded = hadPassed ? undefined : await suite.readFailure(run);
   switch (recorded?.kind) {
     case 'assertion':
       return {
-        summary: `This check was false: ${shorten(recorded.condition, 300)} (${recorded.place}).`,
-        details: () => printed('Your code printed', run.stdout),
+        fault: { kind: 'assertion-false', condition: shorten(recorded.condition, 300), place: recorded.place },
+        examine: () => ({ stdout: excerptIfAny(run.stdout) }),
       };
     case 'framework': {
       const message = recorded.message.trim();
       const [first = '', ...rest] = message.split('\n');
       return {
-        summary: shorten(first, 300) || 'A check failed.',
-        fact: shorten(rest.join(' '), 300),
-        details: () => [
-          ...printed('The test says', rest.length > 0 ? message : ''),
-          ...printed('Your code printed', recorded.printed),
-        ],
+        fault: { kind: 'check-failed', message: shorten(first, 300), detail: shorten(rest.join(' '), 300) },
+        examine: () => ({
+          message: excerptIfAny(rest.length > 0 ? message : ''),
+          stdout: excerptIfAny(recorded.printed),
+        }),
       };
     }
     case 'unbuildable':
       return cannotBuild(recorded.error, project);
   }
-  if (run.ending.kind === 'exit') {
-    return {
-      summary: `The test never reached its end: your code ended the whole program, with exit status ${run.ending.status}. A function should return to its caller.`,
-      details: () => [
-        ...printed('Your code printed', run.stdout),
-        ...printed('Its error messages (stderr)', run.stderr),
-      ],
-    };
-  }
+  if (run.ending.kind !== 'exit' || isStoppedBySanitizer) return stoppedCase('test-stopped', project, test, ran);
   return {
-    summary: `The test ${describeEnding(run.ending, job.limits).what}.`,
-    explain: () => diagnoseEnding(project, test, job, run),
+    fault: { kind: 'exited-during-test', status: run.ending.status },
+    examine: () => ({ stdout: excerptIfAny(run.stdout), stderr: excerptIfAny(run.stderr) }),
   };
 }
 
-function cannotBuild(found: Diagnostic | undefined, project: Project): Failure {
+function cannotBuild(found: Diagnostic | undefined, project: Project): FailedCase {
   const [placed] = project.inOwnTerms(found ? [found] : []);
   const error = placed?.at && project.own.has(placed.at.file) ? placed : found;
-  if (error?.undefinedName) {
-    return {
-      summary: `It needs ${error.undefinedName}, which your code does not define. ${error.undefinedName.includes('(') ? 'Check the spelling, the parameters, and the class or namespace.' : 'Check the spelling, and that it is not static.'}`,
-    };
-  }
-  if (error?.at && project.own.has(error.at.file)) {
-    return {
-      summary: `It does not compile with your ${error.at.file}.`,
-      details: () => explainDiagnostics([error], project.own),
-    };
-  }
-  return {
-    summary: `It does not compile with your code (${shorten(error?.message ?? '', 300)}). Compare your file names and declarations with those in the assignment.`,
-  };
+  if (error?.undefinedName) return { fault: { kind: 'not-defined', name: error.undefinedName } };
+  if (error?.at && project.own.has(error.at.file))
+    return { fault: { kind: 'file-does-not-compile', file: error.at.file }, cause: compilerFault(error) };
+  return { fault: { kind: 'test-does-not-compile', message: shorten(error?.message ?? '', 300) } };
 }

@@ -13,7 +13,7 @@ import { GraderFault } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import { makeScratch } from '../core/scratch.js';
 import { listOf } from '../core/text.js';
-import { type Instrument, works } from '../faults/survey.js';
+import { type InstrumentName, works } from '../faults/survey.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { NO_METADATA } from '../gradescope/metadata.js';
 import { type InForce, printInForce } from '../gradescope/printed-audit.js';
@@ -52,7 +52,7 @@ async function tryToolchain(sandbox: OpenSandbox, assignment: Assignment): Promi
 /** The first two find the line of any crash. The others serve only the items that ask for them. */
 async function describeInstruments(sandbox: OpenSandbox, assignment: Assignment): Promise<string> {
   const needed = itemsOf(assignment).flatMap(({ needs }) => needs.instruments ?? []);
-  const names = [...new Set<Instrument>(['AddressSanitizer', 'UndefinedBehaviorSanitizer', ...needed])];
+  const names = [...new Set<InstrumentName>(['AddressSanitizer', 'UndefinedBehaviorSanitizer', ...needed])];
   const found = await Promise.all(names.map((name) => works(sandbox, name)));
   const [working, broken] = [true, false].map((wanted) => names.filter((_, index) => found[index] === wanted));
   return [

@@ -6,7 +6,6 @@ import { excerpt, listOf } from '../core/text.js';
 import type { ShownFile } from '../judge/listing.js';
 import { type Course, courseOf, type ItemResult, type Origin, objectSchema as object } from '../judge/question.js';
 import { feedbackOn } from '../report/finding.js';
-import { noticeBlocks } from '../report/notices.js';
 import { formerCompilerFacts, formerFacts } from './results.js';
 
 type From<Kind> = Extract<Origin, { kind: Kind }>;
@@ -320,13 +319,7 @@ function factsOn({ item, finding }: ItemResult, givesAdvice: boolean): string {
   if (finding.state !== 'graded') return 'It could not be assessed.';
   const { judgment, fraction } = finding;
   if (!judgment && item.kind === 'text') return 'The answer is blank.';
-  // What is missing from an upload was told in the student's own words too, which are not frozen either.
-  if (!judgment)
-    return (
-      noticeBlocks(finding.notices)
-        .map(({ text }) => text)
-        .join(' ') || formerFacts(finding, item)
-    );
+  if (!judgment) return formerFacts(finding, item);
   if (item.kind !== 'text') return `${item.asks?.[0]} Verdict: ${judgment.verdict}. ${judgment.advice}`.trim();
   const failed = judgment.answer?.criteria.flatMap(({ name, pass }) => (pass ? [] : name)) ?? [];
   const advice =

@@ -1,5 +1,6 @@
 /** What is found out about one item. Each file format that holds findings has a version of its own. */
 import * as z from 'zod';
+import { Measurement } from './measurement.js';
 import { Notice } from './notice.js';
 
 /** A piece of feedback. Both kinds are plain text; a listing keeps its spacing. */
@@ -78,9 +79,10 @@ const Graded = z.object({
   ...reported,
   state: z.literal('graded'),
   fraction: z.number().min(0).max(1),
-  feedback: z.array(Block).optional(),
+  measured: Measurement.optional(),
+  /** Each case's credit, in order, so that their weights can change without another run. */
   cases: z.array(z.number()).optional(),
-  facts: z.string().optional(),
+  /** The topics of the faults that were measured. */
   faults: z.array(FaultKind).optional(),
   judgment: Judgment.optional(),
   quoted: z.array(QuotedLines).optional(),

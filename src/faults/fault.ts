@@ -1,41 +1,64 @@
 import type { Files } from '../core/files.js';
-import type { Block, FaultKind } from '../core/finding.js';
-import { type Location, ownPath, quoteSource } from '../toolchain/diagnostics.js';
+import type { FaultKind } from '../core/finding.js';
+import type { Location } from '../core/measurement.js';
+import { ownPath } from '../toolchain/diagnostics.js';
 
-/** A memory error or undefined behaviour, in plain words. */
-export interface Fault {
-  /** Continues "Your code ...". Stored verdicts are found by it, so never reword it. */
-  what: string;
-  /** What the student reads instead. */
-  plainly?: string;
+/** `reached` and `used`, where the instrument does not say which. */
+export type Access = 'read' | 'wrote' | 'reached' | 'used';
+
+/** A variable, a block on the heap, or neither where the instrument cannot tell. */
+export interface Memory {
+  variable?: string;
+  onHeap?: boolean;
+  allocatedAt?: Location;
+}
+
+export type Wait = 'lock' | 'condition' | 'semaphore' | 'barrier' | 'thread' | 'call';
+export type LockMisuse = 'unlock-not-held' | 'lock-held' | 'destroy-held' | 'invalid' | 'read-while-written' | 'other';
+
+/** A memory error, undefined behaviour or a fault between threads, whichever instrument found it. */
+export type RunFault = {
   /** In the student's own files. */
   at?: Location;
   /** Other lines that take part. */
   also?: Location[];
-  kind?: FaultKind;
-  /** For staff: why the code may be right after all. */
-  doubt?: string;
-}
+} & (
+  | { kind: 'null-pointer' | 'bad-pointer' | 'stack-overflow' | 'division-by-zero' | 'missing-return' }
+  | { kind: 'double-free' | 'bad-free' | 'mismatched-free' | 'overlapping-copy' | 'uninitialised' }
+  | { kind: 'aborted' | 'terminated' | 'unexplained-crash' | 'lock-order-inversion' }
+  | { kind: 'leak'; bytes?: number }
+  | { kind: 'use-after-free'; access: Access; freedAt?: Location }
+  | { kind: 'use-after-return' | 'use-after-scope'; access: Access; variable?: string }
+  | ({ kind: 'out-of-bounds'; access: Access; side: 'before' | 'past'; bytes?: number } & Memory)
+  | { kind: 'index-out-of-bounds'; access: Access; variable?: string; index: number; length: number }
+  | { kind: 'overflow'; expression: string; type: string }
+  | { kind: 'bad-array-size'; size: string }
+  | { kind: 'uncaught-exception'; type: string; message?: string }
+  | { kind: 'undefined-behaviour' | 'memory-misuse'; message: string }
+  | ({ kind: 'data-race'; access: Access; otherAccess: Access } & Memory)
+  | { kind: 'lock-misuse'; misuse: LockMisuse }
+  /** The other threads wait at `also`, in the same order. */
+  | { kind: 'stuck'; waitsFor: Wait; othersWaitFor: Wait[]; deadlock: boolean }
+);
 
-/** Tells of a fault even where the program has closed its standard error. */
-export const FAULT_STATUS = 86;
+/** What to look up in a textbook. */
+export const TOPICS: Partial<Record<string, FaultKind>> = {
+  'null-pointer': 'null-pointer',
+  'division-by-zero': 'division-by-zero',
+  'missing-return': 'missing-return',
+  'double-free': 'bad-free',
+  'bad-free': 'bad-free',
+  'mismatched-free': 'bad-free',
+  uninitialised: 'uninitialised',
+  leak: 'leak',
+  'use-after-free': 'use-after-free',
+  'out-of-bounds': 'out-of-bounds',
+  'index-out-of-bounds': 'out-of-bounds',
+  overflow: 'overflow',
+} satisfies Partial<Record<RunFault['kind'], FaultKind>>;
 
 /** In megabytes: room for what fits the usual 8, once an instrument has enlarged every frame. */
 export const ROOMY_STACK = 128;
-
-export const placeOf = ({ file, line }: Location): string => `${file}:${line}`;
-
-/** The student's lines that take part, each once. */
-export function quoteFault({ at, also = [] }: Fault, own: Files<Buffer>): Block[] {
-  const places = new Map([at ?? [], also].flat().map((place) => [placeOf(place), place]));
-  return [...places.values()].slice(0, 4).flatMap((place) => quoteSource(place, own));
-}
-
-export function describeFault({ what, at }: Fault): string {
-  return at ? `At ${placeOf(at)} your code ${what}.` : `Your code ${what}.`;
-}
-
-export const explainFault = ({ what, plainly = what, at }: Fault): string => describeFault({ what: plainly, at });
 
 /** The first place in a stack trace that the student wrote. valgrind gives names without their folders. */
 export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | undefined {
@@ -46,38 +69,5 @@ export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | 
   return undefined;
 }
 
-const where = (at: Location | undefined) => (at ? ` at ${placeOf(at)}` : '');
-
-/** Both tools' findings are worded alike. */
-export const FAULTS = {
-  nullPointer: { what: 'used a NULL pointer', kind: 'null-pointer' },
-  badPointer: {
-    what: 'used a pointer that points at no valid memory: it may be uninitialised, or an index may be far out of range',
-  },
-  stackOverflow: { what: 'ran out of stack space, through recursion that never ends or a very large local array' },
-  doubleFree: { what: 'freed the same memory twice', kind: 'bad-free' },
-  badFree: { what: 'called free on a pointer that did not come from malloc', kind: 'bad-free' },
-  divisionByZero: { what: 'divided by zero', kind: 'division-by-zero' },
-  overlap: { what: 'copied between a source and a destination that overlap' },
-  mismatchedFree: {
-    what: 'released memory in the wrong way: new goes with delete, new[] with delete[], and malloc with free',
-    kind: 'bad-free',
-  },
-} satisfies Record<string, Fault>;
-
-export const leak = (bytes: string): Fault => ({
-  what: `allocated memory that is never freed (a leak of ${bytes} bytes)`,
-  kind: 'leak',
-});
-
-export const afterFree = (verb: string, freed?: Location): Fault => ({
-  what: `${verb} memory that was already freed${where(freed)}`,
-  kind: 'use-after-free',
-});
-
-export const block = (allocated?: Location): string => `the block allocated${where(allocated) || ' for it'}`;
-
-export const outside = (verb: string, isBefore: boolean, target: string, bytes?: string | number): Fault => ({
-  what: `${verb} ${isBefore ? 'before the start' : 'past the end'} of ${target}${bytes ? `, which has ${bytes} bytes` : ''}`,
-  kind: 'out-of-bounds',
-});
+/** A count in a report, which may have commas. */
+export const countIn = (text?: string): number | undefined => (text ? Number(text.replaceAll(',', '')) : undefined);

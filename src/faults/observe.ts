@@ -1,64 +1,40 @@
-/** Runs one case under an instrument, and says what it found. */
+/** What each instrument finds in one case. */
 import { GraderFault } from '../core/errors.js';
 import { excerpt } from '../core/text.js';
-import type { Job, Run } from '../sandbox/run.js';
 import type { Case } from '../toolchain/case.js';
 import type { Project } from '../toolchain/project.js';
+import { type CaseRun, reachesEnd, runCase, sanitizerFailed } from '../toolchain/run-case.js';
 import { findDeadlock } from './deadlocks.js';
-import { FAULTS, type Fault, ROOMY_STACK } from './fault.js';
-import { readSanitizerReport, sanitizerFailed, withSanitizers } from './sanitizers.js';
-import { foundWrongLayout, readThreadReport, withThreadSanitizer } from './threads.js';
-import { readValgrindReport, valgrindFailed, withValgrind } from './valgrind.js';
+import { ROOMY_STACK, type RunFault } from './fault.js';
+import { readSanitizerReport, sanitizers } from './sanitizers.js';
+import { readThreadReport, THREAD_SANITIZER } from './threads.js';
+import { readValgrindReport, VALGRIND, valgrindFailed } from './valgrind.js';
 
-export interface Observation {
-  job: Job;
-  run: Run;
-  fault?: Fault;
-}
-
-/** Each failed start takes milliseconds. */
-export const MOST_STARTS = 200;
+export type Observation = CaseRun & { fault?: RunFault };
 
 /** Resolves to nothing where the sanitizers cannot work on this machine. */
 export async function underSanitizers(
   runnable: Case,
-  project: Project,
+  { sandbox, own }: Project,
   findLeaks: boolean,
 ): Promise<Observation | undefined> {
-  const built = await runnable.job('sanitized');
-  if (!built) return undefined;
-  const job = withSanitizers(built, findLeaks);
-  const run = await project.sandbox.run(job);
-  const stderr = run.stderr.toString();
-  return sanitizerFailed(stderr) ? undefined : { job, run, fault: readSanitizerReport(stderr, project.own) };
+  const ran = await runCase(sandbox, runnable, sanitizers(findLeaks));
+  return ran && !sanitizerFailed(ran.errors) ? { ...ran, fault: readSanitizerReport(ran.errors, own) } : undefined;
 }
 
-export async function underValgrind(runnable: Case, project: Project): Promise<Observation> {
-  const built = await runnable.job('debug');
-  if (!built) throw new GraderFault('The code compiles, but not with debugging data.');
-  const job = withValgrind(built);
-  const run = await project.sandbox.run(job);
-  const stderr = run.stderr.toString();
-  if (valgrindFailed(stderr)) throw new GraderFault(`valgrind could not run: ${excerpt(stderr, 3)}`);
-  return { job, run, fault: readValgrindReport(stderr, project.own) };
+export async function underValgrind(runnable: Case, { sandbox, own }: Project): Promise<Observation> {
+  const ran = await runCase(sandbox, runnable, VALGRIND);
+  if (!ran) throw new GraderFault('The code compiles, but not with debugging data.');
+  if (valgrindFailed(ran.errors)) throw new GraderFault(`valgrind could not run: ${excerpt(ran.errors, 3)}`);
+  return { ...ran, fault: readValgrindReport(ran.errors, own) };
 }
 
 export async function underThreadSanitizer(runnable: Case, project: Project): Promise<Observation> {
-  const built = await runnable.job('threads');
-  if (!built) throw new GraderFault('The code compiles, but not with ThreadSanitizer.');
-  const job = withThreadSanitizer(built);
-  for (let start = 1; start <= MOST_STARTS; start += 1) {
-    const run = await project.sandbox.run(job);
-    const stderr = run.stderr.toString();
-    if (foundWrongLayout(stderr)) continue;
-    const isStuck = run.ending.kind === 'wall';
-    return {
-      job,
-      run,
-      fault: readThreadReport(stderr, project.own) ?? (isStuck ? await findDeadlock(project, job, run) : undefined),
-    };
-  }
-  throw new GraderFault("ThreadSanitizer cannot start with this kernel's layout of addresses. A newer gcc's can.");
+  const ran = await runCase(project.sandbox, runnable, THREAD_SANITIZER);
+  if (!ran) throw new GraderFault('The code compiles, but not with ThreadSanitizer.');
+  const isStuck = ran.run.ending.kind === 'wall';
+  const fault = readThreadReport(ran.errors, project.own) ?? (isStuck ? await findDeadlock(project, ran) : undefined);
+  return { ...ran, fault };
 }
 
 /** An instrument enlarges every frame. Where the course's own build has stack enough, the instrumented one gets more. */
@@ -68,8 +44,7 @@ export async function withStackEnough(
   observe: (runnable: Case) => Promise<Observation>,
 ): Promise<Observation> {
   const first = await observe(runnable);
-  const plain = first.fault?.what === FAULTS.stackOverflow.what && (await runnable.job('plain'));
-  if (!plain || !runnable.reachedEnd(await project.sandbox.run(plain))) return first;
+  if (first.fault?.kind !== 'stack-overflow' || !(await reachesEnd(project.sandbox, runnable))) return first;
   return observe({
     ...runnable,
     async job(variant) {

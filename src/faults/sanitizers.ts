@@ -1,10 +1,16 @@
 /** Runs under AddressSanitizer, LeakSanitizer and UBSan, and reads their reports. */
 import type { Files } from '../core/files.js';
-import { plural, shorten } from '../core/text.js';
+import { shorten } from '../core/text.js';
 import type { Job } from '../sandbox/run.js';
-import { afterFree, block, FAULT_STATUS, FAULTS, type Fault, firstOwnLocation, leak, outside } from './fault.js';
+import { FAULT_STATUS, type Instrument } from '../toolchain/run-case.js';
+import { type Access, countIn, firstOwnLocation, type RunFault } from './fault.js';
 
-export function withSanitizers(job: Job, findLeaks: boolean): Job {
+export const sanitizers = (findLeaks: boolean): Instrument => ({
+  variant: 'sanitized',
+  apply: (job) => withSanitizers(job, findLeaks),
+});
+
+function withSanitizers(job: Job, findLeaks: boolean): Job {
   const options = [
     `exitcode=${FAULT_STATUS}`,
     `detect_leaks=${Number(findLeaks)}`,
@@ -29,19 +35,11 @@ export function withSanitizers(job: Job, findLeaks: boolean): Job {
   };
 }
 
-/** LeakSanitizer needs ptrace, and AddressSanitizer an address space that some kernels do not give. */
-export function sanitizerFailed(stderr: string): boolean {
-  return /LeakSanitizer has encountered a fatal error|Shadow memory range interleaves|ReserveShadowMemoryRange/.test(
-    stderr,
-  );
-}
-
-export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault | undefined {
+export function readSanitizerReport(stderr: string, own: Files<Buffer>): RunFault | undefined {
   const start = stderr.search(/==\d+==ERROR: (Address|Leak)Sanitizer/);
   const report = start < 0 ? '' : stderr.slice(start, start + 50_000);
-  const addressFault = report
-    ? { ...readAddressReport(report, own), ...terminationIn(stderr.slice(0, start)) }
-    : undefined;
+  const found = report ? readAddressReport(report, own) : undefined;
+  const addressFault = found && { ...(terminationIn(stderr.slice(0, start)) ?? found), at: found.at };
 
   const mark = stderr.indexOf(': runtime error: ');
   if (mark < 0) return addressFault;
@@ -54,95 +52,67 @@ export function readSanitizerReport(stderr: string, own: Files<Buffer>): Fault |
   const sameAccess = at && addressFault?.at?.file === at.file && addressFault.at.line === at.line ? report : '';
   const [index, length] = [Number(bounds[1]), Number(bounds[2])];
   // Far outside, the sanitizer names whichever variable happens to lie there.
-  const array = variableIn(index === length || index === -1 ? sameAccess : '');
-  const distance = index < 0 ? `${plural(-index, 'element')} before` : `${plural(index - length + 1, 'element')} past`;
-  return {
-    what: `${verbIn(sameAccess)} ${distance} ${array}, which has ${length} (index ${index}; the last is ${length - 1})`,
-    plainly: `${verbIn(sameAccess)} outside ${array}: it used index ${index}, but the valid indexes are 0 to ${length - 1}`,
-    kind: 'out-of-bounds',
-    at,
-  };
+  const variable = variableIn(index === length || index === -1 ? sameAccess : '');
+  return { kind: 'index-out-of-bounds', access: accessIn(sameAccess), variable, index, length, at };
 }
 
 /** What C++ says before it aborts. */
-export function terminationIn(stderr: string): Fault | undefined {
-  const thrown = /^terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?/m.exec(stderr);
-  if (thrown) {
-    const reason = thrown[2] ? `: ${shorten(thrown[2], 160)}` : '';
-    return { what: `threw an exception that nothing caught (${shorten(thrown[1] ?? '', 80)}${reason})` };
-  }
-  return /^terminate called without an active exception/m.test(stderr)
-    ? { what: 'was ended by std::terminate. The usual cause is a std::thread that is destroyed before it is joined' }
-    : undefined;
+export function terminationIn(stderr: string): RunFault | undefined {
+  const [, type, message] =
+    /^terminate called after throwing an instance of '(.*)'(?:\n +what\(\): +(.*))?/m.exec(stderr) ?? [];
+  if (type) return { kind: 'uncaught-exception', type: shorten(type, 80), message: message && shorten(message, 160) };
+  return /^terminate called without an active exception/m.test(stderr) ? { kind: 'terminated' } : undefined;
 }
 
-function undefinedBehaviour(message: string): Fault {
-  if (/null pointer/.test(message)) return FAULTS.nullPointer;
-  if (/division by zero/.test(message)) return FAULTS.divisionByZero;
-  if (/misaligned address/.test(message)) return FAULTS.badPointer;
-  const overflow = /signed integer overflow: (.*) cannot be represented in type '(.*)'/.exec(message);
-  if (overflow)
-    return {
-      what: `computed ${overflow[1]}, which overflows the type ${overflow[2]}`,
-      plainly: `computed ${overflow[1]}, and the result does not fit in the type ${overflow[2]} (an overflow)`,
-      kind: 'overflow',
-    };
+function undefinedBehaviour(message: string): RunFault {
+  if (/null pointer/.test(message)) return { kind: 'null-pointer' };
+  if (/division by zero/.test(message)) return { kind: 'division-by-zero' };
+  if (/misaligned address/.test(message)) return { kind: 'bad-pointer' };
+  if (/end of a value-returning function/.test(message)) return { kind: 'missing-return' };
+  const [, expression, type] = /signed integer overflow: (.*) cannot be represented in type '(.*)'/.exec(message) ?? [];
+  if (expression && type) return { kind: 'overflow', expression, type };
   const size = /variable length array bound evaluates to non-positive value (-?\d+)/.exec(message)?.[1];
-  if (size)
-    return {
-      what: `declared an array of ${size} elements`,
-      plainly: `declared an array of size ${size}, but a size must be at least 1`,
-    };
-  if (/end of a value-returning function/.test(message)) {
-    return { what: 'reached the end of a function without returning a value', kind: 'missing-return' };
-  }
-  return {
-    what: `did something that C leaves undefined: ${shorten(message.replace(/0x[0-9a-f]+/g, 'an address'), 200)}`,
-  };
+  if (size) return { kind: 'bad-array-size', size };
+  return { kind: 'undefined-behaviour', message: shorten(message.replace(/0x[0-9a-f]+/g, 'an address'), 200) };
 }
 
-const verbIn = (report: string) =>
+const accessIn = (report: string): Access =>
   /^WRITE of/m.test(report) ? 'wrote' : /^READ of/m.test(report) ? 'read' : 'reached';
 
-function variableIn(report: string): string {
-  const name = (/'(\w+)'[^'\n]*<== Memory access/.exec(report) ?? /global variable '(\w+)'/.exec(report))?.[1];
-  return name ? `\`${name}\`` : 'an array';
-}
+const variableIn = (report: string) =>
+  (/'(\w+)'[^'\n]*<== Memory access/.exec(report) ?? /global variable '(\w+)'/.exec(report))?.[1];
 
-function readAddressReport(report: string, own: Files<Buffer>): Fault {
-  if (/^.*LeakSanitizer/.test(report)) {
-    return { ...leak(/leak of (\d+) byte/.exec(report)?.[1] ?? 'some'), at: firstOwnLocation(report, own) };
-  }
+function readAddressReport(report: string, own: Files<Buffer>): RunFault {
+  if (/^.*LeakSanitizer/.test(report))
+    return { kind: 'leak', bytes: countIn(/leak of (\d+) byte/.exec(report)?.[1]), at: firstOwnLocation(report, own) };
   const placeIn = (part = '') => firstOwnLocation(part.split('\n\n')[0] ?? '', own);
-  const kind = /AddressSanitizer:? (?:attempting )?([\w-]+)/.exec(report)?.[1] ?? '';
-  const at = placeIn(report);
-  const verb = verbIn(report);
+  const error = /AddressSanitizer:? (?:attempting )?([\w-]+)/.exec(report)?.[1] ?? '';
+  const [at, access, variable] = [placeIn(report), accessIn(report), variableIn(report)];
 
-  if (/buffer-(over|under)flow$/.test(kind)) {
+  if (/buffer-(over|under)flow$/.test(error)) {
     const [, from, to] = /\[(\d+), (\d+)\) '[^\n]*<== Memory access/.exec(report) ?? [];
-    const size = to
-      ? Number(to) - Number(from)
-      : (/(\d+)-byte region/.exec(report) ?? /\) of size (\d+)/.exec(report))?.[1];
+    const size = (/(\d+)-byte region/.exec(report) ?? /\) of size (\d+)/.exec(report))?.[1];
+    const bytes = to ? Number(to) - Number(from) : countIn(size);
     const isBefore = /underflows this|to the left of|before \d+-byte|before global/.test(
       report.match(/.*(<==|is located \d).*/)?.[0] ?? '',
     );
-    const target = kind.startsWith('heap')
-      ? block(placeIn(report.split('allocated by thread')[1]))
-      : variableIn(report);
-    return { ...outside(verb, isBefore, target, size), at };
+    const memory = error.startsWith('heap')
+      ? { onHeap: true, allocatedAt: placeIn(report.split('allocated by thread')[1]) }
+      : { variable };
+    return { kind: 'out-of-bounds', access, side: isBefore ? 'before' : 'past', ...memory, bytes, at };
   }
-  const wording = new Map<string, Fault>([
-    ['heap-use-after-free', afterFree(verb, placeIn(report.split('freed by thread')[1]))],
-    ['stack-use-after-return', { what: `${verb} ${variableIn(report)} after its function had returned` }],
-    ['stack-use-after-scope', { what: `${verb} ${variableIn(report)} after its block had ended` }],
-    ['double-free', FAULTS.doubleFree],
-    ['free', FAULTS.badFree],
-    ['stack-overflow', FAULTS.stackOverflow],
-    ['SEGV', /zero page/.test(report) ? FAULTS.nullPointer : FAULTS.badPointer],
-    ['FPE', FAULTS.divisionByZero],
-    ['alloc-dealloc-mismatch', FAULTS.mismatchedFree],
-    ['ABRT', { what: 'stopped itself, by a failed assert or a call of abort' }],
+  if (error.endsWith('-param-overlap')) return { kind: 'overlapping-copy', at };
+  const known = new Map<string, RunFault>([
+    ['heap-use-after-free', { kind: 'use-after-free', access, freedAt: placeIn(report.split('freed by thread')[1]) }],
+    ['stack-use-after-return', { kind: 'use-after-return', access, variable }],
+    ['stack-use-after-scope', { kind: 'use-after-scope', access, variable }],
+    ['double-free', { kind: 'double-free' }],
+    ['free', { kind: 'bad-free' }],
+    ['stack-overflow', { kind: 'stack-overflow' }],
+    ['SEGV', { kind: /zero page/.test(report) ? 'null-pointer' : 'bad-pointer' }],
+    ['FPE', { kind: 'division-by-zero' }],
+    ['alloc-dealloc-mismatch', { kind: 'mismatched-free' }],
+    ['ABRT', { kind: 'aborted' }],
   ]);
-  const known = kind.endsWith('-param-overlap') ? FAULTS.overlap : wording.get(kind);
-  return { what: `misused memory (${kind})`, ...known, at };
+  return { ...(known.get(error) ?? { kind: 'memory-misuse', message: error }), at };
 }

@@ -2,8 +2,8 @@
 import type { Files } from '../core/files.js';
 import { wallSeconds } from '../core/limits.js';
 import type { Job } from '../sandbox/run.js';
-import type { Location } from '../toolchain/diagnostics.js';
-import { afterFree, block, FAULT_STATUS, FAULTS, type Fault, firstOwnLocation, placeOf } from './fault.js';
+import { FAULT_STATUS, type Instrument } from '../toolchain/run-case.js';
+import { firstOwnLocation, type LockMisuse, type RunFault } from './fault.js';
 
 const OPTIONS = [
   `exitcode=${FAULT_STATUS}`,
@@ -17,7 +17,9 @@ const OPTIONS = [
   'atexit_sleep_ms=50',
 ];
 
-export function withThreadSanitizer(job: Job): Job {
+export const THREAD_SANITIZER: Instrument = { variant: 'threads', apply: withThreadSanitizer };
+
+function withThreadSanitizer(job: Job): Job {
   const { time, memory, output } = job.limits;
   const wall = wallSeconds(job.limits);
   return {
@@ -30,20 +32,15 @@ export function withThreadSanitizer(job: Job): Job {
   };
 }
 
-/** Where addresses are random, the sanitizer starts only if the libraries happen to land where it expects them. */
-export function foundWrongLayout(stderr: string): boolean {
-  return /^FATAL: ThreadSanitizer:? (unexpected memory mapping|can not mmap|memory layout)/.test(stderr);
-}
-
-const MISUSES: [RegExp, string][] = [
-  [/^unlock of an unlocked mutex/, 'unlocked a mutex that this thread did not hold'],
-  [/^double lock/, 'locked a mutex that this thread already held'],
-  [/^destroy of a locked mutex/, 'destroyed a mutex that was still locked'],
-  [/^use of an invalid mutex/, 'used a mutex that was never initialised, or was already destroyed'],
-  [/^read (un)?lock of a write locked/, 'used a lock for reading while it was held for writing'],
+const MISUSES: [RegExp, LockMisuse][] = [
+  [/^unlock of an unlocked mutex/, 'unlock-not-held'],
+  [/^double lock/, 'lock-held'],
+  [/^destroy of a locked mutex/, 'destroy-held'],
+  [/^use of an invalid mutex/, 'invalid'],
+  [/^read (un)?lock of a write locked/, 'read-while-written'],
 ];
 
-export function readThreadReport(stderr: string, own: Files<Buffer>): Fault | undefined {
+export function readThreadReport(stderr: string, own: Files<Buffer>): RunFault | undefined {
   const found = /(?:WARNING|ERROR): ThreadSanitizer: (.*)/.exec(stderr);
   if (!found) return undefined;
   const headline = found[1] ?? '';
@@ -57,41 +54,25 @@ export function readThreadReport(stderr: string, own: Files<Buffer>): Fault | un
   }
   if (headline.startsWith('lock-order-inversion')) {
     const takings = sections.filter((text) => /acquired here while holding/.test(text));
-    return inversion(takings.flatMap((text) => firstOwnLocation(text, own) ?? []));
+    const [first, ...also] = takings.flatMap((text) => firstOwnLocation(text, own) ?? []);
+    return { kind: 'lock-order-inversion', at: first, also };
   }
-  if (headline.startsWith('heap-use-after-free')) {
-    return { ...afterFree('used', firstOwnLocation(section(/^ {2}Previous/), own)), at };
-  }
-  if (headline.startsWith('SEGV'))
-    return { ...(/zero page/.test(report) ? FAULTS.nullPointer : FAULTS.badPointer), at };
-  if (headline.startsWith('stack-overflow')) return { ...FAULTS.stackOverflow, at };
-  if (headline.startsWith('FPE')) return { ...FAULTS.divisionByZero, at };
-  return { what: MISUSES.find(([pattern]) => pattern.test(headline))?.[1] ?? 'misused a thread or a lock', at };
+  if (headline.startsWith('heap-use-after-free'))
+    return { kind: 'use-after-free', access: 'used', freedAt: firstOwnLocation(section(/^ {2}Previous/), own), at };
+  if (headline.startsWith('SEGV')) return { kind: /zero page/.test(report) ? 'null-pointer' : 'bad-pointer', at };
+  if (headline.startsWith('stack-overflow')) return { kind: 'stack-overflow', at };
+  if (headline.startsWith('FPE')) return { kind: 'division-by-zero', at };
+  return { kind: 'lock-misuse', misuse: MISUSES.find(([pattern]) => pattern.test(headline))?.[1] ?? 'other', at };
 }
 
-function race(access: string, previous: string, location: string, own: Files<Buffer>): Fault {
+function race(access: string, previous: string, location: string, own: Files<Buffer>): RunFault {
   const verb = (text: string) => (/^ {2}(previous )?(atomic )?write/i.test(text) ? 'wrote' : 'read');
   const [here, there] = [firstOwnLocation(access, own), firstOwnLocation(previous, own)];
   // gcc numbers a function's static variables.
-  const name = /^ {2}Location is global '([A-Za-z_][^'.]*)/.exec(location)?.[1];
-  const isHeap = location.includes('heap block');
-  const target = name ? `\`${name}\`` : isHeap ? block(firstOwnLocation(location, own)) : 'a shared variable';
+  const variable = /^ {2}Location is global '([A-Za-z_][^'.]*)/.exec(location)?.[1];
+  const onHeap = !variable && location.includes('heap block');
+  const memory = onHeap ? { onHeap, allocatedAt: firstOwnLocation(location, own) } : { variable };
   const [mine, theirs] = here || !there ? [access, previous] : [previous, access];
-  const other = here && there;
-  return {
-    what: `${verb(mine)} ${target} while another thread ${verb(theirs)} it${other ? ` at ${placeOf(other)}` : ''}. That is a data race: hold the same lock in both places, or join the thread first`,
-    at: here ?? there,
-    also: other ? [other] : [],
-  };
-}
-
-function inversion([at, ...also]: Location[]): Fault {
-  const others = [...new Set(also.map(placeOf))].join(' and ');
-  return {
-    what: `took a lock while it held another, and ${others ? `at ${others}` : 'elsewhere'} it took them in the opposite order. Threads that do so at the same moment wait for each other for ever, which is a deadlock. Take locks in one order everywhere`,
-    at,
-    also,
-    doubt:
-      'The locks were taken in both orders, but no deadlock occurred. Something else in the code may rule one out.',
-  };
+  const also = here && there ? [there] : [];
+  return { kind: 'data-race', access: verb(mine), otherAccess: verb(theirs), ...memory, at: here ?? there, also };
 }

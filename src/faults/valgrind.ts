@@ -1,17 +1,8 @@
 import type { Files } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
 import type { Job } from '../sandbox/run.js';
-import {
-  afterFree,
-  block,
-  FAULT_STATUS,
-  FAULTS,
-  type Fault,
-  firstOwnLocation,
-  leak,
-  outside,
-  ROOMY_STACK,
-} from './fault.js';
+import { FAULT_STATUS, type Instrument } from '../toolchain/run-case.js';
+import { countIn, firstOwnLocation, ROOMY_STACK, type RunFault } from './fault.js';
 
 /** As with LeakSanitizer, memory that a pointer still reaches at the end is no leak. */
 const OPTIONS = [
@@ -26,7 +17,9 @@ const OPTIONS = [
   '--errors-for-leak-kinds=definite',
 ];
 
-export function withValgrind(job: Job): Job {
+export const VALGRIND: Instrument = { variant: 'debug', apply: withValgrind };
+
+function withValgrind(job: Job): Job {
   const { time, wall, memory, output } = job.limits;
   return {
     ...job,
@@ -54,35 +47,36 @@ export function valgrindFailed(stderr: string): boolean {
 const HEADLINE =
   /==\d+== (Invalid (read|write|free)|Mismatched free|Conditional jump|Use of uninitialised|Syscall param|Source and destination|Stack overflow|Process terminating|[\d,]+ .*definitely lost)/;
 
-export function readValgrindReport(stderr: string, own: Files<Buffer>): Fault | undefined {
+export function readValgrindReport(stderr: string, own: Files<Buffer>): RunFault | undefined {
   const start = stderr.search(HEADLINE);
   if (start < 0) return undefined;
   if (/==\d+== Stack overflow in thread/.test(stderr)) {
-    return { ...FAULTS.stackOverflow, at: firstOwnLocation(stderr.slice(start, start + 20_000), own) };
+    return { kind: 'stack-overflow', at: firstOwnLocation(stderr.slice(start, start + 20_000), own) };
   }
   const [report = ''] = stderr
     .slice(start, start + 20_000)
     .replace(/^==\d+== ?/gm, '')
     .split('\n\n');
   const [access = '', address = ''] = report.split(/^ Address /m);
-  return { ...explain(access, address, own), at: firstOwnLocation(access, own) };
+  return { ...faultIn(access, address, own), at: firstOwnLocation(access, own) };
 }
 
-function explain(access: string, address: string, own: Files<Buffer>): Fault {
+function faultIn(access: string, address: string, own: Files<Buffer>): RunFault {
   const wasFreed = /block of size [\d,]+ free'd/.test(address);
   const leaked = /^([\d,]+) .*definitely lost/.exec(access)?.[1];
-  if (leaked) return leak(leaked.replaceAll(',', ''));
-  if (access.startsWith('Invalid free')) return wasFreed ? FAULTS.doubleFree : FAULTS.badFree;
-  if (/uninitialised/.test(access)) return { what: 'used a value that was never initialised', kind: 'uninitialised' };
-  if (access.startsWith('Mismatched')) return FAULTS.mismatchedFree;
-  if (access.startsWith('Source and')) return FAULTS.overlap;
+  if (leaked) return { kind: 'leak', bytes: countIn(leaked) };
+  if (access.startsWith('Invalid free')) return { kind: wasFreed ? 'double-free' : 'bad-free' };
+  if (/uninitialised/.test(access)) return { kind: 'uninitialised' };
+  if (access.startsWith('Mismatched')) return { kind: 'mismatched-free' };
+  if (access.startsWith('Source and')) return { kind: 'overlapping-copy' };
   if (access.startsWith('Process terminating'))
-    return /SIGFPE/.test(access) ? FAULTS.divisionByZero : { what: 'crashed' };
+    return { kind: /SIGFPE/.test(access) ? 'division-by-zero' : 'unexplained-crash' };
 
   const verb = access.startsWith('Invalid write') ? 'wrote' : 'read';
   const origin = firstOwnLocation(address, own);
-  if (wasFreed) return afterFree(verb, origin);
-  const [, side, size] = /bytes (after|before|inside) a block of size ([\d,]+)/.exec(address) ?? [];
-  if (!size) return /^0x[0-9a-f]{1,3} /.test(address) ? FAULTS.nullPointer : FAULTS.badPointer;
-  return outside(verb, side === 'before', block(origin), size.replaceAll(',', ''));
+  if (wasFreed) return { kind: 'use-after-free', access: verb, freedAt: origin };
+  const [, where, size] = /bytes (after|before|inside) a block of size ([\d,]+)/.exec(address) ?? [];
+  if (!size) return { kind: /^0x[0-9a-f]{1,3} /.test(address) ? 'null-pointer' : 'bad-pointer' };
+  const side = where === 'before' ? 'before' : 'past';
+  return { kind: 'out-of-bounds', access: verb, side, onHeap: true, allocatedAt: origin, bytes: countIn(size) };
 }

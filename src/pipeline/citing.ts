@@ -1,5 +1,6 @@
 /** Sends a student to the textbook from an item that no model judges. */
 import { type Item, isMeasured } from '../assignment/assignment.js';
+import { topicsOf } from '../checks/measured.js';
 import { untilAborted } from '../core/deadline.js';
 import type { Graded } from '../core/finding.js';
 import { citationOf, type Passage } from '../textbook/passage.js';
@@ -8,9 +9,9 @@ import type { Assessment, Services } from './assessment.js';
 /** One mistake often shows as several faults, and the first are the nearest to it. */
 const MOST_FAULTS = 2;
 
-async function passagesFor(item: Item, { fraction, faults = [] }: Graded, services: Services): Promise<Passage[]> {
-  if (item.read) return fraction < 1 && item.read.length > 0 ? (await services.retriever()).forItem(item) : [];
-  const found = await Promise.all(faults.map(async (fault) => (await services.retriever()).forFault(fault)));
+async function passagesFor(item: Item, finding: Graded, services: Services): Promise<Passage[]> {
+  if (item.read) return finding.fraction < 1 && item.read.length > 0 ? (await services.retriever()).forItem(item) : [];
+  const found = await Promise.all(topicsOf(finding).map(async (fault) => (await services.retriever()).forFault(fault)));
   return found.flatMap((passage) => passage ?? []).slice(0, MOST_FAULTS);
 }
 

@@ -13,7 +13,7 @@ export function feedbackOn(assignment: Assignment, item: Item | undefined, findi
   if (notices.length > 1) return [prose(told.map(({ text }) => text).join(' '))];
   if (finding.state !== 'graded' || notices.length > 0) return told;
   const { judgment, reading = [] } = finding;
-  if (!judgment) return [...measuredFeedback(finding), ...readingOn(reading)];
+  if (!judgment) return [...measuredFeedback(finding, item), ...readingOn(reading)];
   if (!item || !isJudged(item)) return judgment.advice ? [prose(judgment.advice)] : [];
   const wantsAdvice = item.feedback && assignment.feedback.advice;
   return isWritten(item) ? onAnswer(finding, judgment, wantsAdvice) : onCode(item, finding, judgment, wantsAdvice);

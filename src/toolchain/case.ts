@@ -5,7 +5,7 @@ import { END_OF_INPUT, exitedWith, type Job, type Run } from '../sandbox/run.js'
 import { EXECUTABLE, type Project } from './project.js';
 import type { Variant } from './toolchain.js';
 
-/** One run of student code, which can be repeated in any variant of the build. */
+/** One run of student code, which `runCase` can repeat in any variant of the build. */
 export interface Case {
   name: string;
   weight: number;
@@ -31,11 +31,15 @@ export function programCase(project: Project, ioCase: IoCase, limits: Limits): C
       const helpers = [...(await project.built(variant))].filter(
         ([path]) => !(isCFile(path) || /\.[oad]$|^program\//.test(path) || ioCase.outputs.has(path)),
       );
+      // A person sees both streams, and a prompt must count even where the program never flushes it. An instrument needs
+      // standard error for its report.
+      const isAsSeen = typed !== undefined && variant === 'plain';
       return {
         command: [`./${EXECUTABLE}`, ...ioCase.args],
         files: new Map([...helpers, ...data, ...ioCase.inputs, [EXECUTABLE, output]]),
         stdin: ioCase.stdin,
-        dialogue: typed && { typed },
+        dialogue: typed && { typed, oneStream: isAsSeen && !ioCase.stderr },
+        unbuffered: isAsSeen,
         env: ioCase.env,
         collect: [...ioCase.outputs.keys()],
         limits,

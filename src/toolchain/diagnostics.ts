@@ -1,14 +1,9 @@
 import { posix } from 'node:path';
 import type { Files } from '../core/files.js';
-import { type Block, listing, prose } from '../core/finding.js';
-import { excerpt, plural, shorten } from '../core/text.js';
-import { decodeText } from '../documents/decode.js';
-import { adviceOn } from './advice.js';
+import type { Location } from '../core/measurement.js';
+import { excerpt, shorten } from '../core/text.js';
 
-export interface Location {
-  file: string;
-  line: number;
-}
+export type { Location };
 
 export interface Diagnostic {
   severity: 'error' | 'warning';
@@ -17,7 +12,7 @@ export interface Diagnostic {
   /** The lines that led there, nearest first: each use of a template, or of a macro. */
   via?: Location[];
   /** Where we know the cause better than the message tells it. */
-  advice?: string;
+  cause?: { kind: 'inside-library' } | { kind: 'source-included'; file: string; by: string };
   /** A name that the linker found nowhere, or more than once. */
   undefinedName?: string;
   duplicateName?: string;
@@ -109,10 +104,7 @@ export function placeAmong(found: Diagnostic, files: Files): Diagnostic {
   const places = [found.at, ...(found.via ?? [])].map(complete);
   const [at = found.at, ...via] = places.filter(({ file }) => files.has(file));
   const isFromLibrary = at !== places[0] && at !== found.at && found.at.file.includes('/c++/');
-  const advice = isFromLibrary
-    ? 'This line uses the standard library in a way that does not fit your types. The message comes from inside the library, and names what is missing.'
-    : found.advice;
-  return { ...found, at, via, advice };
+  return { ...found, at, via, cause: isFromLibrary ? { kind: 'inside-library' } : found.cause };
 }
 
 /** A header's fault is reported once for each file that includes it. */
@@ -120,7 +112,7 @@ export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const seen = new Set<string>();
   return diagnostics.filter((found) => {
     // One misuse of a template fails in many places inside it.
-    const key = found.advice && found.at ? `${found.at.file}:${found.at.line}: ${found.severity}` : describe(found);
+    const key = found.cause && found.at ? `${found.at.file}:${found.at.line}: ${found.severity}` : describe(found);
     return !seen.has(key) && seen.add(key);
   });
 }
@@ -156,36 +148,13 @@ function parseLine(line: string): Diagnostic | undefined {
 
 export const isError = ({ severity }: Pick<Diagnostic, 'severity'>): boolean => severity === 'error';
 
-/** One line, without the source: fit for a prompt. */
+/** One line, as the compiler would print it. */
 export function describe({ at, severity, message }: Diagnostic): string {
   return `${at ? `${at.file}:${at.line}: ` : ''}${severity}: ${shorten(message, 300)}`;
 }
 
-export function describeAll(diagnostics: readonly Diagnostic[]): string {
-  return excerpt(diagnostics.map(describe).join('\n'), MOST_SHOWN, 400);
-}
-
-/** The student's own lines, ending with the one in question. Any other file stays unseen. */
-export function quoteSource(at: Location | undefined, own: Files<Buffer>, linesBefore = 0): Block[] {
-  const source = at && own.get(at.file);
-  const lines = source && decodeText(source).split('\n');
-  if (!at || !lines || at.line < 1 || at.line > lines.length) return [];
-  const first = Math.max(1, at.line - linesBefore);
-  const numbered = lines
-    .slice(first - 1, at.line)
-    .map((text, index) => `${String(first + index).padStart(4)} | ${text}`);
-  return [listing(at.file, excerpt(numbered.join('\n')))];
-}
-
-/** Leads with the first, because later ones often only follow from it. */
-export function explainDiagnostics(diagnostics: readonly Diagnostic[], own: Files<Buffer>): Block[] {
-  const [first, ...rest] = diagnostics;
-  if (!first) return [];
-  const advice = first.advice ?? adviceOn(first.message);
-  return [
-    listing(rest.length > 0 ? `The first ${first.severity}` : `The ${first.severity}`, describe(first)),
-    ...quoteSource(first.at, own, 1),
-    ...(advice ? [prose(advice)] : []),
-    ...(rest.length > 0 ? [listing(`And ${plural(rest.length, 'other')}`, describeAll(rest))] : []),
-  ];
+/** `count` is how many there are, where these are only the first. */
+export function describeAll(diagnostics: readonly Diagnostic[], count = diagnostics.length): string {
+  const lines = Array.from({ length: count }, (_, index) => (diagnostics[index] ? describe(diagnostics[index]) : '…'));
+  return excerpt(lines.join('\n'), MOST_SHOWN, 400);
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { firstDifference, outputAsText } from '../../src/checks/output/compare.js';
-import { showDifference } from '../../src/checks/output/diff.js';
+import { diffOf } from '../../src/checks/output/diff.js';
+import { showDiff } from '../../src/report/measured/output.js';
 
 const check = (property) => fc.assert(property, { seed: 3, numRuns: 300 });
 const text = fc.string({ unit: fc.constantFrom(...'ab A1.-e\t\n\r\0é'), maxLength: 40 });
@@ -55,7 +56,7 @@ test('every difference is shown, marked and bounded, and its two lines never loo
     fc.property(text, text, fc.constantFrom('exact', 'lines', 'tokens'), (a, b, mode) => {
       const difference = firstDifference(a.repeat(20), b.repeat(20), how(mode));
       fc.pre(difference !== undefined);
-      const rows = showDifference(difference, how(mode), 'The output').text.split('\n');
+      const rows = showDiff(diffOf(difference, how(mode)), 'The output').text.split('\n');
       const mark = rows.findIndex((row) => row.includes('^ first difference'));
       expect(mark).toBeGreaterThan(0);
       expect(rows.length).toBeLessThan(25);

@@ -60,7 +60,10 @@ test("the first release's questions are still worded to the letter", async () =>
   const redactor = makeRedactor({ people: [], code: [CODE], prose: [], course: '' });
   const work = {
     files: new Map([['main.c', CODE]]),
-    build: { state: 'graded', facts: 'It compiles without warnings.' },
+    build: {
+      state: 'graded',
+      measured: { headline: { kind: 'build', values: { errors: 0, warnings: 0 } }, cases: [], faults: [] },
+    },
     checks: [],
     redactor,
   };

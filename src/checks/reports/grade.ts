@@ -1,14 +1,20 @@
 import type { Item } from '../../assignment/assignment.js';
 import { GraderFault } from '../../core/errors.js';
-import { type Graded, prose } from '../../core/finding.js';
-import { excerpt } from '../../core/text.js';
 import { decodeText } from '../../documents/decode.js';
-import { exitedWith, type Job, type Run } from '../../sandbox/run.js';
-import { describeEnding } from '../../toolchain/endings.js';
+import { exitedWith, type Run } from '../../sandbox/run.js';
+import { endingForStaff, type RunEnd, runEnd } from '../../toolchain/endings.js';
 import type { Project } from '../../toolchain/project.js';
-import { tally, verdict } from '../tally.js';
-import type { Report } from './report.js';
-import { percent, says, stderrOf } from './wording.js';
+import { type JobRun, runJob } from '../../toolchain/run-case.js';
+import { type CaseResult, type FailedCase, type Measured, measured, tally } from '../measured.js';
+import { scored } from '../reported-score.js';
+import { type Excerpt, excerptOf } from '../shown.js';
+import { messageIn, stderrOf } from './printed.js';
+import type { Report, ReportedTest } from './report.js';
+
+export type ReportFault =
+  | ({ kind: 'test-failed'; partlyPassed: boolean } & Excerpt)
+  | { kind: 'test-never-ended' }
+  | { kind: 'run-failed' | 'report-cut-off'; end: RunEnd };
 
 export const FORMATS = {
   tap: { load: () => import('./tap.js'), name: 'TAP with a plan, such as "1..5"' },
@@ -20,16 +26,15 @@ export const FORMATS = {
 export async function gradeReport(
   wanted: NonNullable<Item<'script'>['report']>,
   project: Project,
-  job: Job,
-  first: Run,
-): Promise<Graded | undefined> {
+  { job, run: first }: JobRun,
+): Promise<Measured | undefined> {
   const { read } = await FORMATS[wanted.format].load();
   const reportOf = ({ files, stdout }: Run): Report | undefined =>
     read(decodeText((wanted.file ? files.get(wanted.file) : stdout) ?? Buffer.alloc(0)), wanted.outOf);
   let [run, report] = [first, reportOf(first)];
   // A test program that crashes or hangs takes the results in its buffer with it.
   if (wanted.format === 'tap' && (!report || report.isCutShort) && !exitedWith(run, 0)) {
-    run = await project.sandbox.run({ ...job, unbuffered: true });
+    ({ run } = await runJob(project.sandbox, { ...job, unbuffered: true }));
     report = reportOf(run);
   }
   if (!report) return undefined;
@@ -37,42 +42,31 @@ export async function gradeReport(
   if (tests.length === 0 && fraction === undefined)
     throw new GraderFault(`The script's report holds no test that ran.${stderrOf(run)}`);
 
-  const results = tests.map(({ name, weight, credit, message }) => ({
-    name,
-    weight,
-    failure:
-      credit < 1
-        ? {
-            summary: credit > 0 ? 'It passed in part.' : '',
-            credit,
-            fact: excerpt(message, 2),
-            details: () => says(message),
-          }
-        : undefined,
-  }));
-  const { what } = describeEnding(run.ending, job.limits);
+  const results = tests.map((test): CaseResult => ({ name: test.name, weight: test.weight, failed: failureOf(test) }));
+  const end = runEnd(run, job.limits);
   // A fault found at the very end, such as a leak, shows in the exit status alone.
-  if (fraction === undefined && !exitedWith(run, 0) && results.every(({ failure }) => !failure)) {
-    results.push({
-      name: 'the end of the tests',
-      weight: 1,
-      failure: { summary: `The run ${what}.`, credit: 0, fact: '', details: () => [] },
-    });
-  }
+  if (fraction === undefined && !exitedWith(run, 0) && results.every(({ failed }) => !failed))
+    results.push({ name: 'the end of the tests', weight: 1, failed: { fault: { kind: 'run-failed', end } } });
+  const faults: ReportFault[] = end.kind === 'exited' ? [] : [{ kind: 'report-cut-off', end }];
   const tallied =
-    results.length > 0 ? await tally(results, 'test') : verdict(false, `The check gave ${percent(fraction ?? 0)}.`);
+    results.length > 0
+      ? await tally(results, { kind: 'cases-run', of: 'tests' }, { faults })
+      : measured(0, scored(fraction ?? 0), { faults, shown: { score: fraction } });
   const isSuspect =
     run.ending.kind !== 'exit' || report.isCutShort || ((fraction ?? tallied.fraction) === 0 && run.stderr.length > 0);
   return {
     ...tallied,
     fraction: fraction ?? tallied.fraction,
-    feedback: [
-      ...(tallied.feedback ?? []),
-      ...(run.ending.kind === 'exit' ? [] : [prose(`The check of your code ${what}.`)]),
-    ],
     review: isSuspect
-      ? `The script ${what}${report.isCutShort ? ', before all its tests had reported' : ''}.${stderrOf(run)}`
+      ? `The script ${endingForStaff(run, job.limits)}${report.isCutShort ? ', before all its tests had reported' : ''}.${stderrOf(run)}`
       : undefined,
     ...(leaderboard && { leaderboard }),
   };
+}
+
+function failureOf({ credit, message }: ReportedTest): FailedCase | undefined {
+  if (credit >= 1) return undefined;
+  if (message === undefined) return { fault: { kind: 'test-never-ended' } };
+  const fault = { kind: 'test-failed', partlyPassed: credit > 0, ...excerptOf(message, 2) } as const;
+  return { fault, credit, examine: () => messageIn(message) };
 }

@@ -14,7 +14,8 @@ export interface ReportedTest {
   name: string;
   weight: number;
   credit: number;
-  message: string;
+  /** None, for a test that was announced and never reported. */
+  message?: string;
 }
 
 /** Returns nothing where the text is not a whole report, so that the number of tests is unknown. */

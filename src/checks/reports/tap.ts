@@ -74,6 +74,5 @@ function pointsIn(lines: readonly string[]): Map<number, Point> {
 }
 
 function missing(number: number): Point {
-  const message = 'The tests stopped before this one ended.';
-  return { name: `test ${number}`, weight: 1, credit: 0, message, counts: true };
+  return { name: `test ${number}`, weight: 1, credit: 0, counts: true };
 }

@@ -1,3 +1,177 @@
-import type { Block, Graded } from '../../core/finding.js';
+/** What a student reads about a measured item. It is made from the finding alone. */
+import type { Item } from '../../assignment/assignment.js';
+import type { CompilerFault } from '../../checks/compile.js';
+import type { Fault, Headline } from '../../checks/kinds.js';
+import { CASES_IN_BRIEF } from '../../checks/measured.js';
+import { type Block, type Graded, prose } from '../../core/finding.js';
+import { failedCases, faultsOfItem, type MeasuredCase, type Measurement, unpack } from '../../core/measurement.js';
+import { listOf, plural } from '../../core/text.js';
+import { explainDiagnostics } from './compiler.js';
+import { describeEnd } from './endings.js';
+import { inFull, tellFault } from './faults.js';
+import { listed, remark, showInput } from './listings.js';
+import { type Beside, sentences, type Told, type Words, wordsFor } from './words.js';
 
-export const measuredFeedback = (finding: Graded): Block[] => finding.feedback ?? [];
+interface Whole {
+  measured: Measurement;
+  /** Those of the item as a whole, and what stands beside them. */
+  faults: Fault[];
+  beside: Beside;
+  nameOf(each: MeasuredCase): string;
+}
+
+const NOUNS = { cases: 'case', tests: 'test', memory: 'memory check', threads: 'thread check' };
+const NOT_DONE = {
+  cases: 'these cases could not run',
+  tests: 'these tests could not run',
+  memory: 'its use of memory could not be checked',
+  threads: 'its use of threads could not be checked',
+  rule: 'this rule could not be checked',
+  probe: 'no input could be tried',
+  script: 'this check could not run',
+};
+const PASSED = { fully: 'Passed.', partly: 'Partly passed.', no: 'Not passed.' };
+const LAST_LINES = 'The last lines that it printed';
+
+const HEADLINES: Words<Headline, Told, Whole> = {
+  'cases-run': ({ of }, whole) => {
+    const [{ length }, failed] = [whole.measured.cases, failedCases(whole.measured)];
+    const unreported = failed.slice(CASES_IN_BRIEF).map(whole.nameOf);
+    return [
+      `${length - failed.length} of ${plural(length, NOUNS[of])} passed.`,
+      ...failed.slice(0, CASES_IN_BRIEF).flatMap((each) => {
+        const [brief, ...details] = tellCase(each, whole);
+        return [prose(`Failed: ${whole.nameOf(each)}. ${brief}`.trim()), ...details];
+      }),
+      ...remark(unreported.length > 0 && `Also failed: ${listOf(unreported, 20)}.`),
+      ...listFaults(whole),
+    ];
+  },
+
+  build: ({ errors }) => [errors > 0 ? 'Your code does not compile.' : 'Your code compiles.'],
+  compilation: ({ command, errors, warnings, warningsForbidden }, whole) => {
+    const details = diagnostics(whole, errors + warnings);
+    if (errors > 0) return [`Your code does not compile with ${command}.`, ...details];
+    if (warnings === 0) return [`Your code compiles with ${command}, without warnings.`];
+    const consequence = warningsForbidden
+      ? 'To pass this item, fix every warning.'
+      : 'That costs nothing here, but a warning often points at a bug.';
+    return [`Your code compiles with ${command}, but with ${plural(warnings, 'warning')}. ${consequence}`, ...details];
+  },
+  'warnings-switched-off': ({ file }) => [
+    `${file} switches warnings off with a pragma. Remove it, and fix the warnings.`,
+  ],
+  'does-not-compile': (found, whole) => [
+    `Your code does not compile, so ${NOT_DONE[found.for]}.`,
+    ...diagnostics(whole),
+  ],
+
+  'checker-switched-off': ({ of, where }) => [
+    `Your code switches the ${of === 'threads' ? 'thread' : of} checker off (${where}), so this item earns nothing. Remove that, and submit again.`,
+  ],
+
+  'tests-missing': ({ file }) => [`${file} is missing. Hand in your tests in a file of that name.`],
+  'tests-too-large': ({ file, limit }) => [`${file} is larger than the limit of ${limit} KB.`],
+  'too-many-tests': ({ file, limit }) => [`${file} has more than the limit of ${limit} tests.`],
+  'tests-refused': (_, { beside }) => [beside.message?.text ?? ''],
+  'tests-do-not-compile': ({ file }, whole) => [
+    `${file} does not compile with the course's solution. Use only what the assignment describes.`,
+    ...diagnostics(whole),
+  ],
+  'tests-fail-on-correct-code': ({ tests, stoppedBySanitizer }) => [
+    sentences(
+      `Your tests must pass on correct code, and ${listOf(tests)} did not.`,
+      stoppedBySanitizer
+        ? 'The sanitizer, which checks for faults while a test runs, found one. Look in your tests for a leak, an overflow or another misuse of memory.'
+        : 'Check the expected values against the assignment.',
+    ),
+  ],
+  'faulty-versions-tried': ({ testsMisuseMemory }, { measured }) => {
+    const [{ length }, missed] = [measured.cases, failedCases(measured).map(({ name }) => name)];
+    return [
+      `Your tests pass on correct code, and catch ${length - missed.length} of ${plural(length, 'faulty version')}.`,
+      ...remark(
+        missed.length > 0 && `They miss ${listOf(missed, 20)}. Add tests for the cases that you have not tried yet.`,
+      ),
+      ...remark(
+        testsMisuseMemory &&
+          'Some of your tests leak or misuse memory even on correct code, so they cannot catch such a fault.',
+      ),
+    ];
+  },
+
+  'no-failing-input': ({ tried }) => [
+    `We tried ${plural(tried, 'input')}, and found none on which your program goes wrong.`,
+  ],
+  'failing-input-found': (_, whole) => [
+    'We found an input on which your program goes wrong.',
+    ...whole.measured.cases.flatMap((each) => inFull(tellCase(each, whole))),
+  ],
+
+  'rule-kept': ['Your code follows this rule.'],
+  'rule-broken': ({ places }, whole) => [
+    `Your code breaks this rule in ${plural(places, 'place')}.`,
+    ...listFaults(whole),
+  ],
+
+  scored: ({ passed }, whole) => [
+    whole.beside.score === undefined ? PASSED[passed] : `The check gave ${percentDown(whole.beside.score)}.`,
+    ...listed('The check says', whole.beside.message),
+    ...listFaults(whole),
+  ],
+  'tests-cut-short': (_, { beside }) => [
+    'The tests stopped before they had all run. The usual causes are a crash, and a call of exit in your code.',
+    ...listed(LAST_LINES, beside.stdout),
+  ],
+  'script-stopped': ({ end }, { beside }) => {
+    const { what, causes } = describeEnd(end);
+    return [`The check of your code ${what}.`, ...remark(causes), ...listed(LAST_LINES, beside.stdout)];
+  },
+};
+
+/** `item` gives the titles of the items whose cases it runs again. */
+export function measuredFeedback({ measured }: Graded, item?: Item): Block[] {
+  if (!measured) return [];
+  const reruns = item && 'workloads' in item ? item.workloads : [];
+  const whole: Whole = {
+    measured,
+    faults: faultsOfItem(measured).map(unpack<Fault>),
+    beside: { ...measured.shown, source: measured.source ?? {} },
+    nameOf: ({ name, item: from }) =>
+      from ? `${name} (${reruns.find(({ id }) => id === from)?.label ?? from})` : name,
+  };
+  const [headline, ...details] = wordsFor(HEADLINES, unpack(measured.headline), whole) ?? [
+    'Your code was checked.',
+    ...listFaults(whole),
+  ];
+  const { fullMarks } = whole.beside;
+  if (!fullMarks) return [prose(headline), ...details];
+  const standing = sentences(
+    fullMarks.isReached && PASSED.fully,
+    `Your result is ${percentDown(fullMarks.score)}, and ${percentDown(fullMarks.needed)} earns full marks.`,
+  );
+  // The headline of a bare score would only repeat that.
+  return [prose(standing), ...remark(measured.cases.length > 0 && headline), ...details];
+}
+
+/** Down, so that a result just short of a mark does not read as that mark. */
+const percentDown = (fraction: number) => `${Math.floor(fraction * 1000 + 1e-6) / 10}%`;
+
+const listFaults = ({ faults, beside }: Whole) => faults.flatMap((fault) => inFull(tellFault(fault, beside)));
+
+const diagnostics = ({ faults, beside }: Whole, count?: number) =>
+  explainDiagnostics(faults as CompilerFault[], beside, count);
+
+function tellCase(failed: MeasuredCase, { measured, beside: { source } }: Whole): Told {
+  const [fault, cause] = [failed.fault, failed.cause].map((index = -1) => {
+    const stored = measured.faults[index];
+    return stored && unpack<Fault>(stored);
+  });
+  if (!fault) return [''];
+  const beside: Beside = { ...failed.shown, cause, source };
+  const [brief, ...details] = tellFault(fault, beside);
+  if (!failed.shown) return [brief];
+  const input = beside.input ? showInput(beside.input) : [];
+  // The input of a case that is run again has been seen already, so there the fault's line comes first.
+  return failed.item ? [brief, ...details, ...input] : [brief, ...input, ...details];
+}

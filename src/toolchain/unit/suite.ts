@@ -7,6 +7,7 @@ import type { Case } from '../case.js';
 import type { Diagnostic } from '../diagnostics.js';
 import type { FrameworkReport, Test } from '../frameworks/framework.js';
 import { EXECUTABLE, type Project } from '../project.js';
+import { reachesEnd } from '../run-case.js';
 import type { Variant } from '../toolchain.js';
 import { type SuiteBuild, SuiteBuilder } from './build.js';
 import { filesForSuite, HARNESS, inUtf8, isMixedEncoding } from './harness.js';
@@ -64,9 +65,10 @@ async function prepare(project: Project, suite: Suite): Promise<PreparedSuite> {
       };
     }
     const needsOrder = once(async () => {
-      const alone = plan.framework.runsInOrder && index > 0 && (await job('plain', false));
-      if (!alone || reachedEnd(await project.sandbox.run(alone))) return false;
-      return reachedEnd(await project.sandbox.run((await job('plain', true)) as Job));
+      if (!plan.framework.runsInOrder || index === 0) return false;
+      const passes = (isInOrder: boolean) =>
+        reachesEnd(project.sandbox, { job: (variant) => job(variant, isInOrder), reachedEnd });
+      return !(await passes(false)) && passes(true);
     });
     return {
       name: namesakes > 0 ? `${test.name} (${namesakes + 1})` : test.name,

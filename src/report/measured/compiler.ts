@@ -1,4 +1,9 @@
-import type { FaultKind } from '../core/finding.js';
+import type { CompilerFault } from '../../checks/compile.js';
+import { type Block, listing } from '../../core/finding.js';
+import { plural } from '../../core/text.js';
+import { describe, describeAll } from '../../toolchain/diagnostics.js';
+import { quoteSource, remark } from './listings.js';
+import { type Beside, sentences } from './words.js';
 
 /** What gcc's messages mean, for those that first-year students meet most. */
 const ADVICE: [RegExp, string][] = [
@@ -83,32 +88,24 @@ const ADVICE: [RegExp, string][] = [
   [/empty translation unit/, 'The file has no code in it. Check that you saved it before handing it in.'],
 ];
 
-export function adviceOn(message: string): string {
+function adviceOn({ message, cause }: CompilerFault): string {
+  if (cause?.kind === 'inside-library')
+    return 'This line uses the standard library in a way that does not fit your types. The message comes from inside the library, and names what is missing.';
+  if (cause)
+    return `${cause.by} has #include "${cause.file}", so ${cause.file} is compiled twice: once by itself, and once as part of ${cause.by}. Declare its functions in a header, and include that instead.`;
   const advice = ADVICE.find(([pattern]) => pattern.test(message))?.[1];
-  return [advice, message.includes('[-Werror') && 'This assignment treats warnings as errors.']
-    .filter(Boolean)
-    .join(' ');
+  return sentences(advice, message.includes('[-Werror') && 'This assignment treats warnings as errors.');
 }
 
-const FAULTS: [RegExp, FaultKind][] = [
-  [/\[-W(error=)?(maybe-)?uninitialized/, 'uninitialised'],
-  [/\[-W(error=)?(array-bounds|stringop-over(flow|read)|format-overflow|aggressive-loop)/, 'out-of-bounds'],
-  [/\[-W(error=)?(nonnull|null-dereference)\]/, 'null-pointer'],
-  [/\[-W(error=)?use-after-free/, 'use-after-free'],
-  [/\[-W(error=)?(free-nonheap-object|mismatched-(dealloc|new-delete))/, 'bad-free'],
-  [/\[-W(error=)?format(=|-extra-args|-security)?\]/, 'format'],
-  [/\[-W(error=)?(shift-)?overflow=?\]/, 'overflow'],
-  [/^division by zero/, 'division-by-zero'],
-  [
-    /^(control reaches end|no return statement|'return' with no value|return-statement with no value)/,
-    'missing-return',
-  ],
-  [/^implicit declaration|' undeclared|was not declared in this scope/, 'undeclared'],
-];
-
-/** The faults that these messages show, which a textbook may explain. */
-export function faultsIn(diagnostics: readonly { message: string }[]): FaultKind[] {
+/** Leads with the first error, because later ones often only follow from it. `count` includes those that were not kept. */
+export function explainDiagnostics(faults: readonly CompilerFault[], beside: Beside, count = faults.length): Block[] {
+  const sorted = faults.toSorted((a, b) => Number(a.kind === 'warning') - Number(b.kind === 'warning'));
+  const [first, ...rest] = sorted.map((fault) => ({ ...fault, severity: fault.kind }));
+  if (!first) return [];
   return [
-    ...new Set(diagnostics.flatMap(({ message }) => FAULTS.find(([pattern]) => pattern.test(message))?.[1] ?? [])),
+    listing(rest.length > 0 ? `The first ${first.kind}` : `The ${first.kind}`, describe(first)),
+    ...quoteSource(first.at, beside, { withLineBefore: true }),
+    ...remark(adviceOn(first)),
+    ...(rest.length > 0 ? [listing(`And ${plural(count - 1, 'other')}`, describeAll(rest, count - 1))] : []),
   ];
 }
