@@ -3,9 +3,9 @@ import { useMemo, useState } from 'preact/hooks';
 import { upperBound } from '../../core/bound.js';
 import type { BlindSampleView, StudentView } from '../class/view.js';
 import { address } from './address.js';
-import { sampledCases, studentOf } from './cases.js';
+import { sampledCases } from './cases.js';
 import { Grading } from './grading.js';
-import { count, Table, Tag } from './parts.js';
+import { Card, count, Table, Tag } from './parts.js';
 import { isEditable, save, send, state } from './store.js';
 
 const TARGET = 0.05;
@@ -44,7 +44,7 @@ export function BlindSample({ item, student }: { item?: string; student?: Studen
         title="Audit: the model's verdict is hidden"
         cases={cases}
         wanted={{ item, student }}
-        addressOf={(each) => address('audit', each.item.id, studentOf(each))}
+        view="audit"
         end={address('audit')}
       />
     );
@@ -55,29 +55,20 @@ export function BlindSample({ item, student }: { item?: string; student?: Studen
         <p class="card">Verdicts have changed since the last sample was drawn, so it says nothing about today's.</p>
       )}
       {sample?.result && (
-        <section class="card" aria-label="The result">
+        <Card label="The result">
           <Bound sample={sample} />
           <Table
             label="Audited items"
-            headings={['Item', 'Sampled', 'Differed', 'Other verdicts', 'Of those, at most', 'Finding']}
-            rows={sample.result.items.map(({ id, sampled, differences, others, bound, fallsShort }) => [
-              <a key="item" href={address('item', id)}>
-                {titleOf(id)}
-              </a>,
-              sampled,
-              differences,
-              others.toLocaleString('en'),
-              atMost(bound),
-              fallsShort ? (
-                <Tag key="finding" kind="short">
-                  falls short
-                </Tag>
-              ) : sampled === 0 ? (
-                'not sampled'
-              ) : (
-                'holds'
-              ),
-            ])}
+            rows={sample.result.items}
+            columns={{
+              Item: ({ id }) => <a href={address('item', id)}>{titleOf(id)}</a>,
+              Sampled: ({ sampled }) => sampled,
+              Differed: ({ differences }) => differences,
+              'Other verdicts': ({ others }) => others.toLocaleString('en'),
+              'Of those, at most': ({ bound }) => atMost(bound),
+              Finding: ({ fallsShort, sampled }) =>
+                fallsShort ? <Tag kind="short">falls short</Tag> : sampled === 0 ? 'not sampled' : 'holds',
+            }}
           />
           <p class="quiet">
             An item falls short if you differed on more than {atMost(TARGET)} of its sample. Each bound is exact, and
@@ -85,13 +76,10 @@ export function BlindSample({ item, student }: { item?: string; student?: Studen
             {sample.earlier > 0 &&
               ` This is audit number ${sample.earlier + 1}. Drawing samples until one looks good makes the bound too hopeful.`}
           </p>
-        </section>
+        </Card>
       )}
-      {isEditable ? (
-        <Start />
-      ) : (
-        !sample?.result && <p class="card">No audit has been finished. Start one in rubricate review.</p>
-      )}
+      {isEditable && <Start />}
+      {!isEditable && !sample?.result && <p class="card">No audit has been finished. Start one in rubricate review.</p>}
     </>
   );
 }

@@ -1,19 +1,33 @@
 /** What was found on one item, and why staff might doubt it. */
+import type { ComponentProps } from 'preact';
 import type { Cell, Detail, ItemDetail, ItemView } from '../class/view.js';
-import { levelName, Tag } from './parts.js';
+import { levelName, Points, Tag } from './parts.js';
+
+type FoldProps = ComponentProps<'details'> & { heading: string; cell: Cell; worth: number };
+
+/** An item as one line with its points, which opens. */
+export const ItemFold = ({ heading, cell, worth, children, ...details }: FoldProps) => (
+  <details class={`item ${cell.credit === undefined ? 'pending' : cell.credit === 1 ? 'full' : 'short'}`} {...details}>
+    <summary>
+      {heading}{' '}
+      <span class="points">
+        <Points cell={cell} /> / {worth}
+      </span>
+    </summary>
+    {children}
+  </details>
+);
 
 export function Causes({ cell }: { cell: Cell }) {
   const doubts = cell.isDecided ? [] : (cell.doubts ?? []);
-  if (!cell.flags && doubts.length === 0) return null;
+  const causes = [...(cell.flags ?? []).map((flag) => ['short', flag]), ...doubts.map((doubt) => ['pending', doubt])];
+  if (causes.length === 0) return null;
   return (
-    <ul class="causes">
-      {cell.flags?.map((flag) => (
-        <li key={flag} class="flag">
-          {flag}
+    <ul class="list causes">
+      {causes.map(([kind, cause]) => (
+        <li key={cause} class={kind}>
+          {cause}
         </li>
-      ))}
-      {doubts.map((doubt) => (
-        <li key={doubt}>{doubt}</li>
       ))}
     </ul>
   );
@@ -34,7 +48,7 @@ export function Finding({ item, cell, detail }: { item: ItemView; cell: Cell; de
       )}
       {detail.reason && <p>{detail.reason}</p>}
       {detail.criteria.length > 0 && (
-        <ul class="criteria">
+        <ul class="list">
           {detail.criteria.map(({ name, pass, verdict, message }) => (
             <li key={name}>
               <Tag kind={pass ? 'full' : 'short'}>{verdict ?? (pass ? 'met' : 'unmet')}</Tag> <b>{name}</b> {message}
@@ -87,9 +101,9 @@ export function Repair({ edits }: { edits: Detail['repair'] }) {
         <pre key={`${file}:${line}`} class="diff">
           {file}, line {line}
           {'\n'}
-          <del>- {before}</del>
+          <del class="short">- {before}</del>
           {'\n'}
-          <ins>+ {after}</ins>
+          <ins class="full">+ {after}</ins>
         </pre>
       ))}
     </div>

@@ -4,8 +4,8 @@ import { groupBy } from '../../core/group.js';
 import type { Detail, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
 import { type Case, cellOf, studentOf, studentsOf } from './cases.js';
-import { Causes, Finding, Repair } from './finding.js';
-import { count, isSameCredit, levelName, Points, StudentLink, Total, useDetail, useKeys } from './parts.js';
+import { Causes, Finding, ItemFold, Repair } from './finding.js';
+import { Button, Card, count, isSameCredit, levelName, StudentLink, Total, useDetail, useKeys } from './parts.js';
 import { decide, detailOf, go, isEditable, save, send, state } from './store.js';
 import { Work } from './work.js';
 
@@ -14,7 +14,8 @@ interface Props {
   cases: Case[];
   /** From the address. */
   wanted: { item?: string; student?: StudentView };
-  addressOf(each: Case): string;
+  /** The first step of each case's address. */
+  view: 'queue' | 'item' | 'audit';
   /** Where to go after the last case. */
   end: string;
 }
@@ -22,7 +23,8 @@ interface Props {
 const MOST_COMMENTS = 6;
 const NO_MARKS = {};
 
-export function Grading({ title, cases, wanted, addressOf, end }: Props) {
+export function Grading({ title, cases, wanted, view, end }: Props) {
+  const addressOf = (each: Case) => address(view, each.item.id, studentOf(each));
   const row = wanted.student ? state.view.students.indexOf(wanted.student) : -1;
   const found = cases.findIndex(({ item, rows }) => item.id === wanted.item && rows.includes(row));
   const position = Math.max(0, found);
@@ -39,8 +41,8 @@ export function Grading({ title, cases, wanted, addressOf, end }: Props) {
   useKeys({ j: next && (() => go(addressOf(next))), k: previous && (() => go(addressOf(previous))) });
 
   return (
-    <div class="grading">
-      <header class="heading">
+    <div>
+      <header class="row heading">
         <div>
           <p class="quiet">
             {title} · {position + 1} of {cases.length.toLocaleString('en')}
@@ -50,7 +52,7 @@ export function Grading({ title, cases, wanted, addressOf, end }: Props) {
             {item.number} {item.title} <span class="quiet">{count(item.worth, 'point')}</span>
           </h1>
         </div>
-        <nav aria-label="Cases" class="buttons">
+        <nav aria-label="Cases" class="row">
           {isEditable && item.gradedBy === 'model' && cell.state !== 'blind' && (
             <a class="button" href={address('teach', item.id)}>
               Teach the model
@@ -68,15 +70,15 @@ export function Grading({ title, cases, wanted, addressOf, end }: Props) {
           )}
         </nav>
       </header>
-      <progress value={decided} max={cases.length} aria-label="Decided" hidden={!isEditable} />
+      {isEditable && <progress value={decided} max={cases.length} aria-label="Decided" />}
       <div class="panes">
         {detail ? (
           <Work sources={detail.sources.filter(({ path }) => own?.files.includes(path))} marks={own ?? NO_MARKS} />
         ) : (
           <div class="card work" />
         )}
-        <div class="side">
-          <section class="card" aria-label="The finding">
+        <div>
+          <Card label="The finding">
             <h2 aria-live="polite">
               {cell.state === 'blind' ? labelOf(student) : <StudentLink student={student} />}{' '}
               <small>
@@ -96,7 +98,7 @@ export function Grading({ title, cases, wanted, addressOf, end }: Props) {
             </div>
             <Causes cell={cell} />
             {own && <Finding item={item} cell={cell} detail={own} />}
-          </section>
+          </Card>
           {isEditable && (
             <Decision
               key={`${item.id} ${student.name}`}
@@ -113,18 +115,15 @@ export function Grading({ title, cases, wanted, addressOf, end }: Props) {
   );
 }
 
-/** `after` is where a decision leads. Without it, the page stays. */
-export function Decision({
-  current,
-  advice,
-  here,
-  after,
-}: {
+interface DecisionProps {
   current: Case;
   advice?: string;
   here?: string;
+  /** Where a decision leads. Without it, the page stays. */
   after?: string;
-}) {
+}
+
+export function Decision({ current, advice, here, after }: DecisionProps) {
   const [student, cell, { item, column }] = [studentOf(current), cellOf(current), current];
   const [feedback, setFeedback] = useState(cell.comment ?? '');
   const field = useRef<HTMLTextAreaElement>(null);
@@ -150,44 +149,36 @@ export function Decision({
     if (after) go(after);
   }
   const accept = cell.credit !== undefined && (() => give(cell.credit ?? 0));
+  const saveExample = () => send('example', { name: student.name, item: item.id });
   const makeExample =
     item.gradedBy === 'model' &&
     cell.isDecided &&
-    (() =>
-      save(
-        () => send('example', { name: student.name, item: item.id }),
-        'The rubric now has this work as a graded example.',
-      ));
+    (() => save(saveExample, 'The rubric now has this work as a graded example.'));
+  const edit = (text: string) => {
+    setFeedback(text);
+    field.current?.focus();
+  };
   const levelKeys = Object.fromEntries(item.levels.map(({ credit }, index) => [index + 1, () => give(credit)]));
   useKeys(after ? { ...levelKeys, a: accept, e: makeExample, f: () => field.current?.focus() } : {});
   const key = (name: string | number) => after && <kbd>{name}</kbd>;
 
-  const used = groupBy(
-    state.view.students.flatMap(({ cells }) => cells[column]?.comment ?? []),
-    (comment) => comment,
-  );
-  const comments = [...used.keys()].sort((a, b) => (used.get(b)?.length ?? 0) - (used.get(a)?.length ?? 0));
+  const used = groupBy(state.view.students, ({ cells }) => cells[column]?.comment);
+  const comments = [...used].sort(([, a], [, b]) => b.length - a.length).flatMap(([comment]) => comment ?? []);
   const matching = comments.filter(
     (comment) => comment !== feedback && comment.toLowerCase().includes(feedback.toLowerCase()),
   );
   return (
     <div class={after ? 'card decision' : 'decision'}>
-      <div class="levels">
+      <div class="row">
         {accept && (
-          <button type="button" class="primary" onClick={accept}>
+          <Button class="primary" onClick={accept}>
             {key('a')} Accept
-          </button>
+          </Button>
         )}
         {item.levels.map(({ name, credit, when }, index) => (
-          <button
-            key={name}
-            type="button"
-            title={when}
-            aria-pressed={isSameCredit(credit, cell.credit)}
-            onClick={() => give(credit)}
-          >
+          <Button key={name} title={when} aria-pressed={isSameCredit(credit, cell.credit)} onClick={() => give(credit)}>
             {key(index + 1)} {name}
-          </button>
+          </Button>
         ))}
       </div>
       {item.levels.some(({ when }) => when) && (
@@ -207,29 +198,15 @@ export function Decision({
           placeholder="Optional. It is saved with your verdict, in place of the autograder's."
         />
       </label>
-      <div class="comments">
-        {advice && !feedback && (
-          <button
-            type="button"
-            onClick={() => {
-              setFeedback(advice);
-              field.current?.focus();
-            }}
-          >
-            Edit the model's advice
-          </button>
-        )}
+      <div class="row comments">
+        {advice && !feedback && <Button onClick={() => edit(advice)}>Edit the model's advice</Button>}
         {matching.slice(0, MOST_COMMENTS).map((comment) => (
-          <button key={comment} type="button" title={comment} onClick={() => setFeedback(comment)}>
+          <Button key={comment} title={comment} onClick={() => setFeedback(comment)}>
             {comment}
-          </button>
+          </Button>
         ))}
       </div>
-      {makeExample && (
-        <button type="button" onClick={makeExample}>
-          {key('e')} Use as a graded example
-        </button>
-      )}
+      {makeExample && <Button onClick={makeExample}>{key('e')} Use as a graded example</Button>}
     </div>
   );
 }
@@ -241,23 +218,13 @@ function Tests({ student, detail, skipped }: { student: StudentView; detail: Det
   });
   if (tests.length === 0 && !detail.repair) return null;
   return (
-    <section class="card" aria-label="Tests">
-      <h2>Tests</h2>
+    <Card title="Tests" label="Tests">
       {tests.map(({ item, cell }) => (
-        <details key={item.id} class={`item ${outcomeOf(cell)}`}>
-          <summary>
-            {item.title}{' '}
-            <span class="points">
-              <Points cell={cell} /> / {item.worth}
-            </span>
-          </summary>
+        <ItemFold key={item.id} heading={item.title} cell={cell} worth={item.worth}>
           <pre>{detail.items[item.id]?.feedback}</pre>
-        </details>
+        </ItemFold>
       ))}
       <Repair edits={detail.repair} />
-    </section>
+    </Card>
   );
 }
-
-export const outcomeOf = ({ credit }: { credit?: number }) =>
-  credit === undefined ? 'pending' : credit === 1 ? 'full' : 'short';

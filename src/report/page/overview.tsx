@@ -1,13 +1,25 @@
 import { mean, median } from 'simple-statistics';
 import { groupBy } from '../../core/group.js';
 import { duration } from '../../core/text.js';
+import type { StudentView } from '../class/view.js';
 import { address } from './address.js';
 import { Bound } from './blind-sample.js';
 import { needsLook } from './cases.js';
-import { count, Meter, rounded, StudentLink, signed, Table, Total } from './parts.js';
+import { Card, count, Meter, rounded, StudentLink, signed, Table, Total } from './parts.js';
 import { isEditable, state } from './store.js';
 
 const MOST = { changes: 10, names: 4, bars: 12 };
+
+const linkTo = (student: StudentView) => <StudentLink student={student} />;
+
+const whoMade = ([slip = '', some]: [string | undefined, StudentView[]]) => (
+  <span class="row names">
+    {some.slice(0, MOST.names).map(linkTo)}
+    {some.length > MOST.names && (
+      <a href={`${address('students')}?${new URLSearchParams({ find: slip })}`}>all {some.length}</a>
+    )}
+  </span>
+);
 
 export function Overview() {
   const { title, students, max, models, cost, tokens, seconds, sample } = state.view;
@@ -17,12 +29,8 @@ export function Overview() {
     .filter(({ change }) => change)
     .sort((a, b) => Math.abs(b.change ?? 0) - Math.abs(a.change ?? 0));
   const flagged = students.filter(({ flags }) => flags.length > 0);
-  const slips = [
-    ...groupBy(
-      students.filter(({ slip }) => slip),
-      ({ slip }) => slip,
-    ),
-  ].sort(([, a], [, b]) => b.length - a.length);
+  const slips = [...groupBy(students, ({ slip }) => slip)].filter(([slip]) => slip);
+  slips.sort(([, a], [, b]) => b.length - a.length);
   const tiles = [
     [students.length.toLocaleString('en'), `submissions, ${students.length - scores.length} provisional`],
     scores.length > 0
@@ -37,7 +45,7 @@ export function Overview() {
   ];
   return (
     <>
-      <header class="heading">
+      <header class="row heading">
         <div>
           <h1>{title}</h1>
           <p class="quiet">
@@ -49,9 +57,9 @@ export function Overview() {
           {isEditable ? 'Review the most doubtful' : 'See the most doubtful'}
         </a>
       </header>
-      <ul class="tiles">
+      <ul class="list tiles">
         {tiles.map(([figure, label]) => (
-          <li key={label}>
+          <li key={label} class="card quiet">
             <b>{figure}</b> {label}
           </li>
         ))}
@@ -62,68 +70,48 @@ export function Overview() {
         </div>
       )}
       <div class="columns">
-        <section class="card">
-          <h2>Grades</h2>
+        <Card title="Grades">
           {scores.length === 0 && (
             <p class="quiet">Every score is provisional, and counts only the items graded so far.</p>
           )}
           <Histogram scores={scores.length > 0 ? scores : students.map(({ score }) => score)} max={max} />
-        </section>
+        </Card>
         {students.some(({ earlier }) => earlier !== undefined) && (
-          <section class="card">
-            <h2>Largest changes from Gradescope</h2>
+          <Card title="Largest changes from Gradescope">
             <Table
               label="Changes"
-              headings={['Student', 'Earlier', 'Now', 'Change']}
               empty="No score differs from an earlier one."
-              rows={changed
-                .slice(0, MOST.changes)
-                .map((student) => [
-                  <StudentLink key="who" student={student} />,
-                  student.earlier,
-                  <Total key="now" student={student} />,
-                  signed(student.change),
-                ])}
+              rows={changed.slice(0, MOST.changes)}
+              columns={{
+                Student: linkTo,
+                Earlier: ({ earlier }) => earlier,
+                Now: (student) => <Total student={student} />,
+                Change: ({ change }) => signed(change),
+              }}
             />
-          </section>
+          </Card>
         )}
         {slips.length > 0 && (
-          <section class="card">
-            <h2>Near misses, by the slip</h2>
+          <Card title="Near misses, by the slip">
             <Table
               label="Slips"
-              headings={['Slip', 'Students', 'Who']}
-              rows={slips.map(([slip, some]) => [
-                slip,
-                some.length,
-                <span key="who" class="names">
-                  {some.slice(0, MOST.names).map((student) => (
-                    <StudentLink key={student.name} student={student} />
-                  ))}
-                  {some.length > MOST.names && (
-                    <a href={`${address('students')}?${new URLSearchParams({ find: slip ?? '' })}`}>
-                      all {some.length}
-                    </a>
-                  )}
-                </span>,
-              ])}
+              rows={slips}
+              columns={{ Slip: ([slip]) => slip, Students: ([, some]) => some.length, Who: whoMade }}
             />
-          </section>
+          </Card>
         )}
       </div>
-      <section class="card">
-        <h2>What the class missed</h2>
+      <Card title="What the class missed">
         <ItemTable worstFirst />
-      </section>
+      </Card>
       {flagged.length > 0 && (
-        <section class="card">
-          <h2>Totals to look at</h2>
+        <Card title="Totals to look at">
           <Table
             label="Flagged totals"
-            headings={['Student', 'Why']}
-            rows={flagged.map((student) => [<StudentLink key="who" student={student} />, student.flags.join(' ')])}
+            rows={flagged}
+            columns={{ Student: linkTo, Why: ({ flags }) => flags.join(' ') }}
           />
-        </section>
+        </Card>
       )}
     </>
   );
@@ -149,27 +137,21 @@ function ItemTable({ worstFirst = false }) {
   });
   if (worstFirst) summaries.sort((a, b) => (a.share ?? 2) - (b.share ?? 2));
   const hasReading = worstFirst && items.some(({ reading }) => reading.length > 0);
-  const rows = summaries.map(({ item, cells, credits, share }) => [
-    <a key="item" href={address('item', item.id)}>
-      {item.number} {item.title}
-    </a>,
-    item.gradedBy === 'runs' ? 'tests' : item.gradedBy,
-    share === undefined ? '–' : <Meter key="share" share={share} />,
-    `${credits.filter((credit) => credit < 1).length} of ${credits.length}`,
-    cells.filter(needsLook).length,
-    ...(worstFirst ? [] : [cells.filter(({ isDecided }) => isDecided).length]),
-    ...(hasReading ? [item.reading.join('; ')] : []),
-  ]);
-  const headings = [
-    'Item',
-    'Graded by',
-    'Mean credit',
-    'Fell short',
-    'Pending or flagged',
-    ...(worstFirst ? [] : ['Decided']),
-    ...(hasReading ? ['To teach again'] : []),
-  ];
-  return <Table label="Items" headings={headings} rows={rows} />;
+  return (
+    <Table
+      label="Items"
+      rows={summaries}
+      columns={{
+        Item: ({ item }) => <a href={address('item', item.id)}>{`${item.number} ${item.title}`}</a>,
+        'Graded by': ({ item }) => (item.gradedBy === 'runs' ? 'tests' : item.gradedBy),
+        'Mean credit': ({ share }) => (share === undefined ? '–' : <Meter share={share} />),
+        'Fell short': ({ credits }) => `${credits.filter((credit) => credit < 1).length} of ${credits.length}`,
+        'Pending or flagged': ({ cells }) => cells.filter(needsLook).length,
+        Decided: !worstFirst && (({ cells }) => cells.filter(({ isDecided }) => isDecided).length),
+        'To teach again': hasReading && (({ item }) => item.reading.join('; ')),
+      }}
+    />
+  );
 }
 
 function Histogram({ scores, max }: { scores: number[]; max: number }) {

@@ -1,11 +1,11 @@
 /** The class's page, for `rubricate review` and for report.html alike. */
-import { render } from 'preact';
+import { type RenderableProps, render } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { address, currentAddress, studentAt } from './address.js';
 import { BlindSample } from './blind-sample.js';
 import { needsLook } from './cases.js';
 import { Items, Overview } from './overview.js';
-import { useKeys } from './parts.js';
+import { Button, useKeys } from './parts.js';
 import { ByItem, Nothing, Queue } from './queues.js';
 import { RubricTrial } from './rubric-trial.js';
 import { change, go, isEditable, open, state, undo, useStore } from './store.js';
@@ -13,10 +13,8 @@ import { Student } from './student.js';
 import { Students } from './students.js';
 
 function View() {
-  const {
-    steps: [view, first, second],
-    query,
-  } = currentAddress();
+  const { steps, query } = currentAddress();
+  const [view, first, second] = steps;
   const item = state.view.items.find(({ id }) => id === first);
   const student = studentAt(view === 'student' ? first : second);
   if (!view) return <Overview />;
@@ -29,6 +27,12 @@ function View() {
   if (view === 'teach' && item?.gradedBy === 'model' && isEditable) return <RubricTrial key={item.id} item={item} />;
   return <Nothing title="Not found">This run has nothing at that address.</Nothing>;
 }
+
+const Alert = ({ children }: RenderableProps<object>) => (
+  <p class="alert" role="alert">
+    {children}
+  </p>
+);
 
 function App() {
   useStore();
@@ -59,26 +63,26 @@ function App() {
   ] as const;
   return (
     <>
-      <header class="bar">
+      <header class="row bar">
         <b>Rubricate</b>
-        <nav aria-label="Views">
+        <nav class="row" aria-label="Views">
           {tabs.map(([step, label, views]) => (
             <a key={step} href={address(step)} aria-current={views.some((each) => each === view) ? 'page' : undefined}>
               {label}
             </a>
           ))}
         </nav>
-        <span class="status" role="status">
+        <span class="status quiet" role="status">
           {state.unsaved > 0 ? 'Saving…' : state.status}
         </span>
         {isEditable && (
-          <button type="button" disabled={state.undoable.length === 0} onClick={undo}>
+          <Button disabled={state.undoable.length === 0} onClick={undo}>
             <kbd>u</kbd> Undo
-          </button>
+          </Button>
         )}
-        <button type="button" aria-pressed={state.hidesNames} onClick={toggleNames}>
+        <Button aria-pressed={state.hidesNames} onClick={toggleNames}>
           <kbd>h</kbd> Hide names
-        </button>
+        </Button>
         <details class="menu">
           <summary>Settings</summary>
           <div class="card">
@@ -96,18 +100,11 @@ function App() {
         </details>
       </header>
       <main ref={main} tabIndex={-1}>
-        {state.problem && (
-          <p class="alert" role="alert">
-            {state.problem}
-          </p>
-        )}
+        {state.problem && <Alert>{state.problem}</Alert>}
         {state.error && (
-          <p class="alert" role="alert">
-            {state.error}{' '}
-            <button type="button" onClick={() => change({ error: '' })}>
-              Dismiss
-            </button>
-          </p>
+          <Alert>
+            {state.error} <Button onClick={() => change({ error: '' })}>Dismiss</Button>
+          </Alert>
         )}
         <View />
       </main>
@@ -117,15 +114,11 @@ function App() {
 
 const root = document.getElementById('app') as HTMLElement;
 addEventListener('hashchange', () => change({}));
-open().then(
-  () => render(<App />, root),
-  (error) =>
-    render(
-      <main>
-        <p class="alert" role="alert">
-          {error.message}
-        </p>
-      </main>,
-      root,
-    ),
+const failure = (error: Error) => (
+  <main>
+    <Alert>{error.message}</Alert>
+  </main>
 );
+open()
+  .then(() => <App />, failure)
+  .then((page) => render(page, root));

@@ -1,5 +1,5 @@
 /** The small pieces that the views share. */
-import type { ComponentChildren } from 'preact';
+import type { ComponentChildren, ComponentProps, RenderableProps } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Cell, Detail, ItemView, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
@@ -14,8 +14,17 @@ export const isSameCredit = (a?: number, b?: number) => a !== undefined && b !==
 export const levelName = ({ levels }: ItemView, credit: number) =>
   levels.find((level) => isSameCredit(level.credit, credit))?.name ?? `${Math.round(credit * 100)}%`;
 
-export const Tag = ({ kind, children }: { kind: string; children: ComponentChildren }) => (
+export const Tag = ({ kind, children }: RenderableProps<{ kind: string }>) => (
   <span class={`tag ${kind}`}>{children}</span>
+);
+
+export const Button = (props: ComponentProps<'button'>) => <button type="button" {...props} />;
+
+export const Card = ({ title, label, children }: RenderableProps<{ title?: string; label?: string }>) => (
+  <section class="card" aria-label={label}>
+    {title && <h2>{title}</h2>}
+    {children}
+  </section>
 );
 
 export const StudentLink = ({ student }: { student: StudentView }) => (
@@ -39,74 +48,62 @@ export function Points({ cell }: { cell: Cell }) {
   return (
     <span>
       {cell.score} {cell.isDecided && <Tag kind="staff">{cell.isOverridden ? 'overridden' : 'by staff'}</Tag>}
-      {cell.flags && <Tag kind="flag">flagged</Tag>}
+      {cell.flags && <Tag kind="short">flagged</Tag>}
     </span>
   );
 }
 
-export function Table({
-  label,
-  headings,
-  rows,
-  empty,
-}: {
+/** What each column shows of a row, by its heading. One that is false is left out. */
+type Columns<Row> = Record<string, ((row: Row) => ComponentChildren) | false>;
+
+interface TableProps<Row> {
   label: string;
-  headings: string[];
-  rows: ComponentChildren[][];
+  rows: Row[];
+  columns: Columns<Row>;
   empty?: string;
-}) {
-  if (rows.length === 0) return <p class="quiet">{empty}</p>;
+}
+
+export function Table<Row>({ label, empty, ...grid }: TableProps<Row>) {
+  if (grid.rows.length === 0) return <p class="quiet">{empty}</p>;
   return (
     <Scroller label={label}>
-      <table>
-        <thead>
-          <tr>
-            {headings.map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Grid {...grid} head={(heading) => <th scope="col">{heading}</th>} />
     </Scroller>
   );
 }
 
-export const Scroller = ({
-  label,
-  kind = 'scroll',
-  children,
-}: {
-  label: string;
-  kind?: string;
-  children: ComponentChildren;
-}) => (
+export function Grid<Row>(props: { rows: Row[]; columns: Columns<Row>; head(heading: string): ComponentChildren }) {
+  const shown = Object.entries(props.columns).flatMap(([heading, cell]) => (cell ? { heading, cell } : []));
+  return (
+    <table>
+      <thead>
+        <tr>{shown.map(({ heading }) => props.head(heading))}</tr>
+      </thead>
+      <tbody>
+        {props.rows.map((row, index) => (
+          <tr key={index}>
+            {shown.map(({ heading, cell }) => (
+              <td key={heading}>{cell(row)}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export const Scroller = ({ label, kind = 'scroll', children }: RenderableProps<{ label: string; kind?: string }>) => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
   <section class={kind} aria-label={`${label} (scrolls)`} tabIndex={0}>
     {children}
   </section>
 );
 
-export function Meter({ share }: { share: number }) {
-  return (
-    <span class="meter">
-      <span class="track">
-        <span style={{ width: `${share * 100}%` }} />
-      </span>{' '}
-      {Math.round(share * 100)}%
-    </span>
-  );
-}
+export const Meter = ({ share }: { share: number }) => (
+  <span class="meter">
+    <progress value={share} aria-hidden /> {Math.round(share * 100)}%
+  </span>
+);
 
 /** The student's record, once it has come. It follows changes to the student. */
 export function useDetail(student: StudentView): Detail | undefined {

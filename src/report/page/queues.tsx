@@ -2,7 +2,7 @@
 import { useMemo } from 'preact/hooks';
 import type { ItemView, StudentView } from '../class/view.js';
 import { address } from './address.js';
-import { casesOn, queue, studentOf } from './cases.js';
+import { type Case, casesOn, queue } from './cases.js';
 import { Grading } from './grading.js';
 import { state } from './store.js';
 
@@ -10,27 +10,14 @@ import { state } from './store.js';
 export function Queue({ item, student }: { item?: string; student?: StudentView }) {
   const cases = useMemo(() => {
     const open = queue();
-    const isWanted = (each: (typeof open)[number]) =>
+    const isWanted = (each: Case) =>
       each.item.id === item && each.rows.some((row) => state.view.students[row] === student);
     // An address may name a case that has been decided since.
-    const wanted = open.some(isWanted)
-      ? []
-      : state.view.items
-          .filter(({ id }) => id === item)
-          .flatMap(casesOn)
-          .filter(isWanted);
-    return [...wanted, ...open];
+    const named = state.view.items.find(({ id }) => id === item);
+    return named && !open.some(isWanted) ? [...casesOn(named).filter(isWanted), ...open] : open;
   }, [state.loads]);
   if (cases.length === 0) return <Nothing title="Queue">Nothing is left to review.</Nothing>;
-  return (
-    <Grading
-      title="Most doubtful first"
-      cases={cases}
-      wanted={{ item, student }}
-      addressOf={(each) => address('queue', each.item.id, studentOf(each))}
-      end={address()}
-    />
-  );
+  return <Grading title="Most doubtful first" cases={cases} wanted={{ item, student }} view="queue" end={address()} />;
 }
 
 export function ByItem({ item, student }: { item: ItemView; student?: StudentView }) {
@@ -41,7 +28,7 @@ export function ByItem({ item, student }: { item: ItemView; student?: StudentVie
       title={item.criterion}
       cases={cases}
       wanted={{ item: item.id, student }}
-      addressOf={(each) => address('item', item.id, studentOf(each))}
+      view="item"
       end={address('items')}
     />
   );

@@ -1,10 +1,10 @@
 /** Staff reword an item or add examples, see what that would change, and only then keep it. */
 import { useEffect, useState } from 'preact/hooks';
 import type { Agreement, Replies } from '../class/review-api.js';
-import type { ItemView } from '../class/view.js';
+import type { ItemView, StudentView } from '../class/view.js';
 import { address, labelOf, studentAt } from './address.js';
-import { casesOn, cellOf, studentOf } from './cases.js';
-import { count, isSameCredit, levelName, Table, Tag } from './parts.js';
+import { type Case, casesOn, cellOf, studentOf } from './cases.js';
+import { Button, Card, count, isSameCredit, levelName, Table, Tag } from './parts.js';
 import { go, save, send } from './store.js';
 
 const MOST_OFFERED = 30;
@@ -35,8 +35,7 @@ export function RubricTrial({ item }: { item: ItemView }) {
   const keep = async () =>
     (await save(() => send('keep', draft), 'The rubric and the verdicts are changed.')) && go(address('item', item.id));
 
-  const isCorrection = (each: ReturnType<typeof casesOn>[number]) =>
-    Number(!isSameCredit(cellOf(each).credit, cellOf(each).judged));
+  const isCorrection = (each: Case) => Number(!isSameCredit(cellOf(each).credit, cellOf(each).judged));
   const offered = casesOn(item)
     .filter((each) => cellOf(each).isDecided)
     .sort((a, b) => isCorrection(b) - isCorrection(a))
@@ -45,8 +44,7 @@ export function RubricTrial({ item }: { item: ItemView }) {
     <>
       <h1>Teach the model: {item.title}</h1>
       <div class="columns">
-        <section class="card" aria-label="The change">
-          <h2>Wording</h2>
+        <Card title="Wording" label="The change">
           {Object.entries(current.wording).map(([label, text]) => (
             <label key={label}>
               {label}{' '}
@@ -66,47 +64,33 @@ export function RubricTrial({ item }: { item: ItemView }) {
           {offered.map((each) => {
             const [student, { credit = 0 }] = [studentOf(each), cellOf(each)];
             const isKept = current.examples.includes(student.name);
-            const toggle = () =>
-              setExamples(
-                examples.includes(student.name)
-                  ? examples.filter((name) => name !== student.name)
-                  : [...examples, student.name],
-              );
+            const isChosen = examples.includes(student.name);
+            const others = examples.filter((name) => name !== student.name);
+            const toggle = () => setExamples(isChosen ? others : [...others, student.name]);
             return (
               <label key={student.name} class="inline">
-                <input
-                  type="checkbox"
-                  disabled={isKept}
-                  checked={isKept || examples.includes(student.name)}
-                  onChange={toggle}
-                />{' '}
+                <input type="checkbox" disabled={isKept} checked={isKept || isChosen} onChange={toggle} />{' '}
                 {labelOf(student)}: {levelName(item, credit)}{' '}
                 {isCorrection(each) > 0 && <Tag kind="staff">your correction</Tag>}
               </label>
             );
           })}
-        </section>
-        <section class="card" aria-label="The trial">
-          <h2>Try it on the class</h2>
+        </Card>
+        <Card title="Try it on the class" label="The trial">
           {current.obstacle && <p>The model cannot be asked. {current.obstacle}</p>}
-          <div class="buttons">
-            <button
-              type="button"
-              disabled={isBusy}
-              onClick={() => step(async () => ({ estimate: await send('estimate', draft) }))}
-            >
+          <div class="row">
+            <Button disabled={isBusy} onClick={() => step(async () => ({ estimate: await send('estimate', draft) }))}>
               See the cost
-            </button>
-            <button
-              type="button"
+            </Button>
+            <Button
               disabled={isBusy || !estimate || Boolean(current.obstacle)}
               onClick={() => step(async () => ({ trial: await send('ask', draft) }))}
             >
               Ask again
-            </button>
-            <button type="button" class="primary" disabled={!trial} onClick={keep}>
+            </Button>
+            <Button class="primary" disabled={!trial} onClick={keep}>
               Keep the change
-            </button>
+            </Button>
           </div>
           <div role="status">
             {estimate && (
@@ -137,7 +121,7 @@ export function RubricTrial({ item }: { item: ItemView }) {
             )}
           </div>
           {trial && <Flips item={item} flips={trial.flips} />}
-        </section>
+        </Card>
       </div>
     </>
   );
@@ -145,19 +129,23 @@ export function RubricTrial({ item }: { item: ItemView }) {
 
 function Flips({ item, flips }: { item: ItemView; flips: Replies['ask']['flips'] }) {
   const nameOf = (credit?: number) => (credit === undefined ? '–' : levelName(item, credit));
-  const rows = flips.map(({ name, from, to, decided, reason }) => {
-    const student = studentAt(name);
-    return [
-      student && (
-        <a key="who" target="_blank" rel="noreferrer" href={address('item', item.id, student)}>
-          {labelOf(student)}
-        </a>
-      ),
-      nameOf(from),
-      nameOf(to),
-      nameOf(decided),
-      reason,
-    ];
-  });
-  return <Table label="Flips" headings={['Student', 'Old', 'New', 'Yours', 'Why']} rows={rows} />;
+  const linkTo = (student?: StudentView) =>
+    student && (
+      <a target="_blank" rel="noreferrer" href={address('item', item.id, student)}>
+        {labelOf(student)}
+      </a>
+    );
+  return (
+    <Table
+      label="Flips"
+      rows={flips}
+      columns={{
+        Student: ({ name }) => linkTo(studentAt(name)),
+        Old: ({ from }) => nameOf(from),
+        New: ({ to }) => nameOf(to),
+        Yours: ({ decided }) => nameOf(decided),
+        Why: ({ reason }) => reason,
+      }}
+    />
+  );
 }

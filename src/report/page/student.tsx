@@ -1,11 +1,11 @@
 /** One student's whole record. */
 import { useMemo, useState } from 'preact/hooks';
-import type { DecisionView, Detail, StudentView } from '../class/view.js';
+import type { DecisionView, Detail, ItemView, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
 import { needsLook } from './cases.js';
-import { Causes, Finding, Repair } from './finding.js';
-import { Decision, outcomeOf } from './grading.js';
-import { levelName, Points, signed, Tag, Total, useDetail } from './parts.js';
+import { Causes, Finding, ItemFold, Repair } from './finding.js';
+import { Decision } from './grading.js';
+import { Button, Card, levelName, signed, Tag, Total, useDetail } from './parts.js';
 import { decide, isEditable, state, takeBack } from './store.js';
 import { Work } from './work.js';
 
@@ -18,9 +18,32 @@ export function Student({ student }: { student: StudentView }) {
     return { evidence: items.flatMap(({ evidence }) => evidence), flagged: items.flatMap(({ flagged }) => flagged) };
   }, [detail, chosen]);
   const identity = [student.name, ...student.people.flatMap(({ id, email }) => [id, email])].filter(Boolean);
+  function fold(item: ItemView, column: number) {
+    const [cell, own] = [student.cells[column], detail?.items[item.id]];
+    if (!cell) return null;
+    return (
+      <ItemFold
+        key={item.id}
+        heading={`${item.number} ${item.title}`}
+        cell={cell}
+        worth={item.worth}
+        open={needsLook(cell) || undefined}
+        onToggle={(event) => setChosen(event.currentTarget.open ? item.id : undefined)}
+      >
+        <Causes cell={cell} />
+        {own && <Finding item={item} cell={cell} detail={own} />}
+        {isEditable && cell.state !== 'blind' && (
+          <Decision current={{ item, column, rows: [row] }} advice={own?.advice} />
+        )}
+        <p>
+          <a href={address('item', item.id, student)}>See it among the class's</a>
+        </p>
+      </ItemFold>
+    );
+  }
   return (
-    <div class="grading">
-      <header class="heading">
+    <div>
+      <header class="row heading">
         <div>
           {!state.hidesNames && <p class="quiet">{identity.join(' · ')}</p>}
           <h1>
@@ -34,41 +57,14 @@ export function Student({ student }: { student: StudentView }) {
       {detail && (
         <div class="panes">
           <Work sources={detail.sources} marks={marks} />
-          <div class="side">
-            <section class="card" aria-label="Items">
+          <div>
+            <Card label="Items">
               {[...student.flags, ...detail.notes].map((note) => (
                 <p key={note}>{note}</p>
               ))}
-              {state.view.items.map((item, column) => {
-                const [cell, own] = [student.cells[column], detail.items[item.id]];
-                return (
-                  cell && (
-                    <details
-                      key={item.id}
-                      class={`item ${outcomeOf(cell)}`}
-                      open={needsLook(cell) || undefined}
-                      onToggle={(event) => setChosen(event.currentTarget.open ? item.id : undefined)}
-                    >
-                      <summary>
-                        {item.number} {item.title}{' '}
-                        <span class="points">
-                          <Points cell={cell} /> / {item.worth}
-                        </span>
-                      </summary>
-                      <Causes cell={cell} />
-                      {own && <Finding item={item} cell={cell} detail={own} />}
-                      {isEditable && cell.state !== 'blind' && (
-                        <Decision current={{ item, column, rows: [row] }} advice={own?.advice} />
-                      )}
-                      <p>
-                        <a href={address('item', item.id, student)}>See it among the class's</a>
-                      </p>
-                    </details>
-                  )
-                );
-              })}
+              {state.view.items.map(fold)}
               <Repair edits={detail.repair} />
-            </section>
+            </Card>
             <Decisions student={student} detail={detail} />
           </div>
         </div>
@@ -102,10 +98,9 @@ function Decisions({ student: { name }, detail }: { student: StudentView; detail
     form.reset();
   }
   return (
-    <section class="card" aria-label="Decisions">
-      <h2>History of decisions</h2>
+    <Card title="History of decisions" label="Decisions">
       {detail.decisions.length === 0 && <p class="quiet">Staff have decided nothing here.</p>}
-      <ol class="history">
+      <ol class="list">
         {detail.decisions.map((decision) => {
           const { status, note, feedback, by, at } = decision;
           return (
@@ -113,11 +108,7 @@ function Decisions({ student: { name }, detail }: { student: StudentView; detail
               <b>{describe(decision)}</b> {status !== 'counts' && <Tag kind="quiet">{status}</Tag>}
               <p class="quiet">{[note, by, at && new Date(at).toLocaleString()].filter(Boolean).join(' · ')}</p>
               {feedback && <blockquote>{feedback}</blockquote>}
-              {isEditable && at && (
-                <button type="button" onClick={() => takeBack([name], at)}>
-                  Take back
-                </button>
-              )}
+              {isEditable && at && <Button onClick={() => takeBack([name], at)}>Take back</Button>}
             </li>
           );
         })}
@@ -141,6 +132,6 @@ function Decisions({ student: { name }, detail }: { student: StudentView; detail
           </form>
         </details>
       )}
-    </section>
+    </Card>
   );
 }

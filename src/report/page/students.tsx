@@ -1,56 +1,49 @@
 /** The class as a table. Its search and its order are part of the address. */
 import { useState } from 'preact/hooks';
-import type { StudentView } from '../class/view.js';
+import type { Cell, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
-import { count, Points, Scroller, StudentLink, signed, Total } from './parts.js';
+import { Button, count, Grid, Points, Scroller, StudentLink, signed, Total } from './parts.js';
 import { go, state } from './store.js';
 
 const FIRST_ROWS = 100;
 const collator = new Intl.Collator('en', { numeric: true });
 const folded = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
+/** A column for each item, by its heading. */
+const byItem = <Value,>(of: (cell?: Cell) => Value) =>
+  Object.fromEntries(
+    state.view.items.map(({ number, title }, at) => [`${number} ${title}`, ({ cells }: StudentView) => of(cells[at])]),
+  );
+
 export function Students({ query }: { query: URLSearchParams }) {
-  const { items, students } = state.view;
+  const { students } = state.view;
   const [showsAll, setShowsAll] = useState(false);
-  const [find, sort, isFalling] = [
-    query.get('find') ?? '',
-    query.get('sort') ?? 'Student',
-    query.get('order') === 'falling',
-  ];
+  const { find = '', sort = 'Student', order: direction } = Object.fromEntries(query);
+  const isFalling = direction === 'falling';
   const set = (changes: Record<string, string>) =>
     go(`${address('students')}?${new URLSearchParams({ ...Object.fromEntries(query), ...changes })}`, true);
 
   const idsOf = ({ people }: StudentView) => people.flatMap(({ id }) => id ?? []).join(', ');
-  const columns = [
-    { heading: 'Student', order: labelOf, cell: (student: StudentView) => <StudentLink student={student} /> },
-    ...(!state.hidesNames && students.some(idsOf) ? [{ heading: 'Id', order: idsOf, cell: idsOf }] : []),
-    {
-      heading: 'Score',
-      order: ({ score }: StudentView) => score,
-      cell: (student: StudentView) => <Total student={student} />,
-    },
-    ...(students.some(({ change }) => change !== undefined)
-      ? [
-          {
-            heading: 'Change',
-            order: ({ change = 0 }: StudentView) => change,
-            cell: ({ change }: StudentView) => signed(change),
-          },
-        ]
-      : []),
-    ...items.map(({ number, title }, column) => ({
-      heading: `${number} ${title}`,
-      order: ({ cells }: StudentView) => cells[column]?.credit ?? -1,
-      cell: ({ cells }: StudentView) => cells[column] && <Points cell={cells[column]} />,
-    })),
-  ];
+  const columns = {
+    Student: (student: StudentView) => <StudentLink student={student} />,
+    Id: !state.hidesNames && students.some(idsOf) && idsOf,
+    Score: (student: StudentView) => <Total student={student} />,
+    Change: students.some(({ change }) => change !== undefined) && (({ change }: StudentView) => signed(change)),
+    ...byItem((cell) => cell && <Points cell={cell} />),
+  };
+  const orders: Record<string, false | ((student: StudentView) => string | number)> = {
+    Id: columns.Id,
+    Score: ({ score }) => score,
+    Change: columns.Change && (({ change = 0 }) => change),
+    ...byItem((cell) => cell?.credit ?? -1),
+  };
 
   // Each field is searched by itself, and no score is, so that "07" finds s07 alone.
   const fieldsOf = (student: StudentView) => [
     student.slip,
     ...(state.hidesNames ? [labelOf(student)] : [student.name, ...student.people.flatMap(Object.values)]),
   ];
-  const order = columns.find(({ heading }) => heading === sort)?.order ?? labelOf;
+  const order = (Object.hasOwn(orders, sort) && orders[sort]) || labelOf;
   const shown = students
     .filter((student) => !find || fieldsOf(student).some((field) => folded(field ?? '').includes(folded(find.trim()))))
     .map((student) => ({ student, value: order(student) }))
@@ -59,10 +52,18 @@ export function Students({ query }: { query: URLSearchParams }) {
         (isFalling ? -1 : 1) *
         (typeof a.value === 'number' ? a.value - Number(b.value) : collator.compare(a.value, `${b.value}`)),
     );
+  const rows = shown.slice(0, showsAll ? undefined : FIRST_ROWS).map(({ student }) => student);
+  const head = (heading: string) => (
+    <th scope="col" aria-sort={heading !== sort ? undefined : isFalling ? 'descending' : 'ascending'}>
+      <Button onClick={() => set({ sort: heading, order: heading === sort && !isFalling ? 'falling' : 'rising' })}>
+        {heading}
+      </Button>
+    </th>
+  );
 
   return (
     <>
-      <header class="heading">
+      <header class="row heading">
         <h1>
           Students{' '}
           <span class="quiet" role="status">
@@ -80,40 +81,10 @@ export function Students({ query }: { query: URLSearchParams }) {
         </label>
       </header>
       <Scroller label="Students" kind="card scroll tall">
-        <table>
-          <thead>
-            <tr>
-              {columns.map(({ heading }) => (
-                <th
-                  key={heading}
-                  scope="col"
-                  aria-sort={heading !== sort ? undefined : isFalling ? 'descending' : 'ascending'}
-                >
-                  <button
-                    type="button"
-                    onClick={() => set({ sort: heading, order: heading === sort && !isFalling ? 'falling' : 'rising' })}
-                  >
-                    {heading}
-                  </button>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {shown.slice(0, showsAll ? undefined : FIRST_ROWS).map(({ student }) => (
-              <tr key={student.name}>
-                {columns.map(({ heading, cell }) => (
-                  <td key={heading}>{cell(student)}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Grid rows={rows} columns={columns} head={head} />
         {!showsAll && shown.length > FIRST_ROWS && (
           <p>
-            <button type="button" onClick={() => setShowsAll(true)}>
-              Show all {shown.length.toLocaleString('en')}
-            </button>
+            <Button onClick={() => setShowsAll(true)}>Show all {shown.length.toLocaleString('en')}</Button>
           </p>
         )}
       </Scroller>
