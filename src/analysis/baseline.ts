@@ -1,6 +1,7 @@
 /** What a rubric is measured against: one generic prompt about all of the work, for one overall score. */
 import { type Assignment, type Item, isForStaff, isJudged, isWritten, itemsOf } from '../assignment/assignment.js';
-import { traits } from '../assignment/kinds/text.js';
+import { loadItemBase } from '../assignment/fields.js';
+import { loadWrittenTask, traits } from '../assignment/kinds/text.js';
 import { sha256 } from '../core/hash.js';
 import { DATA_BLOCK_RULE } from '../judge/data-block.js';
 import { maximumOf } from '../policy/score.js';
@@ -16,22 +17,14 @@ export function baselineOf(assignment: Assignment): Assignment {
   ].join('\n\n');
   const item: Item<'text'> = {
     ...traits,
-    id: 'overall',
+    ...loadItemBase({ id: 'overall', title: 'Overall', weight: 1, visibility: 'visible', requires: [] }),
+    ...loadWrittenTask({ prompt, feedback: true }, String),
     kind: 'text',
-    title: 'Overall',
-    weight: 1,
-    visibility: 'visible',
-    hint: undefined,
-    requires: [],
+    statement: undefined,
     program: (itemsOf(assignment)[0] as Item).program,
     reads: [...new Set(items.flatMap(({ reads }) => reads))],
     needs: {},
     asks: [prompt],
-    prompt,
-    criteria: [],
-    examples: [],
-    scoring: 'model',
-    feedback: true,
   };
   return {
     ...assignment,

@@ -9,7 +9,7 @@ import { startRun } from '../class/start-run.js';
 import { baselineOf } from './baseline.js';
 import { compare, type Run, readRun } from './compare.js';
 import type { HumanRow } from './human.js';
-import { shown, type Table } from './present.js';
+import { shown, tableOf } from './present.js';
 import { average, type Figure } from './statistics.js';
 
 export interface Calibration {
@@ -46,43 +46,26 @@ export async function calibrate({ assignment, roster, humans, out, repeats }: Ca
   return results;
 }
 
-export function calibrationTable(results: NonNullable<Awaited<ReturnType<typeof calibrate>>>): Table {
-  const rows = results.map(({ mode, runs, stability }) => {
-    const over = (figure: (run: (typeof runs)[number]) => Figure, digits?: number) =>
-      shown(average(runs.flatMap((run) => figure(run) ?? [])), digits);
-    const measures = (['pearson', 'spearman', 'mae10', 'bias', 'kappa'] as const).map((measure) =>
-      over((run) => run[measure]),
-    );
-    return [
-      mode,
-      over(({ n }) => n, 0),
-      ...measures,
-      shown(stability?.consistency),
-      over(({ seconds }) => seconds, 1),
-      over(({ cost }) => cost, 4),
-    ];
+type Results = NonNullable<Awaited<ReturnType<typeof calibrate>>>;
+type Measure = 'n' | 'pearson' | 'spearman' | 'mae10' | 'bias' | 'kappa' | 'seconds' | 'cost';
+
+export function calibrationTable(results: Results) {
+  const [first] = results;
+  const human = first?.human?.agreement;
+  const rows = [...results, ...(human ? [{ mode: 'human vs human', runs: [human], stability: null }] : [])];
+  const mean = (measure: Measure, digits?: number) => (row: { runs: Partial<Record<Measure, Figure>>[] }) =>
+    shown(average(row.runs.flatMap((run) => run[measure] ?? [])), digits);
+  const model = first?.runs[0]?.model ?? 'no model';
+  return tableOf(`Against the human grades, as means over each mode's runs (${model})`, rows, {
+    Mode: ({ mode }) => mode,
+    n: mean('n', 0),
+    'Pearson r': mean('pearson'),
+    Spearman: mean('spearman'),
+    'MAE of 10': mean('mae10'),
+    Bias: mean('bias'),
+    'Quadratic kappa': mean('kappa'),
+    Consistency: ({ stability }) => shown(stability?.consistency),
+    Seconds: mean('seconds', 1),
+    Dollars: mean('cost', 4),
   });
-  const human = results[0]?.human?.agreement;
-  if (human)
-    rows.push([
-      'human vs human',
-      `${human.n}`,
-      ...[human.pearson, human.spearman, human.mae10, human.bias, human.kappa].map((figure) => shown(figure)),
-    ]);
-  return {
-    title: `Against the human grades, as means over each mode's runs (${results[0]?.runs[0]?.model ?? 'no model'})`,
-    headings: [
-      'Mode',
-      'n',
-      'Pearson r',
-      'Spearman',
-      'MAE of 10',
-      'Bias',
-      'Quadratic kappa',
-      'Consistency',
-      'Seconds',
-      'Dollars',
-    ],
-    rows,
-  };
 }

@@ -36,19 +36,10 @@ export function scatter(
   const axis = (field: string, title: string) => ({ field, title, type: 'quantitative' as const });
   const encoding = { x: axis('x', x), y: axis('y', y) };
   // Students with the same two scores share a point.
-  const places = [...groupBy(points, (point) => `${point.x} ${point.y}`).values()].flatMap((same) =>
-    same[0]
-      ? {
-          ...same[0],
-          name: printable(
-            listOf(
-              same.map(({ name }) => name),
-              2,
-            ),
-          ),
-        }
-      : [],
-  );
+  const places = [...groupBy(points, (point) => `${point.x} ${point.y}`).values()].flatMap((same) => {
+    const names = same.map(({ name }) => name);
+    return same[0] ? { ...same[0], name: printable(listOf(names, 2)) } : [];
+  });
   const farthest = places
     .filter((place) => Math.abs(place.x - place.y) > max / 12)
     .sort((a, b) => Math.abs(b.x - b.y) - Math.abs(a.x - a.y));

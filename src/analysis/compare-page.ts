@@ -27,19 +27,14 @@ export async function comparisonPage(comparison: Comparison): Promise<string> {
   const sides = runs.map(({ name }, index) => ({ name, scoreOf: ({ scores }: Point) => scores[index] ?? 0 }));
   const others = sides.slice(human ? 0 : 1);
   if (human) sides.push({ name: 'human', scoreOf: (point) => point.reference });
-  const drawn =
-    points.length === 0
-      ? []
-      : [
-          ...others.map(({ name, scoreOf }) =>
-            scatter(
-              points.map((point) => ({ name: point.name, x: point.reference, y: scoreOf(point) })),
-              [reference, name],
-              runs[0]?.max ?? 0,
-            ),
-          ),
-          boxPlots(sides.map(({ name, scoreOf }) => [`${name} (n = ${points.length})`, points.map(scoreOf)])),
-        ];
+  const plots = () => [
+    ...others.map(({ name, scoreOf }) => {
+      const places = points.map((point) => ({ name: point.name, x: point.reference, y: scoreOf(point) }));
+      return scatter(places, [reference, name], runs[0]?.max ?? 0);
+    }),
+    boxPlots(sides.map(({ name, scoreOf }) => [`${name} (n = ${points.length})`, points.map(scoreOf)])),
+  ];
+  const drawn = points.length > 0 ? plots() : [];
   const gapOf = ({ scores, reference: score }: Point) => Math.max(...scores.map((each) => Math.abs(each - score)));
   const rows = points
     .toSorted((a, b) => gapOf(b) - gapOf(a))

@@ -32,7 +32,13 @@ export async function readRun(path: string, name = basename(resolve(path))): Pro
 const settled = <Some extends Row>(rows: readonly Some[]) => rows.filter(({ isPending }) => !isPending);
 const outOfTen = ({ score, max }: Row) => (max > 0 ? (10 * score) / max : 0);
 
-const groupsOf = <Each>(all: readonly Each[], keyOf: (each: Each) => string) => [...groupBy(all, keyOf).values()];
+/** The variance of the scores in each group of two or more. */
+const spreadsBy = (key: 'name' | 'content', rows: Run['rows']) =>
+  [...groupBy(rows, (row) => row[key]).values()].flatMap((group) => spread(group.map(outOfTen)) ?? []);
+
+/** Each run with each one before it. */
+const pairsOf = (runs: readonly Run[]) =>
+  runs.flatMap((run, index) => runs.slice(0, index).map((other) => [run, other] as const));
 
 function rowsInBoth(run: Run, other: Run): [Row, Row][] {
   const others = new Map(settled(other.rows).map((row) => [row.name, row]));
@@ -42,8 +48,9 @@ function rowsInBoth(run: Run, other: Run): [Row, Row][] {
   });
 }
 
+const scaled = ({ score, max }: Row, to: number) => (max > 0 && max !== to ? (score * to) / max : score);
 const scoresInBoth = (run: Run, other: Run) =>
-  rowsInBoth(run, other).map(([a, b]): Pair => [a.score, b.score * (b.max > 0 ? a.max / b.max : 1)]);
+  rowsInBoth(run, other).map(([a, b]): Pair => [a.score, scaled(b, a.max)]);
 
 /** A submission that has a complete grade in every run, and from people. Scores are in the first run's points. */
 export interface Point {
@@ -60,8 +67,7 @@ function pointsOf(runs: readonly [Run, ...Run[]], humans?: readonly HumanRow[]):
     : first.rows.map((row) => ({ row, reference: row.score }));
   return references.flatMap(({ row: { name }, reference }) => {
     const rows = byName.flatMap((each) => each.get(name) ?? []);
-    const scores = rows.map(({ score, max }) => (max > 0 && max !== first.max ? (score * first.max) / max : score));
-    return rows.length === runs.length ? { name, reference, scores } : [];
+    return rows.length === runs.length ? { name, reference, scores: rows.map((row) => scaled(row, first.max)) } : [];
   });
 }
 
@@ -88,7 +94,7 @@ function describe(run: Run, first: Run, common: readonly Point[], index: number,
     ? matching.matches.filter(({ row }) => !row.isPending).map(({ row, reference }): Pair => [row.score, reference])
     : scoresInBoth(run, first);
   const judged = rows.flatMap(({ items }) => items).filter(({ verdict }) => verdict !== undefined);
-  const twins = groupsOf(rows, ({ content }) => content).flatMap((group) => spread(group.map(outOfTen)) ?? []);
+  const twins = spreadsBy('content', rows);
   return {
     name: run.name,
     model: rows.find(({ model }) => model)?.model ?? null,
@@ -116,15 +122,10 @@ function describe(run: Run, first: Run, common: readonly Point[], index: number,
 }
 
 /** On a scale of 0 to 10. */
-export function stability(runs: readonly Run[]) {
-  const squares = runs.flatMap((run, index) =>
-    runs.slice(0, index).flatMap((other) => rowsInBoth(run, other).map(([a, b]) => (outOfTen(a) - outOfTen(b)) ** 2)),
-  );
-  const repeats = groupsOf(
-    runs.flatMap(({ rows }) => settled(rows)),
-    ({ name }) => name,
-  );
-  const variance = average(repeats.flatMap((rows) => spread(rows.map(outOfTen)) ?? []));
+function stability(runs: readonly Run[]) {
+  const repeats = pairsOf(runs).flatMap((pair) => rowsInBoth(...pair));
+  const squares = repeats.map(([a, b]) => (outOfTen(a) - outOfTen(b)) ** 2);
+  const variance = average(spreadsBy('name', settled(runs.flatMap(({ rows }) => rows))));
   return variance === null
     ? null
     : { msd: average(squares), variance, sd: Math.sqrt(variance), consistency: 1 / (1 + variance) };
@@ -132,25 +133,15 @@ export function stability(runs: readonly Run[]) {
 
 export function compare(runs: readonly [Run, ...Run[]], humans?: readonly HumanRow[]) {
   const [first] = runs;
-  const matches = humans ? match(first.rows, humans).matches : [];
-  const twice = matches.flatMap(
-    ({
-      human: {
-        scores: [a, b],
-      },
-    }): Pair[] => (a === undefined || b === undefined ? [] : [[a, b]]),
-  );
+  const graders = humans ? match(first.rows, humans).matches.map(({ human }) => human.scores) : [];
+  const twice = graders.flatMap(([a, b]): Pair[] => (a === undefined || b === undefined ? [] : [[a, b]]));
   const points = pointsOf(runs, humans);
   return {
     points,
     nearest: nearest(runs, points, humans ? 0 : 1),
     reference: humans ? 'human' : first.name,
     runs: runs.map((run, index) => describe(run, first, points, index, humans)),
-    between: runs.flatMap((run, index) =>
-      runs
-        .slice(0, index)
-        .map((other) => ({ names: [run.name, other.name], ...agreement(scoresInBoth(run, other), run.max) })),
-    ),
+    between: pairsOf(runs).map(([a, b]) => ({ names: [a.name, b.name], ...agreement(scoresInBoth(a, b), a.max) })),
     stability: stability(runs),
     human: humans
       ? {

@@ -4,18 +4,7 @@ import Papa from 'papaparse';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
 
-export interface HumanRow {
-  /** Where it is, to name it by. */
-  label: string;
-  submission: string;
-  sid: string;
-  email: string;
-  /** One for each grader. */
-  scores: (number | undefined)[];
-  max?: number;
-  /** By heading, in lower case. */
-  cells: ReadonlyMap<string, string>;
-}
+export type HumanRow = Awaited<ReturnType<typeof readHumanGrades>>[number];
 
 const HEADING_ROW = /^(?:.*[,;\t])?[" ]*(?:submission(?: id)?|sid|email)[" ]*(?:[,;\t].*)?$/im;
 const GRADER = /^(score|grader|rater|marker|human)[ _-]?(\d+|[a-e]|(?<=[ _-])\w+)$/;
@@ -25,7 +14,7 @@ export function numberIn(cell = ''): number | undefined {
   return Number.isFinite(value) ? value : undefined;
 }
 
-export async function readHumanGrades(path: string): Promise<HumanRow[]> {
+export async function readHumanGrades(path: string) {
   const bytes = await fs.readFile(path).catch(() => {
     throw new UsageError(`Cannot read the human grades ${path}.`);
   });
@@ -68,18 +57,18 @@ export async function readHumanGrades(path: string): Promise<HumanRow[]> {
         throw new UsageError(`${place}: "${cell}" under "${heading}" is not a number.`);
       return /^(missing|ungraded)$/i.test(cells.get('status') ?? '') ? undefined : numberIn(cell);
     });
-    const [submission, sid = '', email = ''] = [
-      cells.get('submission') ?? cells.get('submission id') ?? '',
-      cells.get('sid'),
-      cells.get('email'),
-    ];
+    const submission = cells.get('submission') ?? cells.get('submission id') ?? '';
+    const [sid, email] = [cells.get('sid') ?? '', cells.get('email') ?? ''];
     return {
+      /** Where it is, to name it by. */
       label: submission || email || sid || `row ${firstRow + index + 1}`,
       submission,
       sid,
       email,
+      /** One for each grader. */
       scores,
       max: numberIn(cells.get('max points')),
+      /** By heading, in lower case. */
       cells,
     };
   });

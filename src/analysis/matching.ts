@@ -4,7 +4,7 @@ import { bareName } from '../assignment/overrides.js';
 import { UsageError } from '../core/errors.js';
 import type { Row, RowItem } from '../report/class/student.js';
 import { type HumanRow, numberIn } from './human.js';
-import { average, cohensKappa, type Figure, type Pair } from './statistics.js';
+import { average, cohensKappa, type Pair } from './statistics.js';
 
 export interface Match {
   row: Row;
@@ -13,16 +13,10 @@ export interface Match {
   reference: number;
 }
 
-export interface Matching {
-  matches: Match[];
-  /** Human rows without a submission, and submissions without a human grade. */
-  unmatched: { human: string[]; run: string[] };
-}
-
 /** A spreadsheet drops leading zeros. */
 const plain = (id: string) => bareName(id).replace(/^0+(?=\d+$)/, '');
 
-export function match(rows: readonly Row[], humans: readonly HumanRow[]): Matching {
+export function match(rows: readonly Row[], humans: readonly HumanRow[]) {
   const byName = new Map(rows.flatMap((row) => [[plain(row.name), row]] as const));
   for (const row of rows) byName.set(row.name, row);
   const byPerson = new Map(
@@ -54,25 +48,15 @@ export function match(rows: readonly Row[], humans: readonly HumanRow[]): Matchi
   }
   return {
     matches: [...matches.values()],
+    /** Human rows without a submission, and submissions without a human grade. */
     unmatched: { human: strays, run: rows.filter((row) => !matches.has(row)).map(({ name }) => name) },
   };
 }
 
-export interface ItemAgreement {
-  id: string;
-  n: number;
-  accuracy: Figure;
-  kappa: Figure;
-  disputed: string[];
-}
-
-const WORDS: [string, number][] = [
-  ...['yes', 'true', 'pass', 'met'].map((word): [string, number] => [word, 1]),
-  ...['no', 'false', 'fail', 'unmet'].map((word): [string, number] => [word, 0]),
-];
+const WORDS = { yes: 1, true: 1, pass: 1, met: 1, no: 0, false: 0, fail: 0, unmet: 0 };
 
 /** The worst first. A cell holds points, a share, or a verdict's name. */
-export function itemAgreements(matches: readonly Match[]): ItemAgreement[] {
+export function itemAgreements(matches: readonly Match[]) {
   const agreements = (matches[0]?.row.items ?? []).flatMap(({ id, title, max }) => {
     const cases = matches.flatMap(({ row, human }) => {
       const item = row.items.find((each) => each.id === id);
@@ -97,7 +81,7 @@ export function itemAgreements(matches: readonly Match[]): ItemAgreement[] {
 
 function reader(cases: readonly { item: RowItem; cell: string }[], max: number): (cell: string) => number | undefined {
   const verdicts = new Map([
-    ...WORDS,
+    ...Object.entries(WORDS),
     ...cases.map(({ item }) => [item.verdict?.toLowerCase() ?? '', item.credit ?? 0] as const),
   ]);
   const highest = cases.reduce((most, { cell }) => Math.max(most, numberIn(cell) ?? 0), 0);

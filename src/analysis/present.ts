@@ -2,157 +2,126 @@
 import { listOf, plural } from '../core/text.js';
 import { printable } from '../report/render.js';
 import type { Comparison } from './compare.js';
-import type { Agreement, Distribution, Figure } from './statistics.js';
+import type { Agreement, Figure } from './statistics.js';
 
-export interface Table {
-  title: string;
-  headings: string[];
-  rows: string[][];
+/** `columns` gives, by its heading, what each shows of a row. */
+export function tableOf<Row>(title: string, rows: readonly Row[], columns: Record<string, (row: Row) => string>) {
+  const cells = Object.values(columns);
+  return { title, headings: Object.keys(columns), rows: rows.map((row) => cells.map((cell) => cell(row))) };
 }
+type Table = ReturnType<typeof tableOf>;
 
 export const shown = (figure: Figure | undefined, digits = 2): string => figure?.toFixed(digits) ?? '–';
 const percent = (figure: Figure) => (figure === null ? '–' : `${Math.round(figure * 100)}%`);
 
-function agreementRow(name: string, figures: Agreement): string[] {
-  const cell = (measure: keyof Agreement['intervals']) => {
-    const interval = figures.intervals[measure];
-    return (
-      shown(figures[measure]) +
-      (interval && figures[measure] !== null ? ` [${interval.map((end) => shown(end)).join(', ')}]` : '')
-    );
-  };
-  return [
-    name,
-    `${figures.n}`,
-    cell('pearson'),
-    cell('spearman'),
-    cell('mae'),
-    shown(figures.mae10),
-    cell('bias'),
-    cell('kappa'),
-  ];
-}
+/** A column of one figure. */
+const figure =
+  <Key extends string>(key: Key, digits?: number) =>
+  (row: Partial<Record<Key, Figure>>) =>
+    shown(row[key], digits);
+
+const withInterval = (measure: keyof Agreement['intervals']) => (row: Agreement) => {
+  const interval = row[measure] !== null && row.intervals[measure];
+  return shown(row[measure]) + (interval ? ` [${interval.map((end) => shown(end)).join(', ')}]` : '');
+};
 
 export function tablesOf({ reference, runs, between, stability, human }: Comparison): Table[] {
-  const spreadRow = (name: string, figures: Distribution, ks?: Figure) => [
-    name,
-    ...Object.values(figures).map((figure, index) => shown(figure, index === 0 ? 0 : 2)),
-    shown(ks),
+  const pairs = [
+    ...(human ? runs.map((run) => ({ ...run, names: [run.name, 'human'] })) : []),
+    ...(human?.agreement ? [{ ...human.agreement, names: ['human', 'human'] }] : []),
+    ...between,
   ];
-  const tables: Table[] = [
-    {
-      title: 'Agreement, with 95% intervals',
-      headings: ['', 'n', 'Pearson r', 'Spearman', 'MAE', 'MAE of 10', 'Bias', 'Quadratic kappa'],
-      rows: [
-        ...(human ? runs.map((run) => agreementRow(`${run.name} vs human`, run)) : []),
-        ...(human?.agreement ? [agreementRow('human vs human', human.agreement)] : []),
-        ...between.map((pair) => agreementRow(pair.names.join(' vs '), pair)),
-      ],
-    },
-    ...runs.map(({ name, items }) => ({
-      title: `Items of ${name}, the worst first`,
-      headings: ['Item', 'n', 'Accuracy', 'Kappa', 'Disputed'],
-      rows: items.map(({ id, n, accuracy, kappa, disputed }) => [
-        id,
-        `${n}`,
-        percent(accuracy),
-        shown(kappa),
-        listOf(disputed),
-      ]),
-    })),
-    {
-      title: 'Stability across these runs, on a scale of 0 to 10',
-      headings: ['Mean squared difference', 'Variance', 'Standard deviation', 'Consistency'],
-      rows: stability ? [Object.values(stability).map((figure) => shown(figure, 3))] : [],
-    },
-    {
-      title: 'Scores of the submissions that all have graded',
-      headings: [
-        '',
-        'n',
-        'Lowest',
-        'Lower quarter',
-        'Median',
-        'Upper quarter',
-        'Highest',
-        'Mean',
-        'Standard deviation',
-        `Gap to ${reference}`,
-      ],
-      rows: [
-        ...runs.map((run) => spreadRow(run.name, run.distribution, run.ks)),
-        ...(human ? [spreadRow('human', human.distribution)] : []),
-      ],
-    },
-    {
-      title: 'For a submission',
-      headings: [
-        '',
-        'Model',
-        'Seconds',
-        'Dollars',
-        'With feedback',
-        'With evidence',
-        'Variance among copies',
-        'Gain since first upload',
-      ],
-      rows: runs.map((run) => [
-        run.name,
-        run.model ?? '–',
-        shown(run.seconds),
-        shown(run.cost, 4),
-        percent(run.feedbackShare),
-        percent(run.evidenceShare),
-        shown(run.twins.variance),
-        shown(run.gain),
-      ]),
-    },
+  const spreads = [
+    ...runs.map(({ name, distribution, ks }) => ({ name, ...distribution, ks })),
+    ...(human ? [{ name: 'human', ...human.distribution, ks: null }] : []),
+  ];
+  const tables = [
+    tableOf('Agreement, with 95% intervals', pairs, {
+      '': ({ names }) => names.join(' vs '),
+      n: figure('n', 0),
+      'Pearson r': withInterval('pearson'),
+      Spearman: withInterval('spearman'),
+      MAE: withInterval('mae'),
+      'MAE of 10': figure('mae10'),
+      Bias: withInterval('bias'),
+      'Quadratic kappa': withInterval('kappa'),
+    }),
+    ...runs.map(({ name, items }) =>
+      tableOf(`Items of ${name}, the worst first`, items, {
+        Item: ({ id }) => id,
+        n: figure('n', 0),
+        Accuracy: ({ accuracy }) => percent(accuracy),
+        Kappa: figure('kappa'),
+        Disputed: ({ disputed }) => listOf(disputed),
+      }),
+    ),
+    tableOf('Stability across these runs, on a scale of 0 to 10', stability ? [stability] : [], {
+      'Mean squared difference': figure('msd', 3),
+      Variance: figure('variance', 3),
+      'Standard deviation': figure('sd', 3),
+      Consistency: figure('consistency', 3),
+    }),
+    tableOf('Scores of the submissions that all have graded', spreads, {
+      '': ({ name }) => name,
+      n: figure('n', 0),
+      Lowest: figure('min'),
+      'Lower quarter': figure('q1'),
+      Median: figure('median'),
+      'Upper quarter': figure('q3'),
+      Highest: figure('max'),
+      Mean: figure('mean'),
+      'Standard deviation': figure('sd'),
+      [`Gap to ${reference}`]: figure('ks'),
+    }),
+    tableOf('For a submission', runs, {
+      '': ({ name }) => name,
+      Model: ({ model }) => model ?? '–',
+      Seconds: figure('seconds'),
+      Dollars: figure('cost', 4),
+      'With feedback': ({ feedbackShare }) => percent(feedbackShare),
+      'With evidence': ({ evidenceShare }) => percent(evidenceShare),
+      'Variance among copies': ({ twins }) => shown(twins.variance),
+      'Gain since first upload': figure('gain'),
+    }),
   ];
   return tables.filter(({ rows }) => rows.length > 0);
 }
 
-export function notesOf({ runs, reference }: Comparison): string[] {
-  return runs.flatMap(({ name, pending, unmatched }) => [
-    ...(pending > 0 ? [`${name}: left out ${plural(pending, 'submission')} with pending items.`] : []),
-    ...(unmatched.human.length > 0 ? [`${name}: no submission matches the rows ${listOf(unmatched.human, 50)}.`] : []),
-    ...(unmatched.run.length > 0 ? [`${name}: there is no ${reference} grade for ${listOf(unmatched.run, 50)}.`] : []),
-  ]);
+/** Runs of one roster all lack the same matches, so those notes then name no run. */
+export function notesOf({ runs, reference }: Comparison, shareRoster = false): string[] {
+  return runs.flatMap(({ name, pending, unmatched: { human, run } }) => {
+    const lead = shareRoster ? '' : `${name}: `;
+    return [
+      ...(pending > 0 ? [`${name}: left out ${plural(pending, 'submission')} with pending items.`] : []),
+      ...(human.length > 0 ? [`${lead}no submission matches the rows ${listOf(human, 50)}.`] : []),
+      ...(run.length > 0 ? [`${lead}there is no ${reference} grade for ${listOf(run, 50)}.`] : []),
+    ];
+  });
 }
 
 export function tableText({ title, headings, rows }: Table): string {
   const lines = [headings, ...rows];
   const widths = headings.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
-  return printable(
-    [
-      title,
-      ...lines.map((cells) =>
-        `  ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd(),
-      ),
-    ].join('\n'),
-  );
+  const padded = (cells: string[]) => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0));
+  return printable([title, ...lines.map((cells) => `  ${padded(cells).join('  ')}`.trimEnd())].join('\n'));
 }
 
 const SIGNIFICANCE = 0.05;
 
 /** The finding, in a sentence or two. */
-export function conclusionOf({ nearest, reference, runs }: Comparison): string {
-  const target = reference === 'human' ? 'the human grades' : reference;
-  const only = runs.find(({ name }) => name !== reference || reference === 'human');
+export function conclusionOf({ nearest, reference, runs, human }: Comparison): string {
+  const target = human ? 'the human grades' : reference;
+  const only = runs[human ? 0 : 1];
   if (!nearest)
     return only?.mae == null
       ? ''
       : `${only.name} differs from ${target} by ${shown(only.mae)} points on average, over ${plural(only.n, 'submission')}.`;
-  const {
-    names: [best, next],
-    mae: [least, more],
-    n,
-    chance,
-  } = nearest;
+  const { names, mae, n, chance } = nearest;
+  const [[best, next], [least, more]] = [names, mae.map((each) => shown(each))];
   const over = `over the same ${plural(n, 'submission')}`;
-  if (shown(least) === shown(more))
-    return `${best} and ${next} are equally near to ${target}, at ${shown(least)} points on average ${over}. These data cannot tell them apart.`;
+  if (least === more)
+    return `${best} and ${next} are equally near to ${target}, at ${least} points on average ${over}. These data cannot tell them apart.`;
   const odds = `chance alone would give such a gap ${chance < 0.01 ? 'less than 1%' : percent(chance)} of the time`;
-  const certainty =
-    chance < SIGNIFICANCE ? `These data can tell them apart: ${odds}.` : `These data cannot tell them apart: ${odds}.`;
-  return `${best} is nearer to ${target} than ${next}: it is off by ${shown(least)} points on average, against ${shown(more)}, ${over}. ${certainty}`;
+  const certainty = `These data ${chance < SIGNIFICANCE ? 'can' : 'cannot'} tell them apart: ${odds}.`;
+  return `${best} is nearer to ${target} than ${next}: it is off by ${least} points on average, against ${more}, ${over}. ${certainty}`;
 }

@@ -51,15 +51,6 @@ const MEASURES = {
   bias: (pairs: readonly Pair[]) => average(pairs.map(([a, b]) => a - b)),
   kappa: quadraticKappa,
 };
-type Measure = keyof typeof MEASURES;
-
-export interface Agreement extends Record<Measure, Figure> {
-  n: number;
-  /** On a scale of 0 to 10. */
-  mae10: Figure;
-  /** 95%, by the bootstrap. */
-  intervals: Record<Measure, Pair | null>;
-}
 
 const MODULUS = 2_147_483_647;
 
@@ -73,15 +64,14 @@ function seeded(): () => number {
 }
 
 /** Of each pair's first with its second, which is the reference. */
-export function agreement(pairs: readonly Pair[], max: number): Agreement {
+export function agreement(pairs: readonly Pair[], max: number) {
   const random = seeded();
   const draw = () => pairs[random() % pairs.length] as Pair;
   const resamples = Array.from({ length: pairs.length > 1 ? RESAMPLES : 0 }, () => pairs.map(draw));
-  const each = <Value>(value: (measure: (some: readonly Pair[]) => Figure) => Value) =>
-    Object.fromEntries(Object.entries(MEASURES).map(([name, measure]) => [name, value(measure)])) as Record<
-      Measure,
-      Value
-    >;
+  const each = <Value>(value: (measure: (some: readonly Pair[]) => Figure) => Value) => {
+    const entries = Object.entries(MEASURES).map(([name, measure]) => [name, value(measure)]);
+    return Object.fromEntries(entries) as Record<keyof typeof MEASURES, Value>;
+  };
   const figures = each((measure) => measure(pairs));
   const intervals = each((measure): Pair | null => {
     const values = ascending(resamples.flatMap((resample) => measure(resample) ?? []));
@@ -90,10 +80,13 @@ export function agreement(pairs: readonly Pair[], max: number): Agreement {
   return {
     n: pairs.length,
     ...figures,
+    /** On a scale of 0 to 10. */
     mae10: figures.mae === null ? null : defined((10 * figures.mae) / max),
+    /** 95%, by the bootstrap. */
     intervals,
   };
 }
+export type Agreement = ReturnType<typeof agreement>;
 
 /**
  * The chance of a difference this large between the pairs' two sides, were neither side the larger: a paired
@@ -109,9 +102,7 @@ export function chanceOfDifference(pairs: readonly Pair[]): number {
   return (1 + trials.filter((trial) => trial >= size(gaps) - 1e-9).length) / (1 + trials.length);
 }
 
-export type Distribution = Record<'n' | 'min' | 'q1' | 'median' | 'q3' | 'max' | 'mean' | 'sd', Figure>;
-
-export function distribution(values: readonly number[]): Distribution {
+export function distribution(values: readonly number[]) {
   const sorted = ascending(values);
   const at = (share: number) => (sorted.length > 0 ? quantileSorted(sorted, share) : null);
   return {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
 import type { Chat } from '../model/chat.js';
 import { openChat } from '../model/open-chat.js';
-import type { Setup } from './setup.js';
+import type { Setup } from './settings.js';
 
 const DEFAULT_CONCURRENCY = 16;
 

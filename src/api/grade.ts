@@ -17,7 +17,7 @@ import { finalize, type Grade } from '../policy/finalize.js';
 import { submissionName } from '../submission/upload.js';
 import { chatFor } from './chat.js';
 import { withServices } from './services.js';
-import type { Setup } from './setup.js';
+import type { Setup } from './settings.js';
 
 export interface Request {
   path: string;
@@ -70,10 +70,8 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
     signal,
   };
   const record = await withServices(setup, options, async (services) => {
-    const deadline = deadlineIn(
-      setup.settings.deadlineSeconds - (isOnGradescope ? process.uptime() : 0),
-      services.signal,
-    );
+    const spent = isOnGradescope ? process.uptime() : 0;
+    const deadline = deadlineIn(setup.settings.deadlineSeconds - spent, services.signal);
     // The launcher starts while the upload is read. A failure comes again with the first run.
     if (programsOf(assignment).length > 0)
       void services.sandbox
@@ -81,12 +79,8 @@ export async function gradeOne(setup: Setup, request: Request): Promise<Grade> {
         .then(({ description }) => description, messageOf)
         .then(request.onContainment);
     const submission = { source: path, people: metadata.people, history };
-    return assess(
-      assignment,
-      submission,
-      { ...services, chat, deadline, onProgress },
-      { record: reviewed?.record, answers, isReviewed: true },
-    );
+    const prior = { record: reviewed?.record, answers, isReviewed: true };
+    return assess(assignment, submission, { ...services, chat, deadline, onProgress }, prior);
   });
   return finalize(assignment, record, history);
 }

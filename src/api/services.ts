@@ -1,14 +1,14 @@
+import { dirname, join, resolve } from 'node:path';
 import { programsOf } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
 import { GraderFault } from '../core/errors.js';
 import type { Services } from '../pipeline/assessment.js';
-import type { OpenSandbox } from '../sandbox/sandbox.js';
-import { sandboxFor } from './sandbox.js';
-import type { Setup } from './setup.js';
+import { type OpenSandbox, openSandbox } from '../sandbox/sandbox.js';
+import type { Setup } from './settings.js';
 import { needsTextbook, textbookFor } from './textbook.js';
 
 interface Options {
-  /** Paths that student code must not reach, besides the assignment's. */
+  /** Paths that student code must not reach, besides the assignment's: a submission's files, metadata and results. */
   secrets?: readonly string[];
   sandbox: boolean;
   /** Rejects at once for a mistake in the set-up, and builds the index before any deadline starts. */
@@ -32,7 +32,7 @@ export async function withServices<Result>(
   const end = () => ending.abort();
   options.signal?.addEventListener('abort', end);
   const { signal } = deadlineIn(Number.POSITIVE_INFINITY, ending.signal);
-  const sandbox = sandboxFor(setup, options.secrets ?? [], !options.sandbox, signal);
+  const sandbox = sandboxFor(setup, options, signal);
   const { index, retriever } = textbookFor(setup, signal);
   try {
     if (options.checkFirst && programsOf(setup.assignment).length > 0)
@@ -45,6 +45,18 @@ export async function withServices<Result>(
     await sandbox.close();
     options.signal?.throwIfAborted();
   }
+}
+
+function sandboxFor({ assignment, settings }: Setup, { secrets = [], sandbox }: Options, signal: AbortSignal) {
+  const sources = [...assignment.sources.values()].map(({ path }) => path);
+  // Other students' work lies beside this one's.
+  const neighbours = secrets.map((path) => dirname(resolve(path)));
+  return openSandbox({
+    cache: assignment.packed ? join(assignment.folder, '.rubricate/bin') : join(settings.cacheFolder, 'bin'),
+    secrets: [assignment.folder, ...sources, assignment.solutionPath ?? [], ...secrets, ...neighbours].flat(),
+    unconfined: !sandbox,
+    signal,
+  });
 }
 
 /** The items that need it will meet the same fault, and be pending. */

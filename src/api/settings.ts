@@ -5,6 +5,7 @@ import { parseEnv } from 'node:util';
 import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
 import { UsageError } from '../core/errors.js';
+import type { Progress } from '../core/progress.js';
 import { CHAT_PROVIDERS, type ChatProvider, type ModelChoice, PROVIDERS } from '../core/providers.js';
 import { decodeText } from '../documents/decode.js';
 
@@ -27,15 +28,18 @@ export interface Settings {
   hubUrl: string;
 }
 
+/** What every service is built from. */
+export interface Setup {
+  assignment: Assignment;
+  settings: Settings;
+  progress: Progress;
+}
+
 type Variables = Readonly<Record<string, string | undefined>>;
 
 const DEFAULT_TIMEOUT = 600;
 
-export async function readSettings(
-  assignment: Partial<Assignment>,
-  flags: ModelFlags,
-  environment: Variables = process.env,
-): Promise<Settings> {
+export async function readSettings(assignment: Partial<Assignment>, flags: ModelFlags): Promise<Settings> {
   const dotEnv = assignment.folder && join(assignment.folder, '.env');
   const { provider, name, base_url } = assignment.model ?? {};
   const layers: Variables[] = [
@@ -45,7 +49,7 @@ export async function readSettings(
       GRADER_BASE_URL: flags.baseUrl,
       GRADER_API_KEY: flags.apiKey,
     },
-    environment,
+    process.env,
     dotEnv && (await fs.pathExists(dotEnv)) ? parseEnv(decodeText(await fs.readFile(dotEnv))) : {},
     { GRADER_PROVIDER: provider, GRADER_MODEL: name, GRADER_BASE_URL: base_url },
   ] as Variables[];
@@ -61,9 +65,9 @@ export async function readSettings(
     model,
     embedderKey:
       embedder && embedder.provider !== 'local' ? (ownKey ?? (sharesEndpoint ? model.apiKey : undefined)) : undefined,
-    deadlineSeconds: chooseDeadline(lookUp('GRADER_DEADLINE'), Number(environment.TIMEOUT_SECONDS)),
+    deadlineSeconds: chooseDeadline(lookUp('GRADER_DEADLINE'), Number(process.env.TIMEOUT_SECONDS)),
     statedDeadline: lookUp('GRADER_DEADLINE'),
-    cacheFolder: resolve(environment.XDG_CACHE_HOME || join(homeFolder(), '.cache'), 'rubricate'),
+    cacheFolder: resolve(process.env.XDG_CACHE_HOME || join(homeFolder(), '.cache'), 'rubricate'),
     hubUrl: withoutSlash(lookUp('HF_ENDPOINT')) ?? 'https://huggingface.co',
   };
 }

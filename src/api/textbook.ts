@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { once } from '../core/once.js';
 import type { Models } from '../textbook/indexing.js';
-import type { Setup } from './setup.js';
+import type { Setup } from './settings.js';
 
 export { needsTextbook } from '../textbook/queries.js';
 

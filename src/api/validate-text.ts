@@ -2,6 +2,7 @@
 
 import fs from 'fs-extra';
 import type { Level } from '../assignment/assignment.js';
+import { count } from '../assignment/fields.js';
 import { loadWrittenTask, problems as problemsOfTask, WrittenTaskSpec } from '../assignment/kinds/text.js';
 import { validate } from '../assignment/problems.js';
 import { deadlineIn } from '../core/deadline.js';
@@ -72,7 +73,7 @@ export interface TextResult {
 export async function validateText(options: ValidateTextOptions): Promise<TextResult> {
   const { text, name = 'text', maxRetry = 3, votes = 1, language = 'English' } = options;
   if (typeof text !== 'string') throw new UsageError('"text" must be a string. Read a file with readStudentText.');
-  if (![maxRetry, votes].every((count) => Number.isInteger(count) && count > 0)) {
+  if (![maxRetry, votes].every((each) => count.safeParse(each).success)) {
     throw new UsageError('"maxRetry" and "votes" must be whole numbers, from 1.');
   }
   options.signal?.throwIfAborted();
@@ -102,37 +103,24 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
     .join(' ');
   const flagged = review ? { review } : {};
   if (outcome?.state !== 'graded') return { name, pass: null, score: null, criteria: [], feedback: null, ...flagged };
-  if (outcome.judgment?.answer)
-    return {
-      name,
-      ...outcome.judgment.answer,
-      feedback: (task.feedback && adviceOnAnswer(outcome.judgment)) || null,
-      ...flagged,
-    };
+  const { judgment } = outcome;
+  if (judgment?.answer)
+    return { name, ...judgment.answer, feedback: (task.feedback && adviceOnAnswer(judgment)) || null, ...flagged };
   const message = noticeBlocks(outcome.notices)[0]?.text ?? '';
   const criteria = task.criteria.map((criterion) => ({ name: criterion.name, pass: false, message }));
   return { name, pass: false, score: 0, criteria, feedback: task.feedback ? message : null };
 }
 
-async function taskOf({
-  section,
-  nSections,
-  prompt,
-  question,
-  rubric,
-  reference,
-  scoring,
-  feedback = false,
-}: ValidateTextOptions) {
+async function taskOf(options: ValidateTextOptions) {
+  const { section, nSections, prompt, question, rubric, reference, scoring, feedback = false } = options;
   const isFile =
     prompt === undefined && reference !== undefined && (await fs.stat(reference).catch(() => undefined))?.isFile();
   const standard = isFile ? await readStudentText(reference) : reference;
-  const given = { section, sections: nSections, prompt, question, rubric, reference: standard, scoring, feedback };
-  const { valid: data, problems } = validate(WrittenTaskSpec, given);
+  const given = { section, nSections, prompt, question, rubric, reference: standard, scoring, feedback };
+  const { valid: data, problems } = validate(WrittenTaskSpec.extend({ nSections: count.optional() }), given);
   if (data) problems.push(...problemsOfTask(data));
-  if (!data || problems.length > 0)
-    throw new UsageError(problems.map(({ cause }) => cause.replace('"sections"', '"nSections"')).join('\n'));
-  return loadWrittenTask(data, (path) => decodeText(fs.readFileSync(path)));
+  if (!data || problems.length > 0) throw new UsageError(problems.map(({ cause }) => cause).join('\n'));
+  return loadWrittenTask({ ...data, sections: nSections }, (path) => decodeText(fs.readFileSync(path)));
 }
 
 /** The text of a txt, md, Rmd, qmd, pdf or docx file. Rejects where it has none, as a scan does. */

@@ -5,7 +5,7 @@ import { type Files, isCFile, naturalOrder } from '../core/files.js';
 import { isMakefile, isMakeInput, makefileText, placeByMakefile } from '../core/makefile-text.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
-import type { Source } from './assignment.js';
+import type { Program, Source } from './assignment.js';
 import { type Place, RubricProblem } from './problems.js';
 
 interface Entry {
@@ -86,6 +86,13 @@ export class CourseFiles {
     const below = ({ folders }: Entry) =>
       top.folders.every((folder, index) => folders[index] === folder) ? folders.slice(top.folders.length) : folders;
     return { laid: laidOut(entries, (entry) => placeByMakefile(makefile, below(entry), entry.inner)), from: new Map() };
+  }
+
+  /** The part of the solution that a student would hand in. */
+  solutionOf({ solution, make, provided }: Program, kind: string, place: Place): Files<Buffer> {
+    if (!solution) throw new RubricProblem(place, `a ${kind} item needs the rubric to name a "solution".`);
+    const isUsed = (name: string) => !provided.has(name) && (isCFile(name) || (make && isMakeInput(name)));
+    return new Map([...this.sideBySide([solution], ['solution'])].filter(([name]) => isUsed(name)));
   }
 
   private entries(paths: readonly string[], place: Place): Entry[] {

@@ -9,14 +9,14 @@ import type { Assignment, Criterion, Item, Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { definitionsOf } from './definitions.js';
 import { type ItemContext, kindOf, loadItem } from './items.js';
-import { PACK_RECORD } from './packed.js';
-import { RubricProblem } from './problems.js';
+import { PACK_RECORD } from './prepared.js';
+import { RubricProblem, validate } from './problems.js';
 import { loadProgram } from './program.js';
 import { readOverrides } from './read-overrides.js';
 import { findInconsistencies } from './references.js';
-import { parseRubric } from './rubric-file.js';
+import { parseYaml } from './rubric-file.js';
 import { DEFAULT_LIMITS } from './run-settings.js';
-import type { ItemSpec, Rubric } from './schema.js';
+import { type ItemSpec, type Rubric, RubricSchema } from './schema.js';
 
 const PackRecord = z.object({
   version: z.literal(1),
@@ -43,8 +43,10 @@ export async function loadAssignment(rubricPath: string, options: LoadOptions = 
 }
 
 export async function assignmentFrom(rubricPath: string, bytes: Buffer, options: LoadOptions): Promise<Assignment> {
-  const { rubric, data, text, reject } = parseRubric(rubricPath, bytes);
-  const inconsistencies = findInconsistencies(rubric);
+  const { data, text, reject } = parseYaml(rubricPath, bytes);
+  const { valid: rubric, problems } = validate(RubricSchema, data);
+  if (!rubric) throw reject(problems);
+  const inconsistencies = [...findInconsistencies(rubric)];
   if (inconsistencies.length > 0) throw reject(inconsistencies);
 
   const folder = dirname(resolve(rubricPath));

@@ -5,7 +5,11 @@ import fs from 'fs-extra';
 import { writeAtomically } from '../core/files.js';
 import type { Assignment } from './assignment.js';
 import { OVERRIDES_FILE } from './overrides.js';
-import { PACK_RECORD, PREPARED } from './packed.js';
+
+/** These lie beside the rubric only in an unpacked zip. The self-test writes the last two. */
+export const PACK_RECORD = '.rubricate/pack.json';
+export const SANITIZERS_FOUND = '.rubricate/sanitizers.txt';
+const PREPARED = '.rubricate/assignment.bin';
 
 interface Prepared {
   assignment: Assignment;

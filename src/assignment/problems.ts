@@ -109,5 +109,5 @@ function typeHint({ expected, input }: z.core.$ZodIssueInvalidType): string {
 }
 
 function oneOf(subject: string, values: readonly unknown[]): string {
-  return `${subject} must be one of ${listOf(values.map(String), values.length).replace(' and ', ' or ')}.`;
+  return `${subject} must be one of ${values.slice(0, -1).join(', ')} or ${values.at(-1)}.`;
 }

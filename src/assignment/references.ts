@@ -5,37 +5,24 @@ import { kindOf } from './items.js';
 import { type Place, type Problem, suggest } from './problems.js';
 import type { ItemSpec, Rubric } from './schema.js';
 
-export function findInconsistencies(rubric: Rubric): Problem[] {
+export function* findInconsistencies(rubric: Rubric): Generator<Problem> {
   const specs = rubric.criteria.flatMap((criterion) => criterion.items);
-  const problems: Problem[] = [];
-  rubric.criteria.forEach((criterion, index) => {
+  for (const [index, { name, points, items }] of rubric.criteria.entries()) {
     const place = ['criteria', index];
-    if (rubric.criteria.findIndex(({ name }) => name === criterion.name) < index) {
-      problems.push({ place: [...place, 'name'], cause: `two criteria are named "${criterion.name}".` });
+    if (rubric.criteria.findIndex((other) => other.name === name) < index)
+      yield { place: [...place, 'name'], cause: `two criteria are named "${name}".` };
+    if (points > 0 && items.every((spec) => spec.weight === 0))
+      yield { place, cause: 'every item here has weight 0, so nobody could earn these points.' };
+    for (const [position, spec] of items.entries()) {
+      const problems = [...checkLinks(spec, specs), ...(kindOf(spec).problems?.(spec, rubric) ?? [])];
+      for (const problem of problems) yield { ...problem, place: [...place, 'items', position, ...problem.place] };
     }
-    if (criterion.points > 0 && criterion.items.every((spec) => spec.weight === 0)) {
-      problems.push({ place, cause: 'every item here has weight 0, so nobody could earn these points.' });
-    }
-    criterion.items.forEach((spec, position) => {
-      for (const { place: inner, cause } of [
-        ...checkLinks(spec, specs),
-        ...(kindOf(spec).problems?.(spec, rubric) ?? []),
-      ]) {
-        problems.push({ place: [...place, 'items', position, ...inner], cause });
-      }
-    });
-  });
-  const embedder = rubric.textbook?.embedder;
-  if (embedder?.provider === 'compatible' && !embedder.base_url) {
-    problems.push({ place: ['textbook', 'embedder'], cause: 'a compatible embedder needs a "base_url".' });
   }
-  if (embedder?.provider === 'local' && embedder.base_url) {
-    problems.push({
-      place: ['textbook', 'embedder'],
-      cause: '"base_url" needs "provider: openai" or "provider: compatible".',
-    });
-  }
-  return problems;
+  const [embedder, place] = [rubric.textbook?.embedder, ['textbook', 'embedder']];
+  if (embedder?.provider === 'compatible' && !embedder.base_url)
+    yield { place, cause: 'a compatible embedder needs a "base_url".' };
+  if (embedder?.provider === 'local' && embedder.base_url)
+    yield { place, cause: '"base_url" needs "provider: openai" or "provider: compatible".' };
 }
 
 function* checkLinks(spec: ItemSpec, specs: readonly ItemSpec[]): Generator<Problem> {

@@ -1,15 +1,7 @@
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
-import { type Place, type Problem, validate } from './problems.js';
-import { type Rubric, RubricSchema } from './schema.js';
-
-export interface YamlFile {
-  data: unknown;
-  text: string;
-  /** An error that gives each problem its file and line. */
-  reject(problems: readonly Problem[]): UsageError;
-}
+import type { Place, Problem } from './problems.js';
 
 /** Keys whose values are text even where YAML would see a number, so that `stdout: 010` is not 10. */
 const TEXT_KEYS = new Set(
@@ -18,14 +10,7 @@ const TEXT_KEYS = new Set(
   ),
 );
 
-export function parseRubric(path: string, bytes: Buffer): YamlFile & { rubric: Rubric } {
-  const file = parseYaml(path, bytes);
-  const { valid: rubric, problems } = validate(RubricSchema, file.data);
-  if (!rubric) throw file.reject(problems);
-  return { ...file, rubric };
-}
-
-export function parseYaml(path: string, bytes: Buffer): YamlFile {
+export function parseYaml(path: string, bytes: Buffer) {
   const text = decodeText(bytes);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
@@ -36,6 +21,7 @@ export function parseYaml(path: string, bytes: Buffer): YamlFile {
     throw new UsageError(`${at(syntax.pos[0])}: ${syntax.message}.${SYNTAX_HINTS[syntax.code] ?? ''}${pasted}`);
   }
 
+  /** An error that gives each problem its file and line. */
   const reject = (problems: readonly Problem[]) =>
     new UsageError(problems.map(({ place, cause }) => `${at(offsetOf(document, place))}: ${cause}`).join('\n'));
   visit(document, {
@@ -56,7 +42,7 @@ export function parseYaml(path: string, bytes: Buffer): YamlFile {
       if (isText && typeof scalar.value !== 'string') scalar.value = scalar.source ?? '';
     },
   });
-  return { data: document.toJS({ maxAliasCount: 10_000 }), text, reject };
+  return { data: document.toJS({ maxAliasCount: 10_000 }) as unknown, text, reject };
 }
 
 const SYNTAX_HINTS: Record<string, string> = {

@@ -2,12 +2,9 @@
 import * as z from 'zod';
 import { file, filledList, innerPath, list, path, text } from './fields.js';
 import { KINDS } from './kinds/index.js';
-import { model } from './model-settings.js';
-import { policy } from './policy-settings.js';
 import { build } from './program.js';
-import { repair } from './repair-settings.js';
 import { allow, limits } from './run-settings.js';
-import { textbook } from './textbook-settings.js';
+import { model, policy, repair, textbook } from './settings.js';
 
 type ItemSchema = (typeof KINDS)[keyof typeof KINDS]['schema'];
 const item = z.discriminatedUnion(
@@ -61,4 +58,3 @@ export const RubricSchema = z.strictObject({
 export type Rubric = z.output<typeof RubricSchema>;
 export type CriterionSpec = Rubric['criteria'][number];
 export type ItemSpec = CriterionSpec['items'][number];
-export type SpecOf<Kind extends ItemSpec['kind']> = Extract<ItemSpec, { kind: Kind }>;

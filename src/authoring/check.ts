@@ -21,15 +21,14 @@ export async function check(
   whyNoModel?: string,
 ): Promise<Remark[]> {
   const { solutionPath } = assignment;
-  const unproven =
-    programsOf(assignment).length > 0
-      ? [warning('The rubric names no "solution", so nothing shows that its tests can be passed.')]
-      : [];
+  const hasCode = programsOf(assignment).length > 0;
+  const unproven = hasCode
+    ? [warning('The rubric names no "solution", so nothing shows that its tests can be passed.')]
+    : [];
   // First, so that no deadline of a trial waits for the index.
   const citations = await checkCitations(assignment, services);
   // Where code cannot be contained, the trial of the solution says so.
-  const containment =
-    programsOf(assignment).length > 0 && (await services.sandbox.containment().catch(() => undefined));
+  const containment = hasCode && (await services.sandbox.containment().catch(() => undefined));
   const remarks = [
     ...checkWording(assignment),
     ...(containment ? checkContainment(assignment, containment) : []),
@@ -43,13 +42,11 @@ export async function check(
     identity: services.chat.identity,
     complete: () => Promise.reject(new GraderFault(whyNoModel)),
   };
-  const own = await gradeOwnWork(assignment, whyNoModel ? { ...services, chat: absent } : services);
+  const tried = whyNoModel ? { ...services, chat: absent } : services;
+  const own = await gradeOwnWork(assignment, tried);
   const verdicts = whyNoModel
-    ? [
-        warning(`The model was not tried. ${whyNoModel}`),
-        ...(await checkSkeleton(assignment, { ...services, chat: absent })),
-      ]
-    : await checkVerdicts(assignment, own, services);
+    ? [warning(`The model was not tried. ${whyNoModel}`), ...(await checkSkeleton(assignment, tried))]
+    : await checkVerdicts(assignment, own, tried);
   return [...remarks, ...verdicts, ...checkCapacity(assignment, services.chat.identity.provider, own)];
 }
 
@@ -62,16 +59,11 @@ function checkWording(assignment: Assignment): Remark[] {
       /\bcomment|\bdocument(ed|ation)/i.test([item.ask, ...item.levels.map(({ when }) => when)].join(' ')),
   );
   const hidden = items.filter((item) => !isVisible(item)).map(({ id }) => `"${id}"`);
-  return [
-    ...blind.map(({ id }) =>
-      warning(`"${id}" seems to be about comments, which the model cannot see. Add "comments: true".`),
-    ),
-    ...(hidden.length > 0
-      ? [
-          warning(
-            `While ${listOf(hidden)} ${hidden.length > 1 ? 'are' : 'is'} hidden, Gradescope hides the total from students too.`,
-          ),
-        ]
-      : []),
-  ];
+  const warnings = blind.map(
+    ({ id }) => `"${id}" seems to be about comments, which the model cannot see. Add "comments: true".`,
+  );
+  const are = hidden.length > 1 ? 'are' : 'is';
+  if (hidden.length > 0)
+    warnings.push(`While ${listOf(hidden)} ${are} hidden, Gradescope hides the total from students too.`);
+  return warnings.map(warning);
 }

@@ -2,7 +2,9 @@
 
 import { Document, isMap, isSeq } from 'yaml';
 import * as z from 'zod';
-import { type Assignment, type IoCase, type Item, type ItemDetails, itemsOf } from '../assignment/assignment.js';
+import { type Assignment, type Item, type ItemDetails, itemsOf } from '../assignment/assignment.js';
+import { CourseFiles } from '../assignment/course-files.js';
+import { loadIoCases } from '../assignment/kinds/io-cases.js';
 import { DEFAULT_LIMITS } from '../assignment/run-settings.js';
 import { checkRule } from '../checks/rule.js';
 import { UsageError } from '../core/errors.js';
@@ -54,10 +56,8 @@ export async function draft(
   if (!first || !assignment.solutionPath) throw new UsageError('draft needs a solution.');
   const proposal = await propose(assignment, statement, services);
   const project = (await takeIn(assignment, assignment.solutionPath, services.sandbox)).project(first.program);
-  const [cases, rule] = [
-    await casesFor(proposal, project),
-    await ruleFor(proposal, { ...first, kind: 'rule' }, project),
-  ];
+  const cases = await casesFor(proposal, project);
+  const rule = await ruleFor(proposal, { ...first, kind: 'rule' }, project);
 
   const notes = new Map([
     ['builds', 'A warning fails this item alone.'],
@@ -65,24 +65,15 @@ export async function draft(
     ['rules', 'Your solution keeps to these.'],
   ]);
   const tests = cases.length > 0 ? [{ id: 'tests', kind: 'io', title: 'Tests', weight: 5, cases }] : [];
-  const criteria = new Map<string, object[]>([
-    [
-      'Correctness',
-      [{ id: 'builds', kind: 'compile', title: 'Compiles without warnings', warnings: 'deny' }, ...tests],
-    ],
-  ]);
+  const builds = { id: 'builds', kind: 'compile', title: 'Compiles without warnings', warnings: 'deny' };
+  const criteria = new Map<string, object[]>([['Correctness', [builds, ...tests]]]);
   const add = (name: string, item: object) => criteria.set(name, [...(criteria.get(name) ?? []), item]);
   if (Object.keys(rule).length > 0)
     add('Code quality', { id: 'rules', kind: 'rule', title: 'Keeps to the rules', ...rule });
-  for (const { criterion, title, ask, about_comments, why } of proposal.judged
-    .filter((item) => item.ask.trim())
-    .slice(0, MOST.judged)) {
-    let id =
-      title
-        .toLowerCase()
-        .match(/[a-z\d]+/g)
-        ?.slice(0, 3)
-        .join('-') ?? 'item';
+  const judged = proposal.judged.filter((item) => item.ask.trim()).slice(0, MOST.judged);
+  for (const { criterion, title, ask, about_comments, why } of judged) {
+    const words = title.toLowerCase().match(/[a-z\d]+/g) ?? ['item'];
+    let id = words.slice(0, 3).join('-');
     while (notes.has(id)) id += '-2';
     notes.set(id, why);
     add(criterion.trim() || 'Code quality', {
@@ -96,19 +87,10 @@ export async function draft(
     });
   }
 
-  const document = new Document(
-    {
-      ...head,
-      criteria: [...criteria].map(([name, items], index) => ({
-        name,
-        points: index === 0 ? 12 : 2 * items.length,
-        items,
-      })),
-    },
-    { aliasDuplicateObjects: false },
-  );
+  const priced = [...criteria].map(([name, items], at) => ({ name, points: at === 0 ? 12 : 2 * items.length, items }));
+  const document = new Document({ ...head, criteria: priced }, { aliasDuplicateObjects: false });
   document.commentBefore = ` Drafted by ${services.chat.identity.name}. Read every item, set the points, and run \`rubricate check\`.`;
-  for (const index of [...criteria].keys()) {
+  for (const index of priced.keys()) {
     const items = document.getIn(['criteria', index, 'items']);
     for (const item of isSeq(items) ? items.items.filter(isMap) : [])
       item.commentBefore = ` ${notes.get(`${item.get('id')}`)?.replace(/[\s\p{Cc}]+/gu, ' ')}`;
@@ -126,20 +108,11 @@ async function propose(assignment: Assignment, statement: string, services: Serv
 
 /** An input on which the solution fails is one that the statement does not allow. */
 async function casesFor({ tests }: Proposal, project: Project) {
-  const cases = tests.slice(0, MOST.tests).map(async ({ name, stdin }, index) => {
-    const none = new Map<string, Buffer>();
-    const ioCase: IoCase = {
-      name,
-      weight: 1,
-      args: [],
-      stdin: Buffer.from(stdin),
-      inputs: none,
-      outputs: none,
-      exit: 0,
-      comparison: { mode: 'lines', ignoreCase: false },
-    };
+  const written = tests.slice(0, MOST.tests).map((test) => ({ ...test, weight: 1 }));
+  const cases = loadIoCases({ cases: written }, [], new CourseFiles('', {})).map(async (ioCase, index) => {
+    const { name, stdin } = ioCase;
     const stdout = await solutionOutput(project, { limits: DEFAULT_LIMITS }, ioCase).catch(() => undefined);
-    return stdout ? { name: name.trim() || `case ${index + 1}`, stdin, stdout: stdout.toString() } : [];
+    return stdout ? { name: name.trim() || `case ${index + 1}`, stdin: `${stdin}`, stdout: `${stdout}` } : [];
   });
   return (await Promise.all(cases)).flat();
 }

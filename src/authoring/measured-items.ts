@@ -1,7 +1,6 @@
 /** Whether the measured items tell the solution from an empty program, within limits that suit Gradescope. */
 
-import { type Assignment, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
-import { isCFile, isCSource } from '../core/files.js';
+import { type Assignment, type Item, isMeasured, itemsOf } from '../assignment/assignment.js';
 import type { Finding } from '../core/finding.js';
 import { wallSeconds } from '../core/limits.js';
 import { duration } from '../core/text.js';
@@ -9,13 +8,15 @@ import type { Services } from '../pipeline/assessment.js';
 import { feedbackOn } from '../report/finding.js';
 import { render } from '../report/render.js';
 import type { Job, Run } from '../sandbox/run.js';
-import { isGlob } from '../submission/candidates.js';
+import { emptyProgram } from './skeleton.js';
 import { fault, gradeFiles, gradePath, ok, type Remark, warning, withItems } from './trial.js';
 
 /** The smallest container, less what the grader itself takes. */
 const GRADESCOPE = { cpus: 0.5, megabytes: 450, seconds: 570 };
 /** A student's sound program may well take twice what the solution does. */
 const HEADROOM = 2;
+
+const isPassed = (finding?: Finding) => finding?.state === 'graded' && finding.fraction === 1;
 
 export async function checkTests(assignment: Assignment, solutionPath: string, services: Services): Promise<Remark[]> {
   const items = itemsOf(assignment).filter(isMeasured);
@@ -32,7 +33,7 @@ export async function checkTests(assignment: Assignment, solutionPath: string, s
   });
   const shortfalls = items.flatMap((item) => {
     const finding = findings.get(item.id) as Finding;
-    if (finding.state === 'graded' && finding.fraction === 1) return [];
+    if (isPassed(finding)) return [];
     return fault(
       `The solution does not pass "${finding.id}":\n${[render(feedbackOn(assignment, item, finding), 'text'), finding.review].filter(Boolean).join('\n')}`,
     );
@@ -46,21 +47,8 @@ export async function checkTests(assignment: Assignment, solutionPath: string, s
 }
 
 async function checkEmptyProgram(assignment: Assignment, items: Item[], services: Services): Promise<Remark[]> {
-  const files = programsOf(assignment).flatMap(({ files: wanted, language, studentTests }) => {
-    const names = wanted.filter((name) => !isGlob(name) && isCFile(name));
-    const main =
-      names.find((name) => isCSource(name) && !studentTests.includes(name)) ??
-      (language === 'c' ? 'main.c' : 'main.cpp');
-    return [
-      ...names.map((name) => [name, 'typedef int nothing;\n'] as const),
-      [main, 'int main(void) { return 0; }\n'] as const,
-    ];
-  });
-  const { findings } = await gradeFiles(withItems(assignment, items), new Map(files), services);
-  const passed = items.filter(({ id }) => {
-    const finding = findings.get(id);
-    return finding?.state === 'graded' && finding.fraction === 1;
-  });
+  const { findings } = await gradeFiles(withItems(assignment, items), emptyProgram(assignment), services);
+  const passed = items.filter(({ id }) => isPassed(findings.get(id)));
   if (passed.length === itemsOf(assignment).length)
     return [fault('An empty program earns full marks. Add cases with an expected output.')];
   const toothless = passed.filter(({ subject, weight }) => weight > 0 && subject !== 'build');

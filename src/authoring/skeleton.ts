@@ -1,6 +1,6 @@
 /** A program that does nothing has no vague name and no repeated work, so it can meet a judged item. */
 import { type Assignment, isJudged, isWritten, itemsOf, programsOf } from '../assignment/assignment.js';
-import { isCFile, isCSource } from '../core/files.js';
+import { type Files, isCFile, isCSource } from '../core/files.js';
 import type { Services } from '../pipeline/assessment.js';
 import { isGlob } from '../submission/candidates.js';
 import { gradeFiles, type Remark, warning, withItems } from './trial.js';
@@ -24,17 +24,21 @@ export async function checkSkeleton(assignment: Assignment, services: Services):
   });
 }
 
-function skeletonOf(assignment: Assignment): Map<string, string> {
+function skeletonOf(assignment: Assignment): Files<string> {
   const { starter, solution } = assignment;
-  const files = new Map(
-    [...starter].map(([name, source]) => [name, isCSource(name) ? `${source}\n${OWN_LINE}` : source]),
-  );
-  if ([...files.keys()].some(isCSource)) return files;
-  for (const program of programsOf(assignment)) {
-    const named = program.files.filter((name) => !isGlob(name) && isCFile(name));
-    const main = [...named, ...solution.keys()].find(isCSource) ?? (program.language === 'c++' ? 'main.cpp' : 'main.c');
+  if (![...starter.keys()].some(isCSource))
+    return new Map([...emptyProgram(assignment, [...solution.keys()]), ...starter]);
+  return new Map([...starter].map(([name, source]) => [name, isCSource(name) ? `${source}\n${OWN_LINE}` : source]));
+}
+
+/** For each program, the files that it names, with nothing in them but a main. That may go in one of `otherNames`. */
+export function emptyProgram(assignment: Assignment, otherNames: string[] = []): Files<string> {
+  const files = new Map<string, string>();
+  for (const { files: wanted, language, studentTests } of programsOf(assignment)) {
+    const named = wanted.filter((name) => !isGlob(name) && isCFile(name));
+    const main = [...named, ...otherNames].find((name) => isCSource(name) && !studentTests.includes(name));
     for (const name of named) if (!files.has(name)) files.set(name, OWN_LINE);
-    files.set(main, MAIN);
+    files.set(main ?? (language === 'c' ? 'main.c' : 'main.cpp'), MAIN);
   }
   return files;
 }

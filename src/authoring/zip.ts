@@ -9,7 +9,7 @@ import { ZipFile } from 'yazl';
 import type { Assignment } from '../assignment/assignment.js';
 import type { PackRecord } from '../assignment/load.js';
 import { OVERRIDES_FILE } from '../assignment/overrides.js';
-import { PACK_RECORD } from '../assignment/packed.js';
+import { PACK_RECORD } from '../assignment/prepared.js';
 import { type Files, staysInside, writeAtomically } from '../core/files.js';
 import { hashOf, sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';

@@ -1,6 +1,6 @@
 import { chatFor } from '../api/chat.js';
 import { type OpenServices, withServices } from '../api/services.js';
-import type { Setup } from '../api/setup.js';
+import type { Setup } from '../api/settings.js';
 import type { Remark } from '../authoring/trial.js';
 import { deadlineIn } from '../core/deadline.js';
 import type { Services } from '../pipeline/assessment.js';

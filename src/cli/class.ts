@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { chatFor } from '../api/chat.js';
 import { withServices } from '../api/services.js';
-import type { Setup } from '../api/setup.js';
+import type { Setup } from '../api/settings.js';
 import { isJudged, itemsOf } from '../assignment/assignment.js';
 import type { ClassServices } from '../class/regrade.js';
 import type { Roster } from '../class/roster.js';

@@ -7,13 +7,12 @@ import { addCompare } from './commands/compare.js';
 import { addDraft } from './commands/draft.js';
 import { addExplain } from './commands/explain.js';
 import { addGrade } from './commands/grade.js';
-import { addIndex } from './commands/index.js';
 import { addInit } from './commands/init.js';
 import { addPack } from './commands/pack.js';
 import { addRegrade } from './commands/regrade.js';
 import { addRescore } from './commands/rescore.js';
 import { addReview } from './commands/review.js';
-import { addSearch } from './commands/search.js';
+import { addTextbook } from './commands/textbook.js';
 import { runAndExit } from './exit.js';
 
 const program = new Command('rubricate')
@@ -23,8 +22,7 @@ const program = new Command('rubricate')
 for (const add of [
   addInit,
   addDraft,
-  addIndex,
-  addSearch,
+  addTextbook,
   addCheck,
   addGrade,
   addExplain,

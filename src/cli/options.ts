@@ -1,9 +1,6 @@
 import type { Command } from 'commander';
-import { type ModelFlags, readSettings } from '../api/settings.js';
-import type { Setup } from '../api/setup.js';
-import { textbookFor } from '../api/textbook.js';
+import { type ModelFlags, readSettings, type Setup } from '../api/settings.js';
 import { type LoadOptions, loadAssignment } from '../assignment/load.js';
-import { UsageError } from '../core/errors.js';
 import { CHAT_PROVIDERS } from '../core/providers.js';
 import { TERMINAL } from './progress.js';
 
@@ -25,11 +22,4 @@ export function withModel(command: Command): Command {
 export async function setUp(flags: CommonFlags, options?: LoadOptions): Promise<Setup> {
   const assignment = await loadAssignment(flags.rubric, options);
   return { assignment, settings: await readSettings(assignment, flags), progress: TERMINAL };
-}
-
-export async function openTextbook(flags: CommonFlags) {
-  const setup = await setUp(flags);
-  if (!setup.assignment.textbook)
-    throw new UsageError(`${flags.rubric} names no textbook. Add "textbook: { sources: [FOLDER] }".`);
-  return { ...textbookFor(setup, new AbortController().signal), topK: setup.assignment.textbook.top_k };
 }

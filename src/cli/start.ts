@@ -4,15 +4,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
 import { chatFor } from '../api/chat.js';
-import { readSettings } from '../api/settings.js';
-import type { Setup } from '../api/setup.js';
+import { readSettings, type Setup } from '../api/settings.js';
 import { needsTextbook, textbookFor } from '../api/textbook.js';
 import { isJudged, itemsOf } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { INSTALLATION } from '../core/installation.js';
 import { PROVIDERS } from '../core/providers.js';
 import { parseAudit } from '../gradescope/printed-audit.js';
-import { hiddenView, studentView } from '../gradescope/student-view.js';
+import { studentView } from '../gradescope/student-view.js';
 import { costLine, reviewList } from '../report/staff.js';
 import { runAndExit } from './exit.js';
 import { setUp } from './options.js';
@@ -52,11 +51,7 @@ await runAndExit(async () => {
     fallsBack && isPending
       ? `To have the pending items judged, fix that or set ${keyVariable}, and run npm start again.`
       : '';
-  console.log(
-    [studentView(results, audit), hiddenView(results, audit), reviewList(audit), cure, costLine(audit)]
-      .filter(Boolean)
-      .join('\n\n'),
-  );
+  console.log([studentView(results, audit), reviewList(audit), cure, costLine(audit)].filter(Boolean).join('\n\n'));
 });
 
 /** Downloads come first, outside the grader's deadline. What fails here fails again there, and is reported with its items. */

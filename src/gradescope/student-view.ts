@@ -3,21 +3,15 @@ import type { Audit } from '../report/audit.js';
 import { isOverridden, marksOn } from '../report/marks.js';
 import type { Results, TestResult } from './results.js';
 
-/** Before grades are published. */
+/** Before grades are published, and then what that leaves out. */
 export function studentView({ output, tests }: Results, audit: Audit): string {
   const visible = tests.filter(({ visibility }) => visibility === 'visible');
+  const hidden = tests.filter((test) => !visible.includes(test)).map((test) => headline(test, audit));
   return [
     output,
     ...visible.map((test) => `${headline(test, audit)}\n${test.output.replace(/^(?=.)/gm, '    ')}`),
-    ...(visible.length === tests.length ? [totalLine(audit)] : []),
+    [...(hidden.length > 0 ? ['Hidden from the student:', ...hidden] : []), totalLine(audit)].join('\n'),
   ].join('\n\n');
-}
-
-/** What that view leaves out. */
-export function hiddenView({ tests }: Results, audit: Audit): string {
-  const hidden = tests.filter(({ visibility }) => visibility !== 'visible');
-  if (hidden.length === 0) return '';
-  return ['Hidden from the student:', ...hidden.map((test) => headline(test, audit)), totalLine(audit)].join('\n');
 }
 
 export const totalLine = (audit: Audit): string => `Score: ${audit.score} / ${audit.max_score}${marksOn(audit)}`;

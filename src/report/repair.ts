@@ -1,5 +1,5 @@
 /** A repair in words. */
-import type { RepairSettings } from '../assignment/repair-settings.js';
+import type { RepairSettings } from '../assignment/settings.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import type { LineEdit, Repair } from '../core/repair.js';
 import { listOf, plural } from '../core/text.js';

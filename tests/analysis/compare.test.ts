@@ -119,10 +119,11 @@ test('calibrate runs each mode three times, uncached, and keeps every reply', as
       : byNumber(request);
   const { folder, run, server } = await course(3, {
     script,
-    files: { 'human.csv': 'submission,score\ns0,5\ns1,5\ns2,10\n' },
+    files: { 'human.csv': 'submission,score\ns0,5\ns1,5\ns2,10\ns9,1\n' },
   });
   const { stdout } = await run('calibrate', 'class', '--human', 'human.csv');
   expect(stdout).toMatch(/baseline +3 +– +– +2\.33 .*\n +rubric +3 +1\.00 +1\.00 +0\.00 [\s\S]*no rag mode/);
+  expect(stdout.match(/.*matches the rows.*/g)).toEqual(['no submission matches the rows s9.']);
   expect(server.requests).toHaveLength(2 * 3 * 3);
   const audit = await fs.readJson(join(folder, 'calibration/baseline-3/s1/audit.json'));
   expect(audit.exchanges[0].attempts[0].reply).toContain('0.7');

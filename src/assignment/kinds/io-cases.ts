@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
 import { messageOf } from '../../core/errors.js';
+import type { Files } from '../../core/files.js';
 import { onceEach } from '../../core/once.js';
 import { decodeText, withoutEditorMarks } from '../../documents/decode.js';
 import type { CourseFiles } from '../course-files.js';
 import type { TextOrFile } from '../fields.js';
 import { type Place, RubricProblem } from '../problems.js';
-import type { SpecOf } from '../schema.js';
-import type { CaseSpec, Checker, IoCase } from './io.js';
+import type { CaseSpec, CasesSpec, Checker, Comparison } from './io.js';
 import type { Step } from './io-steps.js';
 
 /** A Buffer is a file from a folder of cases. */
 type Content = TextOrFile | Buffer;
 type Draft = Omit<CaseSpec, 'stdin' | 'stdout'> & { stdin?: Content; stdout?: Content };
 
-export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles): IoCase[] {
+export function loadIoCases(spec: CasesSpec, place: Place, files: CourseFiles) {
   const casesPlace = [...place, 'cases'];
   const drafts = typeof spec.cases === 'string' ? pairUp(spec, spec.cases, casesPlace, files) : spec.cases;
   // Cases that name one checker share it, so that it is compiled once.
@@ -26,6 +26,7 @@ export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles
   return drafts.map((draft: Draft, index) => {
     const named = typeof draft.stdout === 'object' && 'file' in draft.stdout ? draft.stdout.file : undefined;
     const isPaired = typeof spec.cases === 'string' && (draft.stdout || !(spec.checker || spec.outputs));
+    /** Where the expected output comes from, if it is a file. */
     const stdoutFile = isPaired ? `${spec.cases}/${draft.name}.out` : named;
     const inherited = {
       ...spec,
@@ -40,7 +41,7 @@ export function loadIoCases(spec: SpecOf<'io'>, place: Place, files: CourseFiles
   });
 }
 
-function pairUp(spec: SpecOf<'io'>, folder: string, place: Place, files: CourseFiles): Draft[] {
+function pairUp(spec: CasesSpec, folder: string, place: Place, files: CourseFiles): Draft[] {
   const drafts = new Map<string, Draft>();
   for (const [path, content] of files.folderContents(folder, place)) {
     const [, name, side] = /^(.+)\.(in|out)$/i.exec(path) ?? [];
@@ -58,7 +59,7 @@ function pairUp(spec: SpecOf<'io'>, folder: string, place: Place, files: CourseF
   return [...drafts.values()];
 }
 
-function completeCase(draft: Draft, name: string, place: Place, files: CourseFiles): IoCase {
+function completeCase(draft: Draft, name: string, place: Place, files: CourseFiles) {
   const mode = draft.compare ?? 'lines';
   if (draft.tolerance && (mode === 'exact' || mode === 'regex')) {
     throw new RubricProblem(place, `"tolerance" needs "compare: lines" or "compare: tokens".`);
@@ -83,10 +84,10 @@ function completeCase(draft: Draft, name: string, place: Place, files: CourseFil
     return Buffer.from(pattern);
   }
 
-  const readAll = (key: 'inputs' | 'outputs', reader: typeof read) =>
+  const readAll = (key: 'inputs' | 'outputs', reader: typeof read): Files<Buffer> =>
     new Map(Object.entries(draft[key] ?? {}).map(([path, content]) => [path, reader(content, key)]));
 
-  const comparison = { mode, tolerance: draft.tolerance, ignoreCase: draft.ignore_case ?? false };
+  const comparison: Comparison = { mode, tolerance: draft.tolerance, ignoreCase: draft.ignore_case ?? false };
   const steps = draft.steps?.map(({ expect, send, eof, show = draft.show, compare = mode }): Step => {
     if (send !== undefined) return { kind: 'send', line: send.replace(/\n$/, '') };
     if (expect === undefined) return { kind: eof ? 'eof' : 'waits' };
@@ -100,6 +101,7 @@ function completeCase(draft: Draft, name: string, place: Place, files: CourseFil
     weight: draft.weight,
     args: draft.args ?? [],
     env: draft.env,
+    /** In place of `stdin` and `stdout`. */
     steps,
     stdin: read(draft.stdin ?? '', 'stdin'),
     inputs: readAll('inputs', read),

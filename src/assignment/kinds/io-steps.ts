@@ -38,7 +38,7 @@ export interface Expectation {
   kind: 'expect';
   text: Buffer;
   comparison: Comparison;
-  show?: string;
+  show: string | undefined;
 }
 
 export type Step = Expectation | { kind: 'send'; line: string } | { kind: 'waits' } | { kind: 'eof' };

@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import type { Files } from '../../core/files.js';
 import { file, innerPath, list, path, text, textOrFile, weight } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
 import { MEASURED } from '../traits.js';
 import { loadIoCases } from './io-cases.js';
-import { compare, type Step, steps } from './io-steps.js';
+import { compare, steps } from './io-steps.js';
 
 /** Set on an io item for all its cases, or on one case. */
 const expectations = z
@@ -43,32 +42,15 @@ export const schema = expectations.extend({
   cases: z.union([path, z.array(ioCase).min(1)]),
 });
 type Spec = z.output<typeof schema>;
+export type CasesSpec = z.output<typeof expectations> & Pick<Spec, 'cases'>;
 
 export interface Comparison {
-  mode: 'exact' | 'lines' | 'tokens' | 'regex';
+  mode: z.output<typeof compare>;
   tolerance?: { abs: number; rel: number };
   ignoreCase: boolean;
 }
 
-export interface IoCase {
-  name: string;
-  weight: number;
-  args: string[];
-  env?: Record<string, string>;
-  stdin: Buffer;
-  /** In place of `stdin` and `stdout`. */
-  steps?: Step[];
-  inputs: Files<Buffer>;
-  exit: number;
-  stdout?: Buffer;
-  /** Where that comes from, if it is a file. */
-  stdoutFile?: string;
-  stderr?: Buffer;
-  outputs: Files<Buffer>;
-  comparison: Comparison;
-  checker?: Checker;
-  show?: string;
-}
+export type IoCase = ReturnType<typeof loadIoCases>[number];
 
 export interface Checker {
   name: string;

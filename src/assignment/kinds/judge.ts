@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { DEFAULT_LEVELS, type Example, itemBase, levels, path, text } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { type Problem, suggest } from '../problems.js';
-import type { Needs } from '../traits.js';
 
 export const traits = { gradedBy: 'model', inherits: ['files', 'statement', 'starter'] } as const;
 
@@ -20,23 +19,16 @@ export const schema = z.strictObject({
 });
 type Spec = z.output<typeof schema>;
 
-export interface Details extends Pick<Spec, 'ask' | 'levels' | 'comments' | 'absence' | 'feedback'> {
-  examples: Example[];
-  asks: string[];
-  needs: Needs;
-  statement?: string;
-  showSolution: boolean;
-  showTests: boolean;
-}
-
-export function load(spec: Spec, { place, files, statement }: ItemContext): Details {
-  const examples = spec.examples.map(({ file, verdict, why }, index) => ({
-    text: files.text(file, [...place, 'examples', index, 'file']),
-    verdict,
-    why,
-  }));
+export function load(spec: Spec, { place, files, statement }: ItemContext) {
+  const examples = spec.examples.map(
+    ({ file, verdict, why }, index): Example => ({
+      text: files.text(file, [...place, 'examples', index, 'file']),
+      verdict,
+      why,
+    }),
+  );
   return {
-    ...spec,
+    ...(spec as Pick<Spec, 'ask' | 'levels' | 'comments' | 'absence' | 'feedback'>),
     examples,
     statement,
     showSolution: spec.show_solution,

@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { exportedFunctions } from '../../core/c-text.js';
 import { type Files, isCFile, isCSource } from '../../core/files.js';
-import { isMakeInput } from '../../core/makefile-text.js';
 import { isStudentTest } from '../assignment.js';
 import { filledList, innerPath, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
@@ -29,12 +28,8 @@ export interface Mutant {
 export const studentTests = (spec: Spec): string[] => [spec.tests];
 
 export function load(spec: Spec, { place, files, program, limits }: ItemContext) {
-  if (!program.solution) throw new RubricProblem(place, 'a mutants item needs the rubric to name a "solution".');
-  const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
-  const all = [...files.sideBySide([program.solution], ['solution'])];
-  const solution = new Map(
-    all.filter(([name]) => isUsed(name) && !isStudentTest(program, name) && !program.provided.has(name)),
-  );
+  const all = [...files.solutionOf(program, spec.kind, place)];
+  const solution = new Map(all.filter(([name]) => !isStudentTest(program, name)));
   const mutants = spec.against.map((written, index): Mutant => {
     const at = [...place, 'against', index];
     const faulty = [...files.sideBySide([written], at)].map(

@@ -1,11 +1,9 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
-import { isCFile } from '../../core/files.js';
-import { isMakeInput } from '../../core/makefile-text.js';
 import { withoutEditorMarks } from '../../documents/decode.js';
 import { count, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
-import { type Problem, RubricProblem } from '../problems.js';
+import type { Problem } from '../problems.js';
 import { runBase } from '../run-settings.js';
 import { AGAINST_SOLUTION } from '../traits.js';
 import { type Checker, type IoCase, schema as io } from './io.js';
@@ -28,14 +26,12 @@ export const schema = z.strictObject({
 type Spec = z.output<typeof schema>;
 
 export function load(spec: Spec, { place, files, program, statement, limits }: ItemContext) {
-  if (!program.solution) throw new RubricProblem(place, 'a probe item needs the rubric to name a "solution".');
+  const solution = files.solutionOf(program, spec.kind, place);
   const script = (written: string, key: string): Checker => ({
     name: basename(written),
     content: withoutEditorMarks(files.bytes(written, [...place, key])),
   });
-  const isUsed = (name: string) => isCFile(name) || (program.make !== undefined && isMakeInput(name));
-  const solution = [...files.sideBySide([program.solution], ['solution'])];
-  const [template] = loadIoCases({ ...spec, kind: 'io', cases: [{ stdout: '', weight: 1 }] }, place, files);
+  const [template] = loadIoCases({ ...spec, cases: [{ stdout: '', weight: 1 }] }, place, files);
   const generator = script(spec.generator, 'generator');
   const valid = spec.valid === undefined ? undefined : script(spec.valid, 'valid');
   return {
@@ -47,7 +43,7 @@ export function load(spec: Spec, { place, files, program, statement, limits }: I
     statement,
     /** Each input becomes a case like this one. */
     template: template as IoCase,
-    solution: new Map(solution.filter(([name]) => isUsed(name) && !program.provided.has(name))),
+    solution,
     limits: { ...limits, ...spec.limits },
   };
 }

@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import type { Files } from '../../core/files.js';
 import type { Limits } from '../../core/limits.js';
 import { innerPath, list, path, text } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
-import { MEASURED, type Needs } from '../traits.js';
+import { MEASURED } from '../traits.js';
 
 export const traits = { ...MEASURED, subject: 'behaviour' } as const;
 
@@ -25,18 +24,7 @@ type Spec = z.output<typeof schema>;
 /** A script may compile and run the program many times. */
 const SCRIPT_LIMITS: Limits = { time: 30, memory: 512, output: 16 };
 
-interface Script {
-  command: string[];
-  support: Files<Buffer>;
-  limits: Limits;
-  env?: Record<string, string>;
-  /** It is read from standard output, unless it names a file. */
-  report?: { format: NonNullable<Spec['report']>; file?: string; outOf?: number };
-  fullMarks?: number;
-  needs: Needs;
-}
-
-export function load(spec: Spec, { place, files, limits }: ItemContext): Script {
+export function load(spec: Spec, { place, files, limits }: ItemContext) {
   const command = typeof spec.run === 'string' ? ['sh', '-c', spec.run] : ['env', '--', ...spec.run];
   const support = files.sideBySide(spec.support, [...place, 'support']);
   const scripts = new Map([...support, [command.join(' '), Buffer.alloc(0)]]);
@@ -46,6 +34,7 @@ export function load(spec: Spec, { place, files, limits }: ItemContext): Script 
     needs: { scripts: [...scripts].map(([name, content]) => ({ name, content })) },
     limits: { ...SCRIPT_LIMITS, ...spec.limits, allow: limits.allow },
     env: spec.env,
+    /** It is read from standard output, unless it names a file. */
     report: spec.report && { format: spec.report, file: spec.report_file, outOf: spec.out_of },
     fullMarks: spec.full_marks,
   };

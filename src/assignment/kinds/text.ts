@@ -6,10 +6,8 @@ import {
   fraction,
   innerPath,
   itemBase,
-  type Level,
   levels,
   path,
-  type TextOrFile,
   text,
   textOrFile,
   weight,
@@ -18,13 +16,15 @@ import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
 import type { Program } from '../program.js';
 
+const criterion = z.strictObject({ ask: text, weight, levels: levels.optional() });
+
 /** The keys that a text item shares with `validateText`. */
 export const WrittenTaskSpec = z.strictObject({
   section: z.union([count, text]).optional(),
   sections: count.optional(),
   prompt: z.union([z.string().regex(/\S/, 'must not be empty'), file]).optional(),
   question: z.union([text, file]).optional(),
-  rubric: z.record(text, z.union([text, z.strictObject({ ask: text, weight, levels: levels.optional() })])).optional(),
+  rubric: z.record(text, z.union([text, criterion])).optional(),
   reference: textOrFile.optional(),
   scoring: z.enum(['criteria', 'model']).optional(),
   feedback: z.boolean().default(true),
@@ -53,38 +53,20 @@ export const schema = WrittenTaskSpec.extend({
   examples: z.array(example).default([]),
 });
 
-export interface AnswerCriterion {
-  name: string;
-  ask: string;
-  weight: number;
-  levels?: Level[];
-}
+export type WrittenTask = ReturnType<typeof loadWrittenTask>;
+export type AnswerCriterion = { name: string } & z.output<typeof criterion>;
 
-/** How a written answer is found and graded. It has either a `prompt` or a `question` with its criteria. */
-export interface WrittenTask {
-  section?: string | number;
-  sections?: number;
-  prompt?: string;
-  question?: string;
-  criteria: AnswerCriterion[];
-  reference?: string;
-  examples: Example[];
-  scoring: 'criteria' | 'model';
-  feedback: boolean;
-}
-
-export function load(
-  spec: z.output<typeof schema>,
-  { place, files, statement }: ItemContext,
-): WrittenTask & { reads: (string | Program)[]; asks: string[]; statement?: string } {
+export function load(spec: z.output<typeof schema>, { place, files, statement }: ItemContext) {
   const task = loadWrittenTask(spec, (written, key) => files.prose(written, [...place, key]));
-  const examples = spec.examples.map((each, index) => ({
-    text: files.prose(each.file, [...place, 'examples', index, 'file']),
-    verdict: each.verdict ?? verdictFor(each.credit ?? 0),
-    why: each.why,
-  }));
+  const examples = spec.examples.map(
+    (each, index): Example => ({
+      text: files.prose(each.file, [...place, 'examples', index, 'file']),
+      verdict: each.verdict ?? verdictFor(each.credit ?? 0),
+      why: each.why,
+    }),
+  );
   const asks = [task.question ?? task.prompt ?? '', ...task.criteria.map(({ name, ask }) => `${name}: ${ask}`)];
-  return { ...task, examples, asks, reads: [spec.file], statement };
+  return { ...task, examples, asks, reads: [spec.file] as (string | Program)[], statement };
 }
 
 export function* problems({ prompt, question, rubric, scoring }: WrittenTaskSpec): Generator<Problem> {
@@ -101,22 +83,22 @@ export function* problems({ prompt, question, rubric, scoring }: WrittenTaskSpec
   }
 }
 
-export function loadWrittenTask(spec: WrittenTaskSpec, readFile: (path: string, key: string) => string): WrittenTask {
-  const read = (content: TextOrFile | undefined, key: string) =>
+/** How a written answer is found and graded. It has either a `prompt` or a `question` with its criteria. */
+export function loadWrittenTask(spec: WrittenTaskSpec, readFile: (path: string, key: string) => string) {
+  const read = (key: 'prompt' | 'question' | 'reference', content = spec[key]) =>
     typeof content === 'object' ? readFile(content.file, key) : content;
+  const criterionOf = ([name, entry]: [string, string | z.output<typeof criterion>]): AnswerCriterion =>
+    typeof entry === 'string' ? { name, ask: entry, weight: 1 } : { name, ...entry };
   const hasOwnPrompt = spec.prompt !== undefined;
   return {
     section: spec.section,
     sections: spec.sections,
-    prompt: read(spec.prompt, 'prompt'),
-    question: read(spec.question, 'question'),
-    criteria: Object.entries(spec.rubric ?? {}).map(([name, entry]) => ({
-      name,
-      ...(typeof entry === 'string' ? { ask: entry, weight: 1 } : entry),
-    })),
-    examples: [],
-    reference: hasOwnPrompt ? undefined : read(spec.reference, 'reference'),
-    scoring: hasOwnPrompt ? 'model' : (spec.scoring ?? 'criteria'),
+    prompt: read('prompt'),
+    question: read('question'),
+    criteria: Object.entries(spec.rubric ?? {}).map(criterionOf),
+    examples: [] as Example[],
+    reference: hasOwnPrompt ? undefined : read('reference'),
+    scoring: hasOwnPrompt ? ('model' as const) : (spec.scoring ?? 'criteria'),
     feedback: spec.feedback,
   };
 }

@@ -37,7 +37,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (!results) return console.log('Stopped before the end. Run it again to go on.');
   await writeJsonAtomically(join(flags.out, 'calibration.json'), { version: 1, modes: results });
   const notes = [
-    ...new Set(results.flatMap(notesOf).map((note) => note.replace(/^\S+ (?=no submission|there is no)/, ''))),
+    ...new Set(results.flatMap((comparison) => notesOf(comparison, true))),
     ...(setup.assignment.textbook ? [] : ['The rubric has no textbook, so there is no rag mode.']),
     `Every prompt, raw reply and parameter is in ${flags.out}.`,
   ];

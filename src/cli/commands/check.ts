@@ -34,18 +34,13 @@ async function run(flags: Flags): Promise<void> {
   const { solutionPath } = setup.assignment;
   if (flags.mutants && !solutionPath) throw new UsageError('--mutants needs the rubric to name a "solution".');
   const { check } = await import('../../authoring/check.js');
-  const remarks = await withTrialServices(setup, flags.sandbox, (services) =>
-    check(setup.assignment, services, missingSetting(setup.settings.model)),
-  );
-  const faults = remarks.filter(({ level }) => level === 'fault').length;
-  if (flags.mutants && solutionPath && faults === 0) {
+  const remarks = await withTrialServices(setup, flags.sandbox, async (services) => {
+    const found = await check(setup.assignment, services, missingSetting(setup.settings.model));
+    if (!flags.mutants || !solutionPath || found.some(({ level }) => level === 'fault')) return found;
     const { checkMutants } = await import('../../authoring/mutants.js');
-    remarks.push(
-      ...(await withTrialServices(setup, flags.sandbox, ({ sandbox }) =>
-        checkMutants(setup.assignment, solutionPath, sandbox),
-      )),
-    );
-  }
+    return [...found, ...(await checkMutants(setup.assignment, solutionPath, services.sandbox))];
+  });
+  const faults = remarks.filter(({ level }) => level === 'fault').length;
   const points = `On Gradescope, set "Autograder Points" to ${maximumOf(setup.assignment.criteria)}.`;
   console.log(
     `${remarksText(remarks)}\n\n${faults > 0 ? `Found ${plural(faults, 'fault')}.` : 'No fault was found.'} ${points}`,

@@ -8,7 +8,7 @@ import { refuseForeignGradeFiles, writeGradeFiles } from '../../gradescope/grade
 import { NO_METADATA, readMetadata } from '../../gradescope/metadata.js';
 import { previewPage } from '../../gradescope/preview.js';
 import { resultsOf } from '../../gradescope/results.js';
-import { hiddenView, studentView } from '../../gradescope/student-view.js';
+import { studentView } from '../../gradescope/student-view.js';
 import { auditOf } from '../../report/audit.js';
 import { costLine, reviewList } from '../../report/staff.js';
 import { interruption } from '../exit.js';
@@ -49,15 +49,9 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (flags.out) await writeGradeFiles(flags.out, assignment, grade, metadata.verdicts);
   const [results, audit] = [resultsOf(assignment, grade, [], 'text'), auditOf(assignment, grade)];
   if (page) {
-    await writeAtomically(
-      page,
-      previewPage(assignment.title ?? 'Preview', resultsOf(assignment, grade, [], 'html'), audit),
-    );
+    const inHtml = resultsOf(assignment, grade, [], 'html');
+    await writeAtomically(page, previewPage(assignment.title ?? 'Preview', inHtml, audit));
     setup.progress.note(`The preview is in ${page}.`);
   }
-  console.log(
-    [reviewList(audit), studentView(results, audit), hiddenView(results, audit), costLine(audit)]
-      .filter(Boolean)
-      .join('\n\n'),
-  );
+  console.log([reviewList(audit), studentView(results, audit), costLine(audit)].filter(Boolean).join('\n\n'));
 }

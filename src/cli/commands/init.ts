@@ -27,12 +27,9 @@ async function run(folder: string): Promise<void> {
   if (taken.length > 0)
     throw new UsageError(`init would overwrite ${listOf(taken)}, so it wrote nothing. Name a new folder.`);
   await fs.copy(TEMPLATE, folder);
-  for (const [name, text] of [
-    ['rubric.schema.json', schemaText()],
-    ['.gitignore', '.env\n.rubricate/\n*.zip\n'],
-  ] as const) {
+  const extras = { 'rubric.schema.json': schemaText(), '.gitignore': '.env\n.rubricate/\n*.zip\n' };
+  for (const [name, text] of Object.entries(extras))
     if (!fs.existsSync(join(folder, name))) await fs.writeFile(join(folder, name), text);
-  }
   console.log(
     `Wrote an assignment in ${folder}. There, edit rubric.yaml, statement.md, solution/ and cases/, and run: rubricate check`,
   );

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import fs from 'fs-extra';
-import type { Settings } from '../../api/settings.js';
-import type { Setup } from '../../api/setup.js';
+import type { Settings, Setup } from '../../api/settings.js';
 import { needsTextbook, textbookFor } from '../../api/textbook.js';
 import { isJudged, itemsOf } from '../../assignment/assignment.js';
 import { messageOf, UsageError } from '../../core/errors.js';

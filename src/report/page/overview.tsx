@@ -65,9 +65,9 @@ export function Overview() {
         ))}
       </ul>
       {sample?.result && (
-        <div class="card">
+        <Card>
           <Bound sample={sample} />
-        </div>
+        </Card>
       )}
       <div class="columns">
         <Card title="Grades">

@@ -1,5 +1,5 @@
 /** The class as the page knows it: from the review server, or from the data inside report.html. */
-import { useLayoutEffect, useReducer } from 'preact/hooks';
+import { useReducer } from 'preact/hooks';
 import type { Replies, Request, Update } from '../class/review-api.js';
 import type { ClassView, Detail } from '../class/view.js';
 
@@ -24,22 +24,18 @@ export const state = {
   undoable: [] as { names: string[]; at: Promise<string | undefined>; address: string }[],
 };
 
-const listeners = new Set<() => void>();
+let redraw = () => {};
 
 export function change(changes: Partial<typeof state>): void {
   Object.assign(state, changes);
   for (const key of ['user', 'hidesNames', 'usesKeys'] as const)
     if (key in changes) sessionStorage.setItem(key, `${state[key]}`);
-  for (const listener of listeners) listener();
+  redraw();
 }
 
-/** Draws the component again after each change. */
+/** Draws the page's root again after each change. */
 export function useStore(): void {
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
-  useLayoutEffect(() => {
-    listeners.add(redraw);
-    return () => void listeners.delete(redraw);
-  }, []);
+  [, redraw] = useReducer<number, void>((count) => count + 1, 0);
 }
 
 async function embedded<Value>(id: string): Promise<Value> {
