@@ -26,15 +26,14 @@ export type MeasuredKind = KindWith<{ gradedBy: 'runs' }>;
 export type JudgedItem = Item<KindWith<{ gradedBy: 'model' }>>;
 export type ItemWithCases = Item<KindWith<{ subject: 'cases' }>>;
 
-/** By the item that the cases come from, in their order. They can change without another run. */
-export type CaseWeights = ReadonlyMap<string, number[]>;
+/** For each item that the cases come from, in order. They can change without another run. Without any, each weighs 1. */
+export type CaseWeights = [item: string, weights?: number[]][];
 
 interface Declared extends Traits {
   program: Program;
   /** What it takes from the upload: its program, unless it names a file of answers. */
   reads: (string | Program)[];
   needs: Needs;
-  /** A case that has none weighs 1. */
   caseWeights?: CaseWeights;
   /** Where a model or a person picks a verdict: what is asked, in a paragraph for each part, and the verdicts. */
   asks?: string[];

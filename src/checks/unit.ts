@@ -19,7 +19,7 @@ export type TestFault =
   | { kind: 'exited-during-test'; status: number }
   | { kind: 'not-defined'; name: string }
   | { kind: 'file-does-not-compile'; file: string }
-  | { kind: 'test-does-not-compile'; message: string };
+  | ({ kind: 'test-does-not-compile' } & Pick<Diagnostic, 'message' | 'cause'>);
 
 export async function checkUnit(item: Item<'unit'>, project: Project): Promise<Measured> {
   async function runSuite(suite: Suite): Promise<CaseResult[]> {
@@ -83,5 +83,5 @@ function cannotBuild(found: Diagnostic | undefined, project: Project): FailedCas
   if (error?.undefinedName) return { fault: { kind: 'not-defined', name: error.undefinedName } };
   if (error?.at && project.own.has(error.at.file))
     return { fault: { kind: 'file-does-not-compile', file: error.at.file }, cause: compilerFault(error) };
-  return { fault: { kind: 'test-does-not-compile', message: shorten(error?.message ?? '', 300) } };
+  return { fault: { kind: 'test-does-not-compile', message: shorten(error?.message ?? '', 300), cause: error?.cause } };
 }

@@ -11,6 +11,7 @@ import type { Graded } from '../core/finding.js';
 import { failedCases, faultsOfItem, type Location, type Measurement, unpack } from '../core/measurement.js';
 import type { Listed, Notice } from '../core/notice.js';
 import type { Memory, RunFault } from '../faults/fault.js';
+import type { Diagnostic } from '../toolchain/diagnostics.js';
 import type { RunEnd } from '../toolchain/endings.js';
 
 /** A kind that the release did not have has no entry, and no verdict to find. */
@@ -142,6 +143,14 @@ const stream = ({ when, file, onStderr }: Stream) =>
 const exitedEarly = (status: number) =>
   `The test never reached its end: your code ended the whole program, with exit status ${status}. A function should return to its caller.`;
 
+const UNEXPLAINED: Frozen<NonNullable<Diagnostic['cause']>> = {
+  'no-source': ({ file }) => `there is no ${file} file to compile`,
+  'not-made': ({ file }) => `the build ended without making ${file}`,
+  'build-failed': 'the build failed',
+  'compiler-out-of-time-or-memory':
+    'the compiler ran out of time or memory. Look for an #include of something that is not a header, or a huge array or macro',
+};
+
 const FAULTS: Frozen<Fault> = {
   'program-stopped': ({ end }) => `The program ${textOf(ENDS, end)}.`,
   // The release did not see a course's sanitizer under a test, but only the status that it left.
@@ -165,8 +174,8 @@ const FAULTS: Frozen<Fault> = {
   'not-defined': ({ name }) =>
     `It needs ${name}, which your code does not define. Check the spelling, ${name.includes('(') ? 'the parameters, and the class or namespace' : 'and that it is not static'}.`,
   'file-does-not-compile': ({ file }) => `It does not compile with your ${file}.`,
-  'test-does-not-compile': ({ message }) =>
-    `It does not compile with your code (${message}). Compare your file names and declarations with those in the assignment.`,
+  'test-does-not-compile': ({ message, cause }) =>
+    `It does not compile with your code (${message || textOf(UNEXPLAINED, Object(cause))}). Compare your file names and declarations with those in the assignment.`,
   'case-does-not-compile': 'It does not compile.',
   'fault-at-unknown-line': 'The checker found a fault, but its report was lost.',
   'could-not-be-checked': ({ of, end }) =>
@@ -218,7 +227,10 @@ const passedOf = (measured: Measurement, noun: string) =>
 
 /** `count` includes those that were not kept. */
 function diagnostics(faults: Measurement['faults'], count: number): string {
-  const each = faults.map(({ at, kind, values }) => `${lead(at)}${kind}: ${shorten(String(values.message), 300)}`);
+  const each = faults.map(
+    ({ at, kind, values }) =>
+      `${lead(at)}${kind}: ${shorten(String(values.message || textOf(UNEXPLAINED, Object(values.cause))), 300)}`,
+  );
   const lines = each.join('\n').replace(/\n$/, '').split('\n');
   const shown = lines.slice(0, 6).map((line) => shorten(line, 400));
   return shown.join('\n') + more(lines.length - 6 + count - faults.length);

@@ -33,14 +33,15 @@ export function findingsOf(assignment: Assignment, { findings }: SubmissionRecor
 }
 
 /** The fraction under today's weights and levels, where those bear on it. */
-export function reweigh(item: Item, { judgment, cases }: Graded): number | undefined {
+export function reweigh(item: Item, { judgment, cases, measured }: Graded): number | undefined {
   if (item.levels) return item.levels.find(({ name }) => name === judgment?.verdict)?.credit;
-  const weights = [...(item.caseWeights?.values() ?? [])].flat();
-  if (weights.length === cases?.length)
-    return weightedMean(
-      weights.map((weight) => ({ weight })),
-      (_, index) => cases[index],
-    );
+  if (item.caseWeights && cases) {
+    const unweighted = cases.length - item.caseWeights.flatMap(([, weights = []]) => weights).length;
+    const countOf = (id: string) => measured?.cases.filter((each) => each.item === id).length ?? unweighted;
+    const weights = item.caseWeights.flatMap(([id, own]) => own ?? Array.from({ length: countOf(id) }, () => 1));
+    const parts = weights.map((weight) => ({ weight }));
+    return parts.length === cases.length ? weightedMean(parts, (_, index) => cases[index]) : undefined;
+  }
   if (!isWritten(item) || item.scoring === 'model') return undefined;
   return weightedMean(item.criteria, ({ name, levels }) => {
     const result = judgment?.answer?.criteria.find((each) => each.name === name);

@@ -7,12 +7,16 @@ export type { Location };
 
 export interface Diagnostic {
   severity: 'error' | 'warning';
+  /** The tool's own words. Empty where it had none, and there is only a `cause`. */
   message: string;
   at?: Location;
   /** The lines that led there, nearest first: each use of a template, or of a macro. */
   via?: Location[];
   /** Where we know the cause better than the message tells it. */
-  cause?: { kind: 'inside-library' } | { kind: 'source-included'; file: string; by: string };
+  cause?:
+    | { kind: 'inside-library' | 'build-failed' | 'compiler-out-of-time-or-memory' }
+    | { kind: 'source-included'; file: string; by: string }
+    | { kind: 'no-source' | 'not-made'; file: string };
   /** A name that the linker found nowhere, or more than once. */
   undefinedName?: string;
   duplicateName?: string;
@@ -149,8 +153,8 @@ function parseLine(line: string): Diagnostic | undefined {
 export const isError = ({ severity }: Pick<Diagnostic, 'severity'>): boolean => severity === 'error';
 
 /** One line, as the compiler would print it. */
-export function describe({ at, severity, message }: Diagnostic): string {
-  return `${at ? `${at.file}:${at.line}: ` : ''}${severity}: ${shorten(message, 300)}`;
+export function describe({ at, severity, message, cause }: Diagnostic): string {
+  return `${at ? `${at.file}:${at.line}: ` : ''}${severity}: ${shorten(message, 300) || cause?.kind}`;
 }
 
 /** `count` is how many there are, where these are only the first. */

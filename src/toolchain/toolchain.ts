@@ -106,18 +106,15 @@ export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT
   if (run.ending.kind === 'signal' || (!diagnostics.some(isError) && /internal compiler error/.test(stderr))) {
     throw new GraderFault(`The compiler crashed: ${excerpt(stderr, 3)}`);
   }
-  if (!diagnostics.some(isError))
-    diagnostics.push({ severity: 'error', message: unexplainedFailure(run, stderr, product) });
+  if (!diagnostics.some(isError)) diagnostics.push({ severity: 'error', ...unexplainedFailure(run, stderr, product) });
   return { diagnostics };
 }
 
-function unexplainedFailure(run: Run, stderr: string, product: string): string {
-  if (exitedWith(run, 0)) return `the build ended without making ${product}`;
-  if (run.ending.kind === 'exit')
-    return (
-      excerpt(stderr.replace(/^make.*not remade because.*/gm, '').trim(), 4).replaceAll('\n', ' ') || 'the build failed'
-    );
-  return 'the compiler ran out of time or memory. Look for an #include of something that is not a header, or a huge array or macro';
+function unexplainedFailure(run: Run, stderr: string, product: string): Pick<Diagnostic, 'message' | 'cause'> {
+  if (exitedWith(run, 0)) return { message: '', cause: { kind: 'not-made', file: product } };
+  if (run.ending.kind !== 'exit') return { message: '', cause: { kind: 'compiler-out-of-time-or-memory' } };
+  const message = excerpt(stderr.replace(/^make.*not remade because.*/gm, '').trim(), 4).replaceAll('\n', ' ');
+  return message ? { message } : { message, cause: { kind: 'build-failed' } };
 }
 
 /** `files` may hold the libraries that the flags name. */

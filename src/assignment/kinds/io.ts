@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { CaseWeights } from '../assignment.js';
 import { file, innerPath, list, path, text, textOrFile, weight } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import type { Problem } from '../problems.js';
@@ -62,7 +63,7 @@ export function load(spec: Spec, { place, files, limits }: ItemContext) {
   return {
     cases,
     limits: { ...limits, ...spec.limits },
-    caseWeights: new Map([[spec.id, cases.map(({ weight }) => weight)]]),
+    caseWeights: [[spec.id, cases.map(({ weight }) => weight)]] as CaseWeights,
     needs: { scripts: cases.map(({ checker }) => checker) },
   };
 }

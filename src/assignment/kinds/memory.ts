@@ -52,6 +52,6 @@ export function load(spec: Spec, context: ItemContext): Details {
     instruments: spec.tool === 'threads' ? ['ThreadSanitizer'] : ['LeakSanitizer', 'valgrind'],
     permissions: workloads.flatMap(({ limits }) => limits.allow ?? []),
   };
-  const caseWeights = new Map(targets.flatMap((target) => [...(target.caseWeights ?? [])]));
+  const caseWeights = targets.flatMap((target): CaseWeights => target.caseWeights ?? [[target.id]]);
   return { workloads, tool: spec.tool, program, caseWeights, needs };
 }

@@ -88,10 +88,20 @@ const ADVICE: [RegExp, string][] = [
   [/empty translation unit/, 'The file has no code in it. Check that you saved it before handing it in.'],
 ];
 
+/** Ours, where the tool said nothing. */
+export function messageOf({ message, cause }: Pick<CompilerFault, 'message' | 'cause'>): string {
+  if (message) return message;
+  if (cause?.kind === 'no-source') return `there is no ${cause.file} file to compile`;
+  if (cause?.kind === 'not-made') return `the build ended without making ${cause.file}`;
+  return cause?.kind === 'compiler-out-of-time-or-memory'
+    ? 'the compiler ran out of time or memory. Look for an #include of something that is not a header, or a huge array or macro'
+    : 'the build failed';
+}
+
 function adviceOn({ message, cause }: CompilerFault): string {
   if (cause?.kind === 'inside-library')
     return 'This line uses the standard library in a way that does not fit your types. The message comes from inside the library, and names what is missing.';
-  if (cause)
+  if (cause?.kind === 'source-included')
     return `${cause.by} has #include "${cause.file}", so ${cause.file} is compiled twice: once by itself, and once as part of ${cause.by}. Declare its functions in a header, and include that instead.`;
   const advice = ADVICE.find(([pattern]) => pattern.test(message))?.[1];
   return sentences(advice, message.includes('[-Werror') && 'This assignment treats warnings as errors.');
@@ -100,7 +110,7 @@ function adviceOn({ message, cause }: CompilerFault): string {
 /** Leads with the first error, because later ones often only follow from it. `count` includes those that were not kept. */
 export function explainDiagnostics(faults: readonly CompilerFault[], beside: Beside, count = faults.length): Block[] {
   const sorted = faults.toSorted((a, b) => Number(a.kind === 'warning') - Number(b.kind === 'warning'));
-  const [first, ...rest] = sorted.map((fault) => ({ ...fault, severity: fault.kind }));
+  const [first, ...rest] = sorted.map((fault) => ({ ...fault, severity: fault.kind, message: messageOf(fault) }));
   if (!first) return [];
   return [
     listing(rest.length > 0 ? `The first ${first.kind}` : `The ${first.kind}`, describe(first)),

@@ -5,7 +5,7 @@ import type { Stopped } from '../../checks/stopped.js';
 import { type Block, prose } from '../../core/finding.js';
 import { type Location, placeOf } from '../../core/measurement.js';
 import type { RunFault } from '../../faults/fault.js';
-import { explainDiagnostics } from './compiler.js';
+import { explainDiagnostics, messageOf } from './compiler.js';
 import { describeEnd } from './endings.js';
 import { listed, quoteSource, remark } from './listings.js';
 import { OUTPUT_FAULTS, sideBySide } from './output.js';
@@ -69,8 +69,8 @@ const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
     `It does not compile with your ${file}.`,
     ...(beside.cause?.kind === 'error' ? explainDiagnostics([beside.cause], beside) : []),
   ],
-  'test-does-not-compile': ({ message }) => [
-    `It does not compile with your code (${message}). Compare your file names and declarations with those in the assignment.`,
+  'test-does-not-compile': (error) => [
+    `It does not compile with your code (${messageOf(error)}). Compare your file names and declarations with those in the assignment.`,
   ],
   error: (error, beside) => [
     'Your code does not compile, so the functions in that file are missing.',

@@ -48,7 +48,7 @@ async function compileHeaders(project: Project): Promise<Compiled> {
   const units = await project.headerUnits();
   const extension = project.program.language === 'c' ? '.c' : '.cpp';
   if (units.length === 0)
-    return { diagnostics: [{ severity: 'error', message: `there is no ${extension} file to compile` }] };
+    return { diagnostics: [{ severity: 'error', message: '', cause: { kind: 'no-source', file: extension } }] };
   const compiled = await Promise.all(units.map((unit) => project.compile(unit, [])));
   const noMain: Diagnostic = { severity: 'error', message: "undefined reference to 'main'", undefinedName: 'main' };
   return { diagnostics: [...compiled.flatMap(({ diagnostics }) => diagnostics), noMain] };
