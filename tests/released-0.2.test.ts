@@ -7,7 +7,6 @@ import { fixture } from './support/fixture.js';
 import { deploy } from './support/gradescope.js';
 import { review } from './support/review.js';
 
-const HIDDEN_QUESTION = 'No loop repeats work.';
 const PAST_THE_CAP = 'submission_7';
 const ON_TIME = '2026-02-28T12:00:00Z';
 
@@ -62,10 +61,6 @@ describe.each([
     audit: { size: 1, isOutOfDate: false, open: [], result: { differences: 1 } },
   },
 ])('$name', ({ name, resubmitted, audit }) => {
-  /** Verdicts on hidden items are not carried, so those alone are asked again. */
-  const visibleGradeOf = (results) => ({ ...gradeOf(results), plain: undefined });
-  const isVisible = (prompt) => !prompt.includes(HIDDEN_QUESTION);
-
   test('rescore gives the same sheet, and the same output to each student', async () => {
     const { names, stored, now, rows, succeed, asked, remove } = await secondRelease(name);
     const sheet = await rows();
@@ -103,9 +98,8 @@ describe.each([
     const { graded, stored, now, succeed, asked, remove } = await secondRelease(name);
     await remove('overrides.yaml', '.rubricate/answers', `export/${PAST_THE_CAP}`);
     await succeed('regrade', 'export', '--out', 'new');
-    expect(asked().filter(isVisible)).toEqual([]);
-    expect(graded.map(now('new')).map(visibleGradeOf)).toEqual(graded.map(stored('graded')).map(visibleGradeOf));
-    // The hidden verdict that the late submission gets anew is the one that it had.
+    expect(asked()).toEqual([]);
+    expect(graded.map(now('new')).map(gradeOf)).toEqual(graded.map(stored('graded')).map(gradeOf));
     expect(now('new')('submission_1').score).toBe(stored('graded')('submission_1').score);
   });
 
@@ -116,8 +110,8 @@ describe.each([
     const previous_submissions = [{ submission_time: ON_TIME, results: earlier }];
     await write(folder, { 'next.json': { id: 9, created_at: '2026-03-09T00:00:00Z', previous_submissions } });
     const { results } = await gradeIn(folder, { env, path: `export/${student}`, args: ['--metadata', 'next.json'] });
-    expect(asked().filter(isVisible)).toEqual([]);
-    expect(visibleGradeOf(results)).toEqual(visibleGradeOf(earlier));
+    expect(asked()).toEqual([]);
+    expect(gradeOf(results)).toEqual(gradeOf(earlier));
   });
 
   test('its run, packed, gives the reviewed grades', async () => {
