@@ -4,6 +4,7 @@ import { basename, resolve } from 'node:path';
 import { studentsIn } from '../class/run.js';
 import { blankComments } from '../core/c-text.js';
 import { isCFile } from '../core/files.js';
+import type { Judgment } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
 import { hashOf } from '../core/hash.js';
 import { type Row, rowOf } from '../report/class/student.js';
@@ -29,7 +30,7 @@ export async function readRun(path: string, name = basename(resolve(path))): Pro
   return { name, max: rows[0]?.max ?? 0, rows };
 }
 
-const settled = <Some extends Row>(rows: readonly Some[]) => rows.filter(({ isPending }) => !isPending);
+const settled = <Some extends Row>(rows: readonly Some[]) => rows.filter(({ isProvisional }) => !isProvisional);
 const outOfTen = ({ score, max }: Row) => (max > 0 ? (10 * score) / max : 0);
 
 /** The variance of the scores in each group of two or more. */
@@ -39,6 +40,11 @@ const spreadsBy = (key: 'name' | 'content', rows: Run['rows']) =>
 /** Each run with each one before it. */
 const pairsOf = (runs: readonly Run[]) =>
   runs.flatMap((run, index) => runs.slice(0, index).map((other) => [run, other] as const));
+
+const hasAdvice = ({ advice, answer }: Judgment) => Boolean(advice || answer?.criteria.some(({ message }) => message));
+const hasEvidence = ({ evidence, answer }: Judgment) =>
+  Boolean(evidence[0] || answer?.criteria.some(({ quote }) => quote));
+
 
 function rowsInBoth(run: Run, other: Run): [Row, Row][] {
   const others = new Map(settled(other.rows).map((row) => [row.name, row]));
@@ -91,10 +97,11 @@ function describe(run: Run, first: Run, common: readonly Point[], index: number,
   const rows = settled(run.rows);
   const matching = humans && match(run.rows, humans);
   const pairs = matching
-    ? matching.matches.filter(({ row }) => !row.isPending).map(({ row, reference }): Pair => [row.score, reference])
+    ? matching.matches.filter(({ row }) => !row.isProvisional).map(({ row, reference }): Pair => [row.score, reference])
     : scoresInBoth(run, first);
-  const judged = rows.flatMap(({ items }) => items).filter(({ verdict }) => verdict !== undefined);
   const twins = spreadsBy('content', rows);
+
+  const judged = rows.flatMap(({ items }) => items).flatMap(({ judgment }) => judgment ?? []);
   return {
     name: run.name,
     model: rows.find(({ model }) => model)?.model ?? null,
@@ -111,8 +118,8 @@ function describe(run: Run, first: Run, common: readonly Point[], index: number,
     twins: { groups: twins.length, variance: average(twins) },
     seconds: average(rows.map(({ seconds }) => seconds)),
     cost: average(rows.flatMap(({ cost }) => cost ?? [])),
-    feedbackShare: average(judged.map(({ hasAdvice }) => Number(hasAdvice))),
-    evidenceShare: average(judged.map(({ hasEvidence }) => Number(hasEvidence))),
+    feedbackShare: average(judged.map((each) => Number(hasAdvice(each)))),
+    evidenceShare: average(judged.map((each) => Number(hasEvidence(each)))),
     gain: average(
       run.rows.flatMap(({ first: start, earlier }) =>
         start === undefined || earlier === undefined ? [] : earlier - start,

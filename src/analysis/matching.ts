@@ -82,7 +82,7 @@ export function itemAgreements(matches: readonly Match[]) {
 function reader(cases: readonly { item: RowItem; cell: string }[], max: number): (cell: string) => number | undefined {
   const verdicts = new Map([
     ...Object.entries(WORDS),
-    ...cases.map(({ item }) => [item.verdict?.toLowerCase() ?? '', item.credit ?? 0] as const),
+    ...cases.map(({ item }) => [item.judgment?.verdict.toLowerCase() ?? '', item.credit ?? 0] as const),
   ]);
   const highest = cases.reduce((most, { cell }) => Math.max(most, numberIn(cell) ?? 0), 0);
   const isShare = max === 0 || (highest <= 1 && (max > 1 || highest > max));

@@ -1,9 +1,8 @@
 /** Takes a run's reviewed grades back to Gradescope. */
 import type { Assignment } from '../assignment/assignment.js';
-import { WHOLE, whileLocked } from '../class/lock.js';
 import { gradeOf, mayBeOutOfDate, rescore } from '../class/rescore.js';
 import { studentsIn } from '../class/run.js';
-import { isSheetBehind, refuseForeignSheet, writeSheet } from '../class/sheet.js';
+import { isSheetBehind } from '../class/sheet.js';
 import { UsageError } from '../core/errors.js';
 import type { Files } from '../core/files.js';
 import type { Progress } from '../core/progress.js';
@@ -40,8 +39,7 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
     files.set(path, Buffer.from(JSON.stringify({ ...audit, exchanges: [], blocks: {} })));
   }
   if (isSheetOld) {
-    await refuseForeignSheet(run);
-    await whileLocked(run, WHOLE, () => rescore(assignment, run).then(() => writeSheet(run, assignment)));
+    await rescore(assignment, run);
     progress.note(
       `Points, policy or overrides had changed, so ${run} was rescored. Its sheet now agrees with the zip.`,
     );

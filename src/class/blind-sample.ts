@@ -13,6 +13,7 @@ import { writeJsonAtomically } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { agree } from '../report/class/levels.js';
 import type { BlindSampleView, ClassView } from '../report/class/view.js';
+import { readStored } from './run.js';
 
 const FILE = '.audits.json';
 /** An item falls short where staff changed more than this share of its sampled verdicts. */
@@ -26,15 +27,14 @@ const BlindSample = z.object({
   verdicts: z.string(),
   sample: z.array(z.object({ name: z.string(), item: z.string(), judged: z.number() })),
 });
-type BlindSample = z.infer<typeof BlindSample>;
+export type BlindSample = z.infer<typeof BlindSample>;
 const Stored = z.object({ version: z.literal(1), audits: z.array(BlindSample) });
 
-export async function readBlindSamples(run: string): Promise<BlindSample[]> {
+export function readBlindSamples(run: string): BlindSample[] {
   const path = join(run, FILE);
-  if (!(await fs.pathExists(path))) return [];
-  const stored = Stored.safeParse(await fs.readJson(path).catch(() => undefined)).data;
-  if (!stored) throw new UsageError(`${path} is damaged, or comes from a newer Rubricate.`);
-  return stored.audits;
+  const stored = readStored(Stored, path);
+  if (!stored && fs.existsSync(path)) throw new UsageError(`${path} is damaged.`);
+  return stored?.audits ?? [];
 }
 
 const hashOfVerdicts = ({ students }: ClassView) =>
@@ -53,7 +53,7 @@ export const drawSample = <Each>(
 
 /** The size is fixed here, and the sample cannot be drawn again until it is graded: either would void the bound. */
 export async function drawBlindSample(run: string, view: ClassView, size: number): Promise<BlindSample[]> {
-  const earlier = await readBlindSamples(run);
+  const earlier = readBlindSamples(run);
   const current = blindSampleView(earlier, view);
   if (current && !current.result && !current.isOutOfDate)
     throw new UsageError('Finish the audit that is under way first.');

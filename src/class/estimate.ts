@@ -1,4 +1,6 @@
+import type { Assignment } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
+import { sumTokens, type Tokens } from '../core/exchange.js';
 import { costOf } from '../model/budget.js';
 import { type Chat, estimateTokens } from '../model/chat.js';
 import { concurrentRuns } from '../sandbox/capacity.js';
@@ -8,7 +10,7 @@ import { readStudent } from './run.js';
 
 export interface Estimate {
   requests: number;
-  tokens: { input: number; output: number };
+  tokens: Tokens;
   cost?: number;
   seconds: number;
 }
@@ -18,35 +20,45 @@ const SECONDS_FOR_A_REPLY = 2;
 /** The closing comment cannot be built without the verdicts. */
 export const SUMMARY_TOKENS = { input: 600, output: 300 };
 
-/** Sends nothing, and adds to `calls` what each request would take. */
-export const dryChat = ({ identity }: Chat, calls: Estimate['tokens'][]): Chat => ({
-  identity,
-  async complete(request) {
+/** What `work` would ask of the model for them all, judged by an even sample and a model that is sent nothing. */
+export async function dryRun<Each>(
+  { model, feedback }: Pick<Assignment, 'model'> & { feedback?: Assignment['feedback'] },
+  { identity }: Chat,
+  all: readonly Each[],
+  size: number,
+  work: (each: Each, chat: Chat) => Promise<unknown>,
+): Promise<Estimate> {
+  const sample = all.filter((_, index) => index % Math.ceil(all.length / size) === 0);
+  const calls: Tokens[] = [];
+  const complete: Chat['complete'] = async (request) => {
     calls.push(estimateTokens(request));
     throw new GraderFault('This is a dry run.');
-  },
-});
-
-export async function estimate(plan: Plan, entries: readonly Entry[], services: ClassServices): Promise<Estimate> {
-  const { model, feedback } = plan.assignment;
-  const sample = entries.filter((_, index) => index % Math.ceil(entries.length / SAMPLE) === 0);
-  const calls: Estimate['tokens'][] = [];
-  const chat = dryChat(services.chat, calls);
+  };
   const started = performance.now();
-  for (const entry of sample) {
+  for (const each of sample) {
     const asked = calls.length;
-    await assessEntry(plan, entry, await readStudent(plan.out, entry.name, plan.assignment), { ...services, chat });
-    if (feedback.summary && calls.length > asked) calls.push(SUMMARY_TOKENS);
+    await work(each, { identity, complete });
+    if (feedback?.summary && calls.length > asked) calls.push(SUMMARY_TOKENS);
   }
+  const scaled = (amount: number) => Math.round((amount * all.length) / Math.max(1, sample.length));
+  const { input, output } = sumTokens(calls);
+  const tokens = { input: scaled(input), output: scaled(output) };
+  const seconds = scaled(performance.now() - started) / 1000;
+  return { requests: scaled(calls.length), tokens, cost: model.price && costOf(tokens, model.price), seconds };
+}
 
-  const scaled = (amount: number) => Math.round((amount * entries.length) / Math.max(1, sample.length));
-  const total = (side: 'input' | 'output') => scaled(calls.reduce((sum, call) => sum + call[side], 0));
-  const [requests, tokens] = [scaled(calls.length), { input: total('input'), output: total('output') }];
-  const seconds = Math.max(
-    scaled(performance.now() - started) / 1000 / concurrentRuns(),
-    requests > 0 ? Math.ceil(entries.length / services.jobs) * 2 * SECONDS_FOR_A_REPLY : 0,
-    (60 * requests) / (model.rate?.requests ?? Number.POSITIVE_INFINITY),
-    (60 * (tokens.input + tokens.output)) / (model.rate?.tokens ?? Number.POSITIVE_INFINITY),
+/** Of a regrade. It takes as long as the slowest of the tests, the replies and the provider's limits allow. */
+export async function estimate(plan: Plan, entries: readonly Entry[], services: ClassServices): Promise<Estimate> {
+  const { assignment, out } = plan;
+  const dry = await dryRun(assignment, services.chat, entries, SAMPLE, async (entry, chat) =>
+    assessEntry(plan, entry, await readStudent(out, entry.name, assignment), { ...services, chat }),
   );
-  return { requests, tokens, cost: model.price && costOf(tokens, model.price), seconds };
+  const { rate } = assignment.model;
+  const seconds = Math.max(
+    dry.seconds / concurrentRuns(),
+    dry.requests > 0 ? Math.ceil(entries.length / services.jobs) * 2 * SECONDS_FOR_A_REPLY : 0,
+    (60 * dry.requests) / (rate?.requests ?? Number.POSITIVE_INFINITY),
+    (60 * (dry.tokens.input + dry.tokens.output)) / (rate?.tokens ?? Number.POSITIVE_INFINITY),
+  );
+  return { ...dry, seconds };
 }

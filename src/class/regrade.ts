@@ -5,7 +5,7 @@ import PQueue from 'p-queue';
 import type { Assignment } from '../assignment/assignment.js';
 import { deadlineIn } from '../core/deadline.js';
 import { causeOfFailure } from '../core/errors.js';
-import { naturalOrder, writeJsonAtomically } from '../core/files.js';
+import { naturalOrder, updateJson } from '../core/files.js';
 import { pending } from '../core/finding.js';
 import type { Progress } from '../core/progress.js';
 import { isSameWork, type SubmissionRecord, workOf } from '../core/record.js';
@@ -70,9 +70,9 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     else {
       const { people, earlier, first } = entry;
       const student: StudentFile = { version: 1, people, earlier, first, sources: [...record.sources] };
-      await writeJsonAtomically(join(out, entry.name, STUDENT_FILE), student);
+      await updateJson(join(out, entry.name, STUDENT_FILE), student);
       await writeGradeFiles(join(out, entry.name), assignment, grade);
-      await fs.remove(join(out, entry.name, JOURNAL));
+      fs.removeSync(join(out, entry.name, JOURNAL));
       tally.graded += 1;
     }
     bar.update(tally.graded + tally.unchanged.length, assignment.model.price && `$${chat.spent().toFixed(4)} so far`);

@@ -9,10 +9,15 @@ import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { finalize, type Grade } from '../policy/finalize.js';
 import { historyOf, recordOf } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
+import { WHOLE, whileLocked } from './lock.js';
 import { namesIn, readStudent, studentsIn } from './run.js';
+import { refuseForeignSheet, writeSheet } from './sheet.js';
 
-export const gradeOf = (assignment: Assignment, { audit, name, sources }: Student): Grade =>
-  finalize(assignment, recordOf(audit, sources), historyOf(audit, name));
+export const gradeOf = (
+  assignment: Assignment,
+  { audit, name, sources }: Student,
+  record = recordOf(audit, sources),
+): Grade => finalize(assignment, record, historyOf(audit, name));
 
 /** The record that staff were looking at when they named a submission. */
 export async function recordsNamed(run: string, names: readonly string[], wanted: string): Promise<SubmissionRecord[]> {
@@ -29,7 +34,7 @@ export async function assignmentForRun(assignment: Assignment, run: string): Pro
       `${assignment.rubricPath} has none of the items that ${run} was graded on. Name the run's rubric with --rubric.`,
     );
   }
-  const names = await namesIn(run);
+  const names = namesIn(run);
   return bindOverrides(assignment, (name) => recordsNamed(run, names, name));
 }
 
@@ -37,14 +42,25 @@ export async function assignmentForRun(assignment: Assignment, run: string): Pro
 export const mayBeOutOfDate = (assignment: Assignment, { hashes, findings }: SubmissionRecord): boolean =>
   hashes.rubric !== assignment.hash && [...findings.values()].some(({ definition }) => !definition);
 
-/** Resolves to how many scores have changed, and how many rest on a record that may be out of date. */
-export async function rescore(assignment: Assignment, run: string): Promise<{ changed: number; unsure: number }> {
-  let [changed, unsure] = [0, 0];
-  for await (const student of studentsIn(run, assignment)) {
-    const grade = gradeOf(assignment, student);
-    changed += Number(grade.score !== student.audit.score);
-    unsure += Number(mayBeOutOfDate(assignment, grade.record));
-    await writeGradeFiles(join(run, student.name), assignment, grade);
+/** Brings the student's files up to date. `record` takes the place of the stored one. */
+export async function rescoreStudent(assignment: Assignment, run: string, student: Student, record?: SubmissionRecord) {
+  const grade = gradeOf(assignment, student, record);
+  const { audit, hasChanged } = await writeGradeFiles(join(run, student.name), assignment, grade);
+  return { student: { ...student, audit }, record: grade.record, hasChanged };
+}
+
+/** With the sheet and the page. It counts the scores that changed, and those whose record may be out of date. */
+export async function rescore(assignment: Assignment, run: string) {
+  const counts = { changed: 0, unsure: 0 };
+  async function* rescored(): AsyncGenerator<Student> {
+    for await (const before of studentsIn(run, assignment)) {
+      const { student, record } = await rescoreStudent(assignment, run, before);
+      counts.changed += Number(student.audit.score !== before.audit.score);
+      counts.unsure += Number(mayBeOutOfDate(assignment, record));
+      yield student;
+    }
   }
-  return { changed, unsure };
+  await refuseForeignSheet(run);
+  const rows = await whileLocked(run, WHOLE, () => writeSheet(run, assignment, rescored()));
+  return { rows, ...counts };
 }

@@ -1,12 +1,13 @@
 /** A run on disk: one folder for each submission, complete in itself, so that shards merge by copying. */
 
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import fs from 'fs-extra';
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
 import { upgraded } from '../compat/records.js';
 import { UsageError } from '../core/errors.js';
-import { naturalOrder } from '../core/files.js';
+import { naturalOrder, readJson } from '../core/files.js';
 import { Audit } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
 
@@ -35,9 +36,11 @@ const ClassFile = z.object({
 });
 export type ClassFile = z.infer<typeof ClassFile>;
 
-async function readStored<Schema extends z.ZodType>(schema: Schema, path: string) {
-  const data = await fs.readJson(path).catch(() => undefined);
-  if (data?.version > 1) throw new UsageError(`${path} comes from a newer Rubricate. Upgrade to read it.`);
+/** Nothing, where the file is missing or damaged. */
+export function readStored<Schema extends z.ZodType>(schema: Schema, path: string): z.output<Schema> | undefined {
+  const data = readJson(path);
+  if (Number(Object(data).version) > 1)
+    throw new UsageError(`${path} comes from a newer Rubricate. Upgrade to read it.`);
   return schema.safeParse(data).data;
 }
 
@@ -45,17 +48,21 @@ export const readClassFile = (run: string) => readStored(ClassFile, join(run, CL
 
 /** Only with its assignment does an older release's record come with all that today's hold. */
 export async function readStudent(run: string, name: string, assignment?: Assignment): Promise<Student | undefined> {
-  const audit = await readStored(Audit, join(run, name, 'audit.json'));
+  const audit = readStored(Audit, join(run, name, 'audit.json'));
   if (!audit) return undefined;
-  const student = { name, people: [], sources: [], ...(await readStored(StudentFile, join(run, name, STUDENT_FILE))) };
+  const student = { name, people: [], sources: [], ...readStored(StudentFile, join(run, name, STUDENT_FILE)) };
   return { ...student, audit: await upgraded(audit, student.sources, assignment) };
 }
 
 /** Those of the run's class, graded or not. */
-export async function namesIn(run: string): Promise<string[]> {
-  const folders = async () =>
-    (await fs.readdir(run).catch((): string[] => [])).filter((name) => fs.existsSync(join(run, name, 'audit.json')));
-  return (await readClassFile(run))?.names ?? (await folders()).sort(naturalOrder);
+export function namesIn(run: string): string[] {
+  const folders = () => (fs.statSync(run, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(run) : []);
+  return (
+    readClassFile(run)?.names ??
+    folders()
+      .filter((name) => fs.existsSync(join(run, name, 'audit.json')))
+      .sort(naturalOrder)
+  );
 }
 
 /** One at a time, so that memory does not grow with the class. */
@@ -65,7 +72,9 @@ export async function* studentsIn(
   names?: readonly string[],
 ): AsyncGenerator<Student> {
   let count = 0;
-  for (const name of names ?? (await namesIn(run))) {
+  for (const name of names ?? namesIn(run)) {
+    // Files are read without waiting, so signals and the lock's heartbeat need a turn.
+    await setImmediate();
     const student = await readStudent(run, name, assignment);
     if (!student) continue;
     count += 1;

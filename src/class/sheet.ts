@@ -30,16 +30,20 @@ export const writeCsv = (run: string, rows: readonly Row[]) =>
   writeAtomically(join(run, 'grades.csv'), gradesCsv(rows));
 
 /** For the submissions that the run holds by now. */
-export async function writeSheet(run: string, assignment: Assignment): Promise<Row[]> {
+export async function writeSheet(
+  run: string,
+  assignment: Assignment,
+  students = studentsIn(run, assignment, namesIn(run)),
+): Promise<Row[]> {
   const rows: Row[] = [];
   const details: Html[] = [];
-  for await (const student of studentsIn(run, assignment, await namesIn(run))) {
+  for await (const student of students) {
     details.push(embedded(`student-${rows.length}`, detailOf(student, assignment)));
     rows.push(rowOf(student, assignment));
   }
   await writeCsv(run, rows);
   const { view } = classView(assignment, rows);
-  const sample = blindSampleView(await readBlindSamples(run), view);
+  const sample = blindSampleView(readBlindSamples(run), view);
   await writeAtomically(
     join(run, 'report.html'),
     classPage(view.title, [embedded('class', { ...view, sample }), ...details]),

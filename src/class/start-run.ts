@@ -35,7 +35,7 @@ export async function startRun(run: string, assignment: Assignment, roster: Rost
 
 /** A later export of the same class may have new submissions, changed work and another path. */
 async function findDifference(run: string, own: ClassFile, assignment: Assignment, entries: readonly Entry[]) {
-  const stored = await readClassFile(run);
+  const stored = readClassFile(run);
   if (stored?.assignment && own.assignment && stored.assignment !== own.assignment)
     return `they are for Gradescope's assignment ${stored.assignment}`;
 
@@ -43,7 +43,7 @@ async function findDifference(run: string, own: ClassFile, assignment: Assignmen
   const ids = itemsOf(assignment).map(({ id }) => id);
   const count = { held: 0, shared: 0 };
   let isProven = stored === undefined || stored.path === own.path;
-  for await (const student of studentsIn(run, assignment, await namesIn(run))) {
+  for await (const student of studentsIn(run, assignment, namesIn(run))) {
     const { audit } = student;
     if (audit.title !== assignment.title && !audit.findings.some(({ id }) => ids.includes(id)))
       return 'they come from a rubric with another title and other items';

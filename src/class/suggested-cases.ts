@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { type Assignment, hasCases, type Item, itemsOf } from '../assignment/assignment.js';
 import { failureOn, isSlow } from '../checks/probe.js';
 import { bytesOf, inputsFor } from '../checks/probe-inputs.js';
-import { writeAtomically, writeJsonAtomically } from '../core/files.js';
+import { readJson, writeAtomically, writeJsonAtomically } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { takeIn } from '../pipeline/intake.js';
 import type { ClassServices } from './regrade.js';
@@ -70,7 +70,7 @@ async function suggestFor(
   const students = await readClass(assignment, item, out, entries);
   const key = hashOf(students.map(({ entry, ...rest }) => [entry.name, rest]));
   const index = join(out, FOLDER, `${item.id}.json`);
-  const stored = Stored.safeParse(await fs.readJson(index).catch(() => undefined)).data;
+  const stored = Stored.safeParse(readJson(index)).data;
   if (stored?.key === key) return stored.suggestions;
 
   // Those of students whom the tests miss come first, since not all may be tried.
@@ -104,7 +104,7 @@ async function suggestFor(
     );
     suggestions.push({ path: pathOf(number, 'in'), catches, unnoticed });
   }
-  if (stored || suggestions.length > 0) await writeJsonAtomically(index, { version: 1, key, suggestions });
+  if (stored || inputs.length > 0) await writeJsonAtomically(index, { version: 1, key, suggestions });
   return suggestions;
 }
 

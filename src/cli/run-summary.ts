@@ -11,8 +11,8 @@ type Line = string | false | undefined;
 
 export const printLines = (lines: readonly Line[]): void => console.log(printable(lines.filter(Boolean).join('\n')));
 
-export async function runSummary(assignment: Assignment, run: string, rows: readonly Row[]): Promise<Line[]> {
-  const names = await namesIn(run);
+export function runSummary(assignment: Assignment, run: string, rows: readonly Row[]): Line[] {
+  const names = namesIn(run);
   const count = (test: (row: Row) => unknown) => rows.filter(test).length;
   const strays = [...new Set(assignment.overrides.map(({ submission }) => submission))].filter(
     (submission) => !names.some((name) => isSameSubmission(name, submission)),
@@ -21,7 +21,7 @@ export async function runSummary(assignment: Assignment, run: string, rows: read
   const unassessed = [...new Set(stale.map(({ id }) => `"${id}"`))];
   const undated = assignment.policy.late ? count(({ hasDates }) => !hasDates) : 0;
   return [
-    `The run holds ${rows.length} of ${names.length}: ${count((row) => row.change)} changed, ${count((row) => row.isPending)} provisional, ${count((row) => row.review.length)} to review.`,
+    `The run holds ${rows.length} of ${names.length}: ${count((row) => row.change)} changed, ${count((row) => row.isProvisional)} provisional, ${count((row) => row.review.length)} to review.`,
     unassessed.length > 0 &&
       `The records have no result that fits today's ${listOf(unassessed)}, so that is pending. Run regrade: it redoes only what changed.`,
     undated > 0 &&

@@ -1,4 +1,5 @@
 import { dirname, posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import fs from 'fs-extra';
 import writeFileAtomic from 'write-file-atomic';
 import { once } from './once.js';
@@ -34,3 +35,13 @@ export async function writeAtomically(path: string, content: string | Buffer, mo
 
 export const writeJsonAtomically = (path: string, data: unknown): Promise<void> =>
   writeAtomically(path, `${JSON.stringify(data, null, 2)}\n`);
+
+/** Null, where the file is missing or holds no JSON. */
+export const readJson = (path: string): unknown => fs.readJsonSync(path, { throws: false });
+
+/** Leaves a file alone that holds the same data already, in whatever order. Resolves to whether it wrote. */
+export async function updateJson(path: string, data: unknown): Promise<boolean> {
+  if (fs.existsSync(path) && isDeepStrictEqual(readJson(path), JSON.parse(JSON.stringify(data)))) return false;
+  await writeJsonAtomically(path, data);
+  return true;
+}

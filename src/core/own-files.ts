@@ -14,11 +14,13 @@ const MARKS = {
 const START_BYTES = 65_536;
 
 export async function refuseToOverwrite(path: string, kind: keyof typeof MARKS): Promise<void> {
-  const info = await fs.stat(path).catch(() => undefined);
+  const info = fs.existsSync(path) && fs.statSync(path);
   if (!info || (info.isFile() && info.size === 0)) return;
   if (!info.isFile()) throw new UsageError(`${path} is not a file, so Rubricate cannot write its ${kind} there.`);
-  const start = Buffer.concat(await fs.createReadStream(path, { end: START_BYTES }).toArray());
-  if (MARKS[kind].test(start.toString('latin1'))) return;
+  const [file, start] = [fs.openSync(path, 'r'), Buffer.allocUnsafe(START_BYTES)];
+  const length = fs.readSync(file, start);
+  fs.closeSync(file);
+  if (MARKS[kind].test(start.toString('latin1', 0, length))) return;
   throw new UsageError(
     `${path} exists, and is not one that Rubricate wrote, so it will not be overwritten. Move it, or name another place.`,
   );

@@ -2,10 +2,10 @@
 
 import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
-import { writeJsonAtomically } from '../core/files.js';
+import { updateJson } from '../core/files.js';
 import { refuseToOverwrite } from '../core/own-files.js';
 import type { Grade } from '../policy/finalize.js';
-import { auditOf } from '../report/audit.js';
+import { type Audit, auditOf } from '../report/audit.js';
 import type { SealedVerdict } from './carry.js';
 import { resultsOf } from './results.js';
 
@@ -19,7 +19,8 @@ export async function writeGradeFiles(
   assignment: Assignment,
   grade: Grade,
   carried?: readonly SealedVerdict[],
-): Promise<void> {
-  await writeJsonAtomically(join(folder, 'results.json'), resultsOf(assignment, grade, carried));
-  await writeJsonAtomically(join(folder, 'audit.json'), auditOf(assignment, grade));
+): Promise<{ audit: Audit; hasChanged: boolean }> {
+  const audit = auditOf(assignment, grade);
+  await updateJson(join(folder, 'results.json'), resultsOf(assignment, grade, carried));
+  return { audit, hasChanged: await updateJson(join(folder, 'audit.json'), audit) };
 }

@@ -22,10 +22,18 @@ import { noticeBlocks } from './notices.js';
 
 const Decision = z.object(Override.pick({ note: true, feedback: true, by: true, at: true }).shape);
 
-/** What the student read. It is written for whoever reads the file, and no grade or key rests on it. */
-const Worded = Finding.and(z.object({ feedback: z.array(Block) }));
+/** An intersection would say the same, but reads each finding twice and then merges the two. */
+function findingWith<Shape extends z.ZodRawShape>(shape: Shape) {
+  const [graded, ungraded] = Finding.options;
+  return z.discriminatedUnion('state', [graded.extend(shape), ungraded.extend(shape)]);
+}
 
-const AuditedItem = z.object({
+/** What the student read. It is written for whoever reads the file, and no grade or key rests on it. */
+const feedback = z.array(Block);
+const Worded = findingWith({ feedback });
+
+const AuditedFinding = findingWith({
+  feedback,
   number: z.string(),
   title: z.string(),
   criterion: z.string(),
@@ -59,7 +67,7 @@ export const Audit = z.object({
   /** Those in words. */
   notes: z.array(z.string()),
   /** As they count. One whose `key` is empty and that has no `definition` was made by policy, and not found. */
-  findings: z.array(Worded.and(AuditedItem)),
+  findings: z.array(AuditedFinding),
   /** What was found, where policy counts something else. */
   set_aside: z.array(Worded).optional(),
   flags: z.array(Flag).optional(),
@@ -180,7 +188,7 @@ export function recordOf(audit: Audit, sources: Iterable<[string, string]> = [])
 
 export const historyOf = ({ history }: Audit, name: string): History => ({ attempts: [], ...history, name });
 
-export type AuditedFinding = Audit['findings'][number];
+export type AuditedFinding = z.infer<typeof AuditedFinding>;
 
 export const stateIn = (entry: AuditedFinding): Finding['state'] => stateOf({ ...entry, finding: entry });
 export const isOpen = (entry: AuditedFinding): boolean => stateIn(entry) === 'pending';

@@ -8,23 +8,35 @@ import type { Assignment } from '../assignment/assignment.js';
 import { bareName, OVERRIDES_FILE, type Override } from '../assignment/overrides.js';
 import { changeOverrides, editOverrides } from '../assignment/overrides-file.js';
 import { parseOverrides } from '../assignment/read-overrides.js';
+import { UsageError } from '../core/errors.js';
+import { onceEach } from '../core/once.js';
 import { decodeText } from '../documents/decode.js';
 
-const OWN_LINE = /^- \{ submission: "(.*?)",/;
+/** An entry of the list, or else what stands between two. */
+interface Part {
+  text: string;
+  override?: Override;
+}
+
+/** Its first line, and those that go on with it. Comments at the margin belong to it only where it goes on below them. */
+const ENTRY = /(?<=^|\n)(-(?:[ \t][^\n]*)?\n(?:(?:(?:#[^\n]*)?\n)*[^-#\n][^\n]*\n)*)/;
 /** Lines can be added at the margin only to a list that starts there, and that no mark ends. */
 const takesLines = (text: string) => /^(\s*(#.*|---)?\n)*(- |\s*$)/.test(`${text}\n`) && !/^\.\.\./m.test(text);
 const MERGE_RULE = `${OVERRIDES_FILE} merge=union`;
 
 /** JSON is YAML too, but for a few characters that YAML takes for line ends or refuses. */
-const lineOf = (override: Override) => {
+export const lineOf = onceEach((override: Override) => {
   const fields = Object.entries(override).flatMap(([key, value]) =>
     value === undefined || value === '' ? [] : `${key}: ${JSON.stringify(value)}`,
   );
-  return `- { ${fields.join(', ')} }`.replace(
+  return `- { ${fields.join(', ')} }\n`.replace(
     /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-};
+});
+
+const isOwn = ({ text, override }: Part) => override !== undefined && text === lineOf(override);
+const textOf = (parts: readonly Part[]) => parts.map(({ text }) => text).join('');
 
 export class Decisions {
   private known?: { text: string; overrides: Override[] };
@@ -35,75 +47,61 @@ export class Decisions {
   }
 
   /** The same array for as long as the file is the same. */
-  async read(): Promise<Override[]> {
+  read(): Override[] {
     return this.parse(fs.existsSync(this.path) ? decodeText(fs.readFileSync(this.path)) : '');
   }
 
   async add(decisions: readonly Override[]): Promise<void> {
-    await this.read();
+    const added = parseOverrides(this.path, Buffer.from(decisions.map(lineOf).join('')), this.assignment.criteria);
+    await this.edit((parts) => {
+      for (const override of added) {
+        const next = parts.findIndex((part) => isOwn(part) && (part.override?.submission ?? '') > override.submission);
+        // A comment stays with the entry below it, unless it heads the file.
+        const place = next < 0 ? parts.length : next > 1 && !parts[next - 1]?.override ? next - 1 : next;
+        parts.splice(place, 0, { text: lineOf(override), override });
+      }
+      return parts;
+    });
+    await this.allowMerging();
+  }
+
+  async remove(names: readonly string[], at: string): Promise<void> {
+    const wanted = new Set(names.map(bareName));
+    const isWanted = ({ override }: Part) => override?.at === at && wanted.has(bareName(override.submission));
+    await this.edit((parts) => {
+      const left = parts.filter((part) => !isWanted(part));
+      // Somebody has reworded one since, and other entries may refer to it.
+      if (!parts.filter(isWanted).every(isOwn)) this.parse(textOf(left));
+      return left;
+    });
+  }
+
+  private async edit(change: (parts: Part[]) => Part[]): Promise<void> {
+    this.read();
     if (!takesLines(this.known?.text ?? '')) {
       await editOverrides(this.assignment, (entries, _, document) => {
         entries.flow = false;
         if (document.directives) document.directives.docEnd = false;
       });
     }
-    await this.allowMerging();
     await changeOverrides(this.assignment.folder, (text) => {
       const overrides = this.parse(text);
-      const lines = text.replace(/^\[\]$/m, '').split('\n');
-      if (lines.at(-1) === '') lines.pop();
-      const added = decisions.map(lineOf);
-      for (const [index, { submission }] of decisions.entries()) {
-        const next = lines.findIndex((line) => (OWN_LINE.exec(line)?.[1] ?? '') > submission);
-        let place = next < 0 ? lines.length : next;
-        // A comment stays with the line below it.
-        while (
-          next >= 0 &&
-          lines[place - 1]?.startsWith('#') &&
-          lines.slice(0, place).some((line) => line.startsWith('- '))
-        )
-          place -= 1;
-        lines.splice(place, 0, added[index] ?? '');
-      }
-      return this.remember(lines, [
-        ...overrides,
-        ...parseOverrides(this.path, Buffer.from(added.join('\n')), this.assignment.criteria),
-      ]);
+      const texts = text
+        .replace(/^\[\]$/m, '')
+        .replace(/(?<=[^\n])$/, '\n')
+        .split(ENTRY);
+      if (texts.length !== 2 * overrides.length + 1)
+        throw new UsageError(`Nothing was saved. Start each entry of ${this.path} at the margin, with "- ".`);
+      const parts = change(texts.map((each, index) => ({ text: each, override: overrides[(index - 1) / 2] })));
+      this.known = { text: textOf(parts), overrides: parts.flatMap(({ override }) => override ?? []) };
+      return this.known.text;
     });
-  }
-
-  async remove(names: readonly string[], at: string): Promise<void> {
-    const wanted = new Set(names.map(bareName));
-    const isWanted = (override: Override) => override.at === at && wanted.has(bareName(override.submission));
-    await changeOverrides(this.assignment.folder, (text) => {
-      const overrides = this.parse(text);
-      const own = new Set(overrides.filter(isWanted).map(lineOf));
-      const lines = text.replace(/\n$/, '').split('\n');
-      const left = lines.filter((line) => !own.has(line));
-      return lines.length - left.length === own.size
-        ? this.remember(
-            left,
-            overrides.filter((each) => !isWanted(each)),
-          )
-        : text;
-    });
-    // Somebody has reworded or reformatted them since.
-    if ((await this.read()).some(isWanted)) {
-      await editOverrides(this.assignment, (entries, overrides) => {
-        entries.items = entries.items.filter((_, index) => !isWanted(overrides[index] as Override));
-      });
-    }
   }
 
   private parse(text: string): Override[] {
     if (this.known?.text !== text)
       this.known = { text, overrides: parseOverrides(this.path, Buffer.from(text), this.assignment.criteria) };
     return this.known.overrides;
-  }
-
-  private remember(lines: readonly string[], overrides: Override[]): string {
-    this.known = { text: lines.map((line) => `${line}\n`).join(''), overrides };
-    return this.known.text;
   }
 
   /** Without this, git refuses two additions at the same place. */

@@ -5,22 +5,19 @@ import fs from 'fs-extra';
 import PQueue from 'p-queue';
 import { type Assignment, isJudged, itemsOf, type JudgedItem } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
-import { dryChat } from '../class/estimate.js';
+import { dryRun } from '../class/estimate.js';
+import { rescoreStudent } from '../class/rescore.js';
 import { deadlineIn } from '../core/deadline.js';
 import { UsageError } from '../core/errors.js';
-import { type Exchange, sumTokens, type Tokens } from '../core/exchange.js';
+import type { Exchange } from '../core/exchange.js';
 import type { Finding } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
 import { hashOf } from '../core/hash.js';
 import { decodeText } from '../documents/decode.js';
-import { writeGradeFiles } from '../gradescope/grade-files.js';
-import { costOf } from '../model/budget.js';
-import type { Chat } from '../model/chat.js';
 import { ANSWERS_FOLDER, storeIn } from '../pipeline/answer-cache.js';
 import { assess } from '../pipeline/assess.js';
 import type { Services } from '../pipeline/assessment.js';
-import { finalize } from '../policy/finalize.js';
-import { historyOf, recordOf } from '../report/audit.js';
+import { recordOf } from '../report/audit.js';
 import { agree, levelsOf } from '../report/class/levels.js';
 import type { ItemEdit, Replies } from '../report/class/review-api.js';
 import type { Row } from '../report/class/student.js';
@@ -28,13 +25,12 @@ import { changeRubric, exampleFrom, examplesOf, workAsExample } from './examples
 import { editItem, wordingOf } from './rubric-edit.js';
 import type { Session } from './session.js';
 
+type TrialServices = Omit<Services, 'deadline'> & { signal: AbortSignal };
+
 export interface ModelAccess {
   /** Why the model cannot be asked, if it cannot. */
   obstacle?: string;
-  withServices<Result>(
-    assignment: Assignment,
-    work: (services: Omit<Services, 'deadline'> & { signal: AbortSignal }) => Promise<Result>,
-  ): Promise<Result>;
+  withServices<Result>(assignment: Assignment, work: (services: TrialServices) => Promise<Result>): Promise<Result>;
 }
 
 interface Answer {
@@ -72,25 +68,23 @@ export class RubricTrials {
 
   async estimate(edit: ItemEdit): Promise<Replies['estimate']> {
     const { assignment, item } = await this.prepare(edit);
-    const groups = this.groupsFor(item);
-    const sample = groups.filter((_, index) => index % Math.ceil(groups.length / ESTIMATE_SAMPLE) === 0);
-    const calls: Tokens[] = [];
-    await this.askGroups(assignment, item, sample, (chat) => dryChat(chat, calls));
-    const sums = sumTokens(calls);
-    const scaled = (amount: number) => Math.round((amount * groups.length) / Math.max(1, sample.length));
-    const tokens = { input: scaled(sums.input), output: scaled(sums.output) };
-    const { price } = assignment.model;
-    return {
-      requests: scaled(calls.length),
-      tokens: tokens.input + tokens.output,
-      cost: price && costOf(tokens, price),
-    };
+    const { requests, tokens, cost } = await this.model.withServices(assignment, (services) =>
+      dryRun({ model: assignment.model }, services.chat, this.groupsFor(item), ESTIMATE_SAMPLE, (group, chat) =>
+        this.askAbout(group, assignment, item, { ...services, chat }),
+      ),
+    );
+    return { requests, tokens: tokens.input + tokens.output, cost };
   }
 
   async ask(edit: ItemEdit): Promise<Replies['ask']> {
     if (this.model.obstacle) throw new UsageError(this.model.obstacle);
     const { assignment, item } = await this.prepare(edit);
-    const answers = await this.askGroups(assignment, item, this.groupsFor(item));
+    const asked = await this.model.withServices(assignment, (services) =>
+      new PQueue({ concurrency: JOBS }).addAll(
+        this.groupsFor(item).map((group) => () => this.askAbout(group, assignment, item, services)),
+      ),
+    );
+    const answers = new Map(asked.flat());
     this.trials.set(item.id, { edit: hashOf([edit, this.session.assignment.hash]), answers });
 
     const examples = new Set(await this.examplesAmongDecided(item));
@@ -133,18 +127,13 @@ export class RubricTrials {
     const trial = this.trials.get(edit.item);
     if (trial?.edit !== hashOf([edit, session.assignment.hash]))
       throw new UsageError('Ask again first: this is not the change that was tried.');
-    const { examples } = await this.prepare(edit);
+    const { examples, old: item } = await this.prepare(edit);
     const former = session.assignment.definitions.get(edit.item);
-    const assignment = await changeRubric(
-      session.assignment,
-      judgedItem(session.assignment, edit.item),
-      edit.wording,
-      examples,
-    );
+    const assignment = await changeRubric(session.assignment, item, edit.wording, examples);
     const definition = assignment.definitions.get(edit.item);
     for (const { name } of session.students) {
-      const { audit, sources } = await session.student(name);
-      const record = recordOf(audit, sources);
+      const student = await session.student(name);
+      const record = recordOf(student.audit, student.sources);
       const [old, answer] = [record.findings.get(edit.item), trial.answers.get(name)];
       if (answer?.finding?.state === 'graded') {
         record.findings.set(edit.item, { ...answer.finding, definition, files: old?.files });
@@ -156,7 +145,7 @@ export class RubricTrials {
         if (old?.state !== 'graded' || old.fraction !== answer.finding.fraction) record.summary = undefined;
       } else if (old && !answer && (old.definition ?? former) === former)
         record.findings.set(edit.item, { ...old, definition });
-      await writeGradeFiles(join(session.run, name), assignment, finalize(assignment, record, historyOf(audit, name)));
+      await rescoreStudent(assignment, session.run, student, record);
     }
     await session.load();
     session.writeSoon();
@@ -173,7 +162,7 @@ export class RubricTrials {
     const assignment = await assignmentFrom(current.rubricPath, Buffer.from(text), { ignoreOverrides: true });
     const item = judgedItem(assignment, edit.item);
     item.examples.push(...examples.map(({ text, verdict }) => ({ text, verdict })));
-    return { assignment, item, examples };
+    return { assignment, item, old, examples };
   }
 
   /** Those with something to ask about. Identical work is asked about once. */
@@ -183,30 +172,23 @@ export class RubricTrials {
     return [...groupBy(open, (row) => cellOf(row)?.identical).values()];
   }
 
-  /** From the run's own copy of the work, so that no export is needed. */
-  private askGroups(assignment: Assignment, item: JudgedItem, groups: readonly Row[][], wrap = (chat: Chat) => chat) {
-    const cache = storeIn(join(assignment.folder, ANSWERS_FOLDER));
-    return this.model.withServices(assignment, async (services) => {
-      const answers = new Map<string, Answer>();
-      const tasks = groups.map((rows) => async () => {
-        const { audit, sources, people } = await this.session.student(rows[0]?.name ?? '');
-        const record = recordOf(audit, sources);
-        const deadline = deadlineIn(SECONDS_FOR_EACH, services.signal);
-        const assessed = await assess(
-          assignment,
-          { source: record, people, history: { attempts: [] } },
-          { ...services, chat: wrap(services.chat), deadline },
-          { record, answers: [cache] },
-          [item],
-        ).finally(deadline.release);
-        const paid = assessed.exchanges.filter(({ items }) => items.includes(item.id));
-        const reused = paid.map((exchange) => ({ ...exchange, reused: true as const }));
-        for (const [index, { name }] of rows.entries())
-          answers.set(name, { finding: assessed.findings.get(item.id), exchanges: index === 0 ? paid : reused });
-      });
-      await new PQueue({ concurrency: JOBS }).addAll(tasks);
-      return answers;
-    });
+  /** From the run's own copy of the work, so that no export is needed. The first of the group pays for all. */
+  private async askAbout(group: readonly Row[], assignment: Assignment, item: JudgedItem, services: TrialServices) {
+    const { audit, sources, people } = await this.session.student(group[0]?.name ?? '');
+    const record = recordOf(audit, sources);
+    const deadline = deadlineIn(SECONDS_FOR_EACH, services.signal);
+    const prior = { record, answers: [storeIn(join(assignment.folder, ANSWERS_FOLDER))] };
+    const submission = { source: record, people, history: { attempts: [] } };
+    const assessed = await assess(assignment, submission, { ...services, deadline }, prior, [item]).finally(
+      deadline.release,
+    );
+    const finding = assessed.findings.get(item.id);
+    const paid = assessed.exchanges.filter(({ items }) => items.includes(item.id));
+    const reused = paid.map((exchange) => ({ ...exchange, reused: true as const }));
+    return group.map(({ name }, index): [string, Answer] => [
+      name,
+      { finding, exchanges: index === 0 ? paid : reused },
+    ]);
   }
 
   private async examplesAmongDecided(item: JudgedItem): Promise<string[]> {

@@ -6,20 +6,17 @@ import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
 import { loadAssignment } from '../assignment/load.js';
 import { bareName, type Override } from '../assignment/overrides.js';
-import { blindSampleView, drawBlindSample, readBlindSamples } from '../class/blind-sample.js';
-import { assignmentForRun, gradeOf } from '../class/rescore.js';
+import { type BlindSample, blindSampleView, drawBlindSample, readBlindSamples } from '../class/blind-sample.js';
+import { assignmentForRun, rescoreStudent } from '../class/rescore.js';
 import { CLASS_FILE, readStudent, studentsIn } from '../class/run.js';
 import { isSheetBehind, writeCsv, writeSheet } from '../class/sheet.js';
 import { messageOf, UsageError } from '../core/errors.js';
-import { hashOf } from '../core/hash.js';
-import { writeGradeFiles } from '../gradescope/grade-files.js';
-import { auditOf } from '../report/audit.js';
 import { classView } from '../report/class/class-view.js';
 import { detailOf } from '../report/class/detail.js';
 import type { Update } from '../report/class/review-api.js';
 import { type Row, rowOf, type Student } from '../report/class/student.js';
 import type { BlindSampleView, Detail, StudentView } from '../report/class/view.js';
-import { Decisions } from './decisions.js';
+import { Decisions, lineOf } from './decisions.js';
 
 /** The sheet and the page are written once staff pause. What takes longer to write waits for a longer pause. */
 const PAUSE_MS = { sheet: (students: number) => 50 + students, page: (students: number) => 1000 + 50 * students };
@@ -31,7 +28,7 @@ export class Session {
   private decisions!: Decisions;
   private rows = new Map<string, Row>();
   private views!: ReturnType<typeof classView>;
-  private samples: Awaited<ReturnType<typeof readBlindSamples>> = [];
+  private samples: BlindSample[] = [];
   /** A page that is older than the last load needs the whole class. The clock keeps two servers' versions apart. */
   private version = Date.now();
   private loadedAt = 0;
@@ -52,14 +49,14 @@ export class Session {
     const stamp = this.stampOfFiles();
     const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
     const decisions = new Decisions(assignment);
-    await assignmentForRun({ ...assignment, overrides: await decisions.read() }, this.run);
-    this.assignment = { ...assignment, overrides: await decisions.read() };
+    await assignmentForRun({ ...assignment, overrides: decisions.read() }, this.run);
+    this.assignment = { ...assignment, overrides: decisions.read() };
     this.decisions = decisions;
     const rows = new Map<string, Row>();
-    for await (const student of studentsIn(this.run, assignment)) rows.set(student.name, await this.regraded(student));
+    for await (const student of studentsIn(this.run, assignment)) rows.set(student.name, await this.rescored(student));
     this.rows = rows;
     this.views = classView(this.assignment, [...rows.values()], this.other);
-    this.samples = await readBlindSamples(this.run);
+    this.samples = readBlindSamples(this.run);
     this.stamp = stamp;
     this.loadedAt = ++this.version;
     if (isSheetBehind(this.run, assignment)) this.writeSoon();
@@ -85,57 +82,32 @@ export class Session {
   }
 
   private async followOverrides(): Promise<void> {
-    const now = await this.decisions.read();
+    const now = this.decisions.read();
     if (now === this.assignment.overrides) return;
-    const before = new Set(this.assignment.overrides);
-    // Our own changes keep the other entries' objects, and only those of a hand edit need comparing.
-    const kept = new Set(now);
-    const [gone, added] = [[...before].filter((each) => !kept.has(each)), now.filter((each) => !before.has(each))];
-    const [goneTexts, addedTexts] = [gone, added].map((some) => new Set(some.map((each) => JSON.stringify(each))));
-    const changed = [
-      ...gone.filter((each) => !addedTexts?.has(JSON.stringify(each))),
-      ...added.filter((each) => !goneTexts?.has(JSON.stringify(each))),
-    ];
+    const [before, after] = [this.assignment.overrides, now].map((all) => new Set(all.map(lineOf)));
+    const changed = [...this.assignment.overrides, ...now].filter(
+      (each) => before?.has(lineOf(each)) !== after?.has(lineOf(each)),
+    );
     this.assignment = { ...this.assignment, overrides: now };
     if (changed.some(({ work }) => !work)) {
       await assignmentForRun(this.assignment, this.run);
-      this.assignment.overrides = await this.decisions.read();
+      this.assignment.overrides = this.decisions.read();
     }
     const names = new Set(changed.map(({ submission }) => bareName(submission)));
     this.version += 1;
     for (const [index, { name, keeps }] of [...this.rows.values()].entries()) {
       if (!names.has(bareName(name)) && !(keeps && names.has(bareName(keeps)))) continue;
-      const row = await this.regraded(await this.student(name));
+      const row = await this.rescored(await this.student(name));
       this.rows.set(name, row);
       this.views.view.students[index] = this.views.viewOf(row);
       this.changedAt.set(name, this.version);
     }
   }
 
-  private async regraded(student: Student): Promise<Row> {
-    const grade = gradeOf(this.assignment, student);
-    const audit = auditOf(this.assignment, grade);
-    const hashOfGrade = ({ score, review, adjustments = [], findings }: Student['audit']) =>
-      hashOf([
-        score,
-        review,
-        adjustments.map(({ at, note }) => [at, note]),
-        findings.map((each) => [
-          each.id,
-          each.title,
-          each.score,
-          each.max_score,
-          each.state,
-          each.override?.note,
-          each.override?.feedback,
-          each.override?.at,
-        ]),
-      ]);
-    if (hashOfGrade(audit) !== hashOfGrade(student.audit)) {
-      await writeGradeFiles(join(this.run, student.name), this.assignment, grade);
-      this.writeSoon();
-    }
-    return rowOf({ ...student, audit }, this.assignment);
+  private async rescored(before: Student): Promise<Row> {
+    const { student, hasChanged } = await rescoreStudent(this.assignment, this.run, before);
+    if (hasChanged) this.writeSoon();
+    return rowOf(student, this.assignment);
   }
 
   /** It changes with the rubric, and when a regrade or a rescore starts or ends. */

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { grade, rubricate, rubricOf, workspace } from '../support/cli.js';
-import { endpoint } from '../support/endpoint.js';
+import { course as classOf } from '../support/class.js';
+import { grade, REPOSITORY, rubricate, rubricOf, workspace } from '../support/cli.js';
+import { endpoint, verdict } from '../support/endpoint.js';
 import { deploy } from '../support/gradescope.js';
 import { cases, main, regraded } from './course.js';
 
@@ -56,6 +57,37 @@ test('shows the smallest valid input that fails, and offers it as a case', async
   const offered = (name) => fs.readFile(join(course.folder, 'run/suggested-cases', name), 'utf8');
   expect([await offered('any-1.in'), await offered('any-1.out')]).toEqual(['1\n-1\n', '-1\n']);
   expect(await course.regrade()).toContain('any-2.in catches 1 submission');
+});
+
+test('a regrade of a finished run starts no compiler, and asks nothing', async () => {
+  const items = [
+    SAMPLES,
+    PROBE,
+    { id: 'memory', kind: 'memory', of: 'samples' },
+    { id: 'loops', kind: 'rule', forbid_constructs: 'goto' },
+    { id: 'names', kind: 'judge', ask: 'Names are good.' },
+  ];
+  const { folder, server, rows } = await classOf(
+    { 'zero/main.c': largest('if (x > best)'), 'slip/main.c': largest('if (i == 0 || x < best)') },
+    {
+      script: () => verdict('met'),
+      files: { ...files, 'rubric.yaml': rubricOf(items, { solution: 'solution', repair: { credit: 0.5 } }) },
+    },
+  );
+  const env = { ...server.env, NODE_OPTIONS: `--require "${join(REPOSITORY, 'bench/count-compilations.cjs')}"` };
+  async function regrade() {
+    const { stdout } = await rubricate(['regrade', 'class', '--out', 'run'], { cwd: folder, env });
+    expect(stdout).toMatch(/ 0 provisional[\s\S]*any-1.in catches/);
+    return {
+      compilations: await fs.readJson(join(folder, 'compilations')),
+      requests: server.requests.length,
+      rows: await rows(),
+    };
+  }
+  const first = await regrade();
+  expect(first.compilations).toBeGreaterThan(2);
+  expect((await fs.readJson(join(folder, 'run/slip/audit.json'))).repair.edits).toHaveLength(1);
+  expect(await regrade()).toEqual({ ...first, compilations: 0 });
 });
 
 test('counts no input that the solution mishandles, and is pending where none counts', async () => {

@@ -90,6 +90,23 @@ test("two TAs' decisions merge in git, and where they differ the later one count
   expect((await rows()).map(({ names }) => names)).toEqual(['0', '2.5', '2.5']);
 });
 
+test('an undo takes out its own entry however it was retyped, and leaves the rest as it was', async () => {
+  const at = '2026-03-01T14:00:00.000Z';
+  const retyped = `- submission: s1\n# Inside.\n  item: names\n\n  credit: 0\n  note: |\n    - Two.\n  at: ${at}\n`;
+  const { folder, regrade } = await course(3);
+  await regrade();
+  const rest = '# Kept.\n-   { submission: s2,   waive_late: true, note: Ill. }\n';
+  await write(folder, { 'overrides.yaml': `# Head.\n${retyped}${rest}` });
+  const { call } = await review(folder);
+  const { reply } = await call('decide', decision('s0'));
+  await call('undo', { names: ['s1'], at });
+  await call('undo', { names: ['s0'], at: reply.at });
+  expect(await read(folder, 'overrides.yaml')).toMatch(
+    /^# Head.\n# Kept.\n- +\{ submission: s2, +waive_late: true, note: Ill. \}\n$/,
+  );
+  expect((await call('class')).whole.students.map(({ score }) => score)).toEqual([5, 5, 10]);
+});
+
 test('an item for staff is pending until they decide it', async () => {
   const design = { id: 'design', kind: 'staff', ask: 'The design is sound.', requires: ['runs'] };
   const { folder, regrade, rows, server } = await course(2, { files: { 'rubric.yaml': rubricOf([ITEMS[0], design]) } });

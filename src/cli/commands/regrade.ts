@@ -83,7 +83,7 @@ async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services
       here &&
       there !== here &&
       `The tests ran with ${here} here, and with ${there} on Gradescope, so their results may differ.`,
-    ...(await runSummary(assignment, plan.out, rows)),
+    ...runSummary(assignment, plan.out, rows),
   ]);
   if (unchanged.length > 0 && !services.chat.isExhausted()) process.exitCode = 1;
   // A shard sees only a part of the class.

@@ -13,18 +13,12 @@ export function addRescore(program: Command): void {
 
 async function run(folder: string, flags: { rubric: string }): Promise<void> {
   const { assignmentForRun, rescore } = await import('../../class/rescore.js');
-  const { refuseForeignSheet, writeSheet } = await import('../../class/sheet.js');
-  const { WHOLE, whileLocked } = await import('../../class/lock.js');
   const assignment = await assignmentForRun(await loadAssignment(flags.rubric), folder);
-  await refuseForeignSheet(folder);
-  await whileLocked(folder, WHOLE, async () => {
-    const { changed, unsure } = await rescore(assignment, folder);
-    const rows = await writeSheet(folder, assignment);
-    printLines([
-      `Rescored ${plural(rows.length, 'submission')}, and ${plural(changed, 'score')} changed.`,
-      unsure > 0 &&
-        `An older Rubricate wrote ${plural(unsure, 'record')}, and cannot tell which items have changed since. If you changed a test or a question, run regrade.`,
-      ...(await runSummary(assignment, folder, rows)),
-    ]);
-  });
+  const { rows, changed, unsure } = await rescore(assignment, folder);
+  printLines([
+    `Rescored ${plural(rows.length, 'submission')}, and ${plural(changed, 'score')} changed.`,
+    unsure > 0 &&
+      `An older Rubricate wrote ${plural(unsure, 'record')}, and cannot tell which items have changed since. If you changed a test or a question, run regrade.`,
+    ...runSummary(assignment, folder, rows),
+  ]);
 }

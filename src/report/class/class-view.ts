@@ -1,8 +1,6 @@
 import type { Assignment } from '../../assignment/assignment.js';
 import { groupBy } from '../../core/group.js';
-import { TOTAL } from '../../policy/overrides.js';
 import { maximumOf, score, scoredItems } from '../../policy/score.js';
-import { printable } from '../render.js';
 import { doubtsIn } from './doubt.js';
 import { levelsOf } from './levels.js';
 import type { Row } from './student.js';
@@ -16,39 +14,21 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
   const items = itemViews(assignment, rows);
   const doubtOn = doubtsIn(assignment, rows, other);
 
-  function cellOf(row: Row, { id, worth, gradedBy }: ItemView): Cell {
+  function cellOf(row: Row, { id, worth }: ItemView): Cell {
     const item = row.items.find((each) => each.id === id);
     if (!item) return { score: 0, state: 'pending', priority: 0, identical: row.name };
-    // That it is pending says all there is to say of an item for staff.
-    const flags =
-      gradedBy === 'staff' ? reasonsFor(row, id).slice(Number(item.state === 'pending')) : reasonsFor(row, id);
+    const { id: _, title, criterion, max, judgment, isAskable, isStale, similar, ...cell } = item;
     const { degree, reasons } = doubtOn(row, item);
-    const tier = item.state === 'pending' ? TIERS.pending : flags.length > 0 ? TIERS.flagged : 0;
-    return {
-      score: item.score,
-      credit: item.credit,
-      state: item.state,
-      judged: item.judged,
-      ...(item.isDecided && { isDecided: true, isOverridden: item.isOverridden, comment: item.comment }),
-      ...(flags.length > 0 && { flags }),
-      ...(reasons.length > 0 && { doubts: reasons }),
-      priority: Number((tier + worth * (item.state === 'pending' ? 1 : degree)).toFixed(4)),
-      identical: item.identical,
-    };
+    const priority =
+      cell.state === 'pending' ? TIERS.pending + worth : (cell.flags ? TIERS.flagged : 0) + worth * degree;
+    return { ...cell, doubts: reasons.length > 0 ? reasons : undefined, priority: Number(priority.toFixed(4)) };
   }
 
-  const viewOf = (row: Row): StudentView => ({
-    name: row.name,
-    people: row.people,
-    score: row.score,
-    earlier: row.earlier,
-    change: row.change,
-    isProvisional: row.isPending,
-    isOverridden: row.isOverridden,
-    flags: reasonsFor(row, TOTAL),
-    slip: row.slip,
-    cells: items.map((item) => cellOf(row, item)),
-  });
+  function viewOf(row: Row): StudentView {
+    const { name, people, score, earlier, change, isProvisional, isOverridden, flags, slip } = row;
+    const cells = items.map((item) => cellOf(row, item));
+    return { name, people, score, earlier, change, isProvisional, isOverridden, flags, slip, cells };
+  }
 
   const sum = (value: (row: Row) => number) => rows.reduce((all, row) => all + value(row), 0);
   const view: ClassView = {
@@ -64,16 +44,14 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
   return { view, viewOf };
 }
 
-const reasonsFor = ({ review }: Row, wanted: string) =>
-  review.flatMap(({ id, reason }) => (id === wanted ? printable(reason) : []));
-
 function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
   const missed = groupBy(
-    rows.flatMap(({ items }) => items).filter(({ credit = 1 }) => credit < 1),
+    rows.flatMap(({ items }) => items).filter(({ credit = 1, isDecided }) => credit < 1 && !isDecided),
     ({ id }) => id,
   );
   return scoredItems(score(criteria)).map(({ item, number, worth }) => {
-    const cited = groupBy(missed.get(item.id)?.flatMap(({ reading }) => reading) ?? [], (citation) => citation);
+    const passages = missed.get(item.id)?.flatMap(({ judgment }) => judgment?.passages ?? []);
+    const cited = groupBy(passages ?? [], ({ citation }) => citation);
     return {
       id: item.id,
       number,

@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { toCents } from '../../policy/score.js';
+import type { Person } from '../../submission/identity.js';
 import { printable } from '../render.js';
 import type { Row, RowItem } from './student.js';
 
@@ -27,9 +28,9 @@ export function gradesCsv(rows: readonly Row[]): string {
       : toCents(some.reduce((sum, { score }) => sum + score, 0));
 
   const data = rows.flatMap((row) =>
-    (row.people.length > 0 ? row.people : [{}]).map(({ name = '', id = '', email = '' }: Row['people'][number]) => [
+    (row.people.length > 0 ? row.people : [{}]).map(({ name = '', id = '', email = '' }: Person) => [
       ...[row.name, name, id, email].map(printable),
-      ...[row.score, row.max, row.isPending ? 'provisional' : row.isPreview ? 'preview' : 'graded'],
+      ...[row.score, row.max, row.isProvisional ? 'provisional' : row.isPreview ? 'preview' : 'graded'],
       ...criteria.map((criterion) => points(row.items.filter((item) => item.criterion === criterion))),
       ...ids.map((wanted) => points(row.items.filter((item) => item.id === wanted))),
       ...[row.earlier ?? '', row.change ?? ''],

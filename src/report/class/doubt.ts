@@ -28,13 +28,14 @@ export function doubtsIn(assignment: Assignment, rows: readonly Row[], other?: {
   const otherRows = new Map(other?.rows.map((row) => [row.name, row]));
 
   return (row: Row, item: RowItem): Doubt => {
-    const { judged: credit, sure, votes = [] } = item;
-    if (credit === undefined) return { degree: 0, reasons: [] };
+    const { judged: credit, judgment } = item;
+    if (credit === undefined || !judgment) return { degree: 0, reasons: [] };
+    const { verdict, sure, votes = [] } = judgment;
     const signs: [degree: number, reason?: string][] = [
       sure === undefined
         ? [DEGREES.unstated]
         : [1 - sure, sure < UNSURE ? `The model was ${percent(sure)} sure.` : undefined],
-      [votes.filter((vote) => vote !== item.verdict).length / (votes.length || 1)],
+      [votes.filter((vote) => vote !== verdict).length / (votes.length || 1)],
     ];
 
     const tests = row.items.filter(({ id, credit }) => testIds.includes(id) && credit !== undefined);

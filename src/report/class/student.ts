@@ -1,13 +1,16 @@
 import { type Assignment, type Item, isJudged, isWritten, itemsOf, type Program } from '../../assignment/assignment.js';
-import { type Finding, judgmentIn } from '../../core/finding.js';
+import { type Judgment, judgmentIn } from '../../core/finding.js';
 import { sha256 } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
 import { workOf } from '../../core/record.js';
+import { TOTAL } from '../../policy/overrides.js';
 import { isFailure, toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
 import { type Audit, creditIn, isOpen, stateIn } from '../audit.js';
 import { hasOverrides, isOverridden } from '../marks.js';
+import { printable } from '../render.js';
 import { similarityKey } from './sources.js';
+import type { Cell, StudentView } from './view.js';
 
 /** One submission of a run. */
 export interface Student {
@@ -20,22 +23,17 @@ export interface Student {
   audit: Audit;
 }
 
-/** As much of it as can be kept for a whole class. */
-export interface Row extends Omit<Student, 'audit' | 'sources'> {
-  score: number;
+/** As much of it as can be kept for a whole class: what the page shows, and what only commands need. */
+export interface Row extends Omit<StudentView, 'cells'> {
+  items: RowItem[];
+  review: Audit['review'];
   max: number;
-  isPending: boolean;
-  /** Staff have changed the score. */
-  isOverridden: boolean;
+  first?: number;
   work?: string;
   /** The earlier submission whose grade it keeps, past the cap. */
   keeps?: string;
-  slip?: string;
   /** Enough is known to tell whether it was late. */
   hasDates: boolean;
-  change?: number;
-  review: Audit['review'];
-  items: RowItem[];
   model: string;
   /** A small local model gave its verdicts. */
   isPreview: boolean;
@@ -45,39 +43,25 @@ export interface Row extends Omit<Student, 'audit' | 'sources'> {
   tokens: number;
 }
 
-export interface RowItem {
+/** A cell, but for what depends on the rest of the class. */
+export interface RowItem extends Omit<Cell, 'priority' | 'doubts'> {
   id: string;
   title: string;
   criterion: string;
-  state: Finding['state'];
-  score: number;
   max: number;
-  /** Absent while the item is pending. */
-  credit?: number;
   /** The model's, whatever staff made of it. */
-  verdict?: string;
-  judged?: number;
-  sure?: number;
-  votes?: string[];
+  judgment?: Judgment;
   /** The model has something to judge here. */
   isAskable: boolean;
   /** The record has no finding that fits today's item. */
   isStale: boolean;
-  isDecided: boolean;
-  isOverridden: boolean;
-  comment?: string;
-  /** The same for identical work, and for nearly identical work. */
-  identical: string;
+  /** The same for nearly identical work. */
   similar?: string;
-  hasAdvice: boolean;
-  hasEvidence: boolean;
-  /** The passages that the model cited. */
-  reading: string[];
 }
 
 export function rowOf(student: Student, assignment?: Assignment): Row {
   const { audit, name, people, earlier, first } = student;
-  const isPending = audit.findings.some(isOpen);
+  const isProvisional = audit.findings.some(isOpen);
   const work = workOf(audit);
   const isPreview = audit.exchanges.length > 0 && audit.model.provider === 'local';
   const judgedItems = assignment ? itemsOf(assignment).filter(isJudged) : [];
@@ -85,9 +69,13 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     const item = judgedItems.find((each) => each === subject || each.reads[0] === subject);
     return item && similarityKey(item, student);
   });
+  const flagsOn = (wanted: string) =>
+    audit.review.flatMap(({ id, reason }) => (id === wanted ? printable(reason) : []));
   const items = audit.findings.map((entry): RowItem => {
     const judgment = judgmentIn(entry);
     const item = judgedItems.find(({ id }) => id === entry.id);
+    // That it is pending says all there is to say of an item for staff.
+    const flags = flagsOn(entry.id).slice(Number(entry.kind === 'staff' && isOpen(entry)));
     return {
       id: entry.id,
       title: entry.title,
@@ -96,21 +84,15 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
       max: entry.max_score,
       credit: isOpen(entry) ? undefined : creditIn(entry),
       state: stateIn(entry),
-      verdict: judgment?.verdict,
+      judgment,
       judged: entry.state === 'graded' && judgment ? entry.fraction : undefined,
-      sure: judgment?.sure,
-      votes: judgment?.votes,
       isAskable: judgment !== undefined || isFailure({ finding: entry }),
       isStale: entry.state === 'pending' && entry.stale !== undefined && !entry.override,
-      isDecided: entry.override !== undefined,
-      isOverridden: isOverridden(entry),
-      comment: entry.override?.feedback,
+      ...(entry.override && { isDecided: true, isOverridden: isOverridden(entry), comment: entry.override.feedback }),
+      flags: flags.length > 0 ? flags : undefined,
       // A key hashes all that the test or the model saw. Past a cap, the grade is not for this work.
       identical: sha256(entry.key || (audit.cap ? name : (work ?? name))).slice(0, 16),
       similar: item && similarityOf(isWritten(item) ? item : item.program),
-      hasAdvice: Boolean(judgment?.advice || judgment?.answer?.criteria.some(({ message }) => message)),
-      hasEvidence: Boolean(judgment?.evidence.length || judgment?.answer?.criteria.some(({ quote }) => quote)),
-      reading: ((!entry.override && judgment?.passages) || []).map(({ citation }) => citation),
     };
   });
   return {
@@ -119,9 +101,10 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     earlier,
     first,
     items,
-    isPending,
+    isProvisional,
     isPreview,
     isOverridden: hasOverrides(audit),
+    flags: flagsOn(TOTAL),
     work,
     keeps: audit.cap && audit.history?.kept?.name,
     slip: audit.repair?.slip,
@@ -132,7 +115,7 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     cost: audit.cost,
     compiler: audit.toolchain?.compiler,
     // A provisional score is no change.
-    change: earlier === undefined || isPending ? undefined : toCents(audit.score - earlier),
+    change: earlier === undefined || isProvisional ? undefined : toCents(audit.score - earlier),
     model: audit.exchanges.length === 0 ? '' : `${audit.model.name}${isPreview ? ' (a local preview)' : ''}`,
     seconds: audit.seconds.measuring + audit.seconds.asking,
     tokens: audit.tokens.input + audit.tokens.output,

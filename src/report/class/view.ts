@@ -1,4 +1,7 @@
-/** What the class's page is given. The browser's code reads this file too, so it imports nothing. */
+/** What the class's page is given. The browser's code reads this file too, so it imports nothing of Node's. */
+import type { CriterionResult, Judgment } from '../../core/finding.js';
+import type { LineEdit } from '../../core/repair.js';
+import type { Person } from '../../submission/identity.js';
 
 export interface LevelView {
   name: string;
@@ -47,7 +50,7 @@ export interface Cell {
 
 export interface StudentView {
   name: string;
-  people: { name?: string; email?: string; id?: string }[];
+  people: Person[];
   score: number;
   earlier?: number;
   change?: number;
@@ -118,16 +121,12 @@ export interface Span {
   lastLine: number;
 }
 
-export interface ItemDetail {
+export interface ItemDetail extends Partial<Pick<Judgment, 'verdict' | 'reason' | 'sure' | 'votes'>> {
   /** The paths of the sources that it is about. */
   files: string[];
   /** Where the answer to a written question stands. */
   section?: Span;
-  verdict?: string;
-  reason?: string;
-  sure?: number;
-  votes?: string[];
-  criteria: { name: string; pass: boolean; message: string; quote?: string; verdict?: string }[];
+  criteria: CriterionResult[];
   evidence: Span[];
   flagged: Span[];
   /** What the autograder wrote for the student. */
@@ -144,5 +143,5 @@ export interface Detail {
   items: Record<string, ItemDetail>;
   /** The latest first. */
   decisions: DecisionView[];
-  repair?: { file: string; line: number; before: string; after: string }[];
+  repair?: LineEdit[];
 }
