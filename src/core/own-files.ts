@@ -18,7 +18,7 @@ export async function refuseToOverwrite(path: string, kind: keyof typeof MARKS):
   if (!info || (info.isFile() && info.size === 0)) return;
   if (!info.isFile()) throw new UsageError(`${path} is not a file, so Rubricate cannot write its ${kind} there.`);
   const [file, start] = [fs.openSync(path, 'r'), Buffer.allocUnsafe(START_BYTES)];
-  const length = fs.readSync(file, start);
+  const length = fs.readSync(file, start, 0, START_BYTES, 0);
   fs.closeSync(file);
   if (MARKS[kind].test(start.toString('latin1', 0, length))) return;
   throw new UsageError(

@@ -1,5 +1,6 @@
 /** Takes students' names, addresses and ids out of what leaves the machine. Every line keeps its number. */
 import { stretchesOf } from '../core/c-text.js';
+import { once } from '../core/once.js';
 import { type Person, peopleNamedIn } from './identity.js';
 
 /** It reads as a name in a comment, in an identifier and in a path alike. */
@@ -54,7 +55,7 @@ export function makeRedactor(context: RedactionContext): Redactor {
   const inText = [...anywhere, anyOf(capitalised.flatMap((part) => [part, part.toUpperCase()]).map(escaped), '')];
   // Where a signature stands, even "max" is a name.
   const anyPart = `(?:${parts.map(escaped).join('|') || '(?!)'})`;
-  const signature = new RegExp(
+  const signature = patternOf(
     `(?<=(?:\\b(?:by|author|students?|names?|name is|I am|I'm|login|netid)\\b|${MASK})[:=*, \\t]{1,9})${anyPart}(?!\\p{L})|(?<=^[/*# \\t-]{0,20})${anyPart}(?=[/*. \\t-]*$)`,
     'gimu',
   );
@@ -85,8 +86,20 @@ export function redactData<Data>(data: Data, { output }: Redactor): Data {
   return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? output(value) : value));
 }
 
-const mask = (text: string, patterns: readonly RegExp[]) =>
-  patterns.reduce((masked, pattern) => masked.replace(pattern, MASK), text.normalize());
+type Pattern = RegExp | ((text: string) => RegExp);
+
+const mask = (text: string, patterns: readonly Pattern[]) =>
+  patterns.reduce(
+    (masked, each) => masked.replace(each instanceof RegExp ? each : each(masked), MASK),
+    text.normalize(),
+  );
+
+/** `\p{L}` takes milliseconds to compile, for each student anew, and a text in plain letters can do without it. */
+function patternOf(source: string, flags: string): Pattern {
+  const full = once(() => new RegExp(source, flags));
+  const plain = once(() => new RegExp(source.replaceAll('\\p{L}', '[A-Za-z]'), flags));
+  return (text) => (/(?![A-Za-z])[\p{L}\p{M}]/u.test(text) ? full() : plain());
+}
 
 const wordsIn = (text: string) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 const withoutAccents = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '');
@@ -100,7 +113,7 @@ function spellings(words: readonly string[], gap: string): string[] {
 }
 
 /** Whole words, where an underscore ends one. The longest goes first. */
-function anyOf(alternatives: readonly string[], flags: string, joined = '\\p{L}'): RegExp {
-  const sorted = alternatives.toSorted((a, b) => b.length - a.length);
-  return new RegExp(`(?<!${joined})(?:${sorted.join('|') || '(?!)'})(?!${joined})`, `gu${flags}`);
+function anyOf(alternatives: readonly string[], flags: string, joined = '\\p{L}'): Pattern {
+  const words = alternatives.toSorted((a, b) => b.length - a.length).join('|') || '(?!)';
+  return patternOf(`(?<!${joined})(?:${words})(?!${joined})`, `gu${flags}`);
 }
