@@ -45,7 +45,6 @@ const hasAdvice = ({ advice, answer }: Judgment) => Boolean(advice || answer?.cr
 const hasEvidence = ({ evidence, answer }: Judgment) =>
   Boolean(evidence[0] || answer?.criteria.some(({ quote }) => quote));
 
-
 function rowsInBoth(run: Run, other: Run): [Row, Row][] {
   const others = new Map(settled(other.rows).map((row) => [row.name, row]));
   return settled(run.rows).flatMap((row) => {
