@@ -21,8 +21,8 @@ export interface PackOptions {
   settings: Readonly<Record<string, string>>;
   /** Only its owner may then read the zip, and the file in it that has the key. */
   holdsKey: boolean;
-  /** Reviewed records, by their path in the zip. */
-  grades?: Files<Buffer>;
+  /** Reviewed records and the solution's answers, by their path in the zip. */
+  prepared: Files<Buffer>;
 }
 
 /** A string is the path of a file to copy. */
@@ -67,7 +67,7 @@ function graderEntries(assignment: Assignment): Entries {
   return [['package.json', Buffer.from(JSON.stringify(manifest))], ...copied(INSTALLATION, patterns)];
 }
 
-function courseEntries(assignment: Assignment, { settings, grades }: PackOptions): Entries {
+function courseEntries(assignment: Assignment, { settings, prepared }: PackOptions): Entries {
   const record: PackRecord = { version: 1, moved: {}, hash: hashOf([VERSION, assignment.hash, assignment.overrides]) };
   const sources = [...assignment.sources].flatMap(([written, { contents }]): Entries => {
     let place = posix.normalize(written);
@@ -84,7 +84,7 @@ function courseEntries(assignment: Assignment, { settings, grades }: PackOptions
     [PACK_RECORD, Buffer.from(JSON.stringify(record))],
     ...sources,
     ...copied(assignment.folder, [OVERRIDES_FILE]),
-    ...(grades ?? []),
+    ...prepared,
     ...(assignment.textbook ? copied(assignment.folder, PACKED_INDEX) : []),
   ];
 }

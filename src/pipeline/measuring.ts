@@ -14,7 +14,7 @@ import { measureBuild } from '../checks/compile.js';
 import { measure } from '../checks/measure.js';
 import { checkProbe } from '../checks/probe.js';
 import { untilAborted } from '../core/deadline.js';
-import { causeOfFailure } from '../core/errors.js';
+import { causeOfFailure, GraderFault } from '../core/errors.js';
 import { type Graded, type Outcome, pending } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
@@ -24,6 +24,7 @@ import { concurrentRuns } from '../sandbox/capacity.js';
 import { compilerVersion } from '../toolchain/version.js';
 import type { Assessment } from './assessment.js';
 import { findingsIn, graded } from './reuse.js';
+import { consultSolution } from './witness.js';
 
 const hashes = new WeakMap<Item | Program, string>();
 
@@ -78,6 +79,8 @@ export function startMeasuring(assessment: Assessment): Measuring {
 }
 
 async function reuseOrMeasure(item: Item<MeasuredKind>, assessment: Assessment): Promise<Outcome & { key: string }> {
+  const { failures } = await consultSolution(assessment.assignment, assessment.services.sandbox);
+  if (failures.has(item.id)) throw new GraderFault(failures.get(item.id));
   const { files, problems } = assessment.intake.selectionFor(item);
   const asksModel = 'asksModel' in item && item.asksModel && assessment.mayAsk;
   const key = await keyOf(assessment, item, [files, problems, asksModel]);

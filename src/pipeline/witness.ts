@@ -1,0 +1,72 @@
+/** Puts the rubric's inquiries to the solution, once, and keeps its answers beside the rubric. */
+import { join } from 'node:path';
+import fs from 'fs-extra';
+import * as z from 'zod';
+import type { Assignment } from '../assignment/assignment.js';
+import { inquiriesOf } from '../checks/witness.js';
+import { GraderFault } from '../core/errors.js';
+import { writeJsonAtomically } from '../core/files.js';
+import { hashOf } from '../core/hash.js';
+import { VERSION } from '../core/installation.js';
+import type { Sandbox } from '../sandbox/run.js';
+import { compilerVersion } from '../toolchain/version.js';
+import { takeIn } from './intake.js';
+
+export const WITNESS_FILE = '.rubricate/witness.json';
+
+const Stored = z.object({
+  version: z.literal(1),
+  answers: z.record(z.string(), z.object({ key: z.string(), seen: z.unknown().optional() })),
+});
+
+export interface Testimony {
+  stored: z.infer<typeof Stored>;
+  /** By item: why the solution could not be asked. */
+  failures: Map<string, string>;
+}
+
+const heard = new WeakMap<Assignment['criteria'], Promise<Testimony>>();
+
+export function consultSolution(assignment: Assignment, sandbox: Sandbox): Promise<Testimony> {
+  const testimony = heard.get(assignment.criteria) ?? consult(assignment, sandbox);
+  heard.set(assignment.criteria, testimony);
+  return testimony;
+}
+
+async function consult(assignment: Assignment, sandbox: Sandbox): Promise<Testimony> {
+  const { folder, solutionPath, definitions } = assignment;
+  const testimony: Testimony = { stored: { version: 1, answers: {} }, failures: new Map() };
+  const inquiries = inquiriesOf(assignment);
+  if (inquiries.length === 0) return testimony;
+  const path = join(folder, WITNESS_FILE);
+  const earlier = Stored.safeParse(await fs.readJson(path).catch(() => undefined)).data?.answers ?? {};
+  if (!solutionPath) {
+    // A zip has the answers that it was packed with.
+    for (const { name, apply } of assignment.packed ? inquiries : [])
+      if (earlier[name]?.seen !== undefined) apply(earlier[name].seen);
+    return testimony;
+  }
+
+  const intake = await takeIn(assignment, solutionPath, sandbox);
+  const { answers } = testimony.stored;
+  for (const { name, items, program, observe, apply } of inquiries) {
+    try {
+      const solution = intake.project(program);
+      const key = hashOf([
+        VERSION,
+        await compilerVersion(sandbox),
+        items.map((id) => definitions.get(id)),
+        solution.own,
+      ]);
+      answers[name] = earlier[name]?.key === key ? earlier[name] : { key, seen: await observe(solution) };
+      if (answers[name].seen !== undefined) apply(answers[name].seen);
+    } catch (error) {
+      if (!(error instanceof GraderFault)) throw error;
+      for (const id of items) testimony.failures.set(id, `The solution could not be tried. ${error.message}`);
+    }
+  }
+  // A file that cannot be written costs time, and never a grade.
+  if (Object.keys(answers).some((name) => answers[name] !== earlier[name]))
+    await writeJsonAtomically(path, { version: 1, answers: { ...earlier, ...answers } }).catch(() => undefined);
+  return testimony;
+}
