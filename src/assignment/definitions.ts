@@ -14,6 +14,7 @@ const Written = z.looseObject({
 
 /** An item's worth and presentation can change, and it can gain examples, while its findings still hold. */
 const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read', 'examples'];
+/** `weights` is not among these, even for a test named "weight": a change of it needs a regrade. */
 const WORTH = ['weight', 'credit'];
 
 export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source>): Map<string, string> {
@@ -25,7 +26,7 @@ export function definitionsOf(data: unknown, sources: ReadonlyMap<string, Source
     return Object.entries(value)
       .filter(([key, inner]) => !(WORTH.includes(key) && typeof inner === 'number'))
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([key, inner]) => [key, canonical(inner)]);
+      .map(([key, inner]) => [key, canonical(key === 'weights' ? Object.entries(inner).sort() : inner)]);
   }
 
   const rubric = Written.parse(data);
