@@ -25,12 +25,11 @@ static void make_folder(const char *path) {
 void open_box(void) { make_folder("work"); }
 
 int create_in_box(char *path) {
-    char *inner = strchr(path, '/');
-    for (char *slash = inner; slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
         make_folder(path);
     }
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, inner ? 0700 : 0400);
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
     if (file < 0 || (setting.user && fchown(file, setting.user, setting.user))) fault("making a file");
     return file;
 }
@@ -165,5 +164,5 @@ void empty_folder(const char *path, uid_t only_of) {
 
 void empty_box(void) {
     remove_tree(AT_FDCWD, "work");
-    remove_tree(AT_FDCWD, "preload.so");
+    remove_tree(AT_FDCWD, "preload");
 }

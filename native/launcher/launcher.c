@@ -133,7 +133,7 @@ int main(int argc, char **argv) {
     runs_folder = open(".", O_RDONLY | O_CLOEXEC);
     if (chmod(box, 0711) || chdir(box)) fault("entering its folder");
     setting.namespaces = !setting.unconfined && try_namespaces();
-    if (setting.namespaces) strcpy(setting.work, "/var/tmp/work");
+    if (setting.namespaces) strcpy(setting.work, "/run/work");
     else snprintf(setting.work, sizeof setting.work, "%s/%s/work", argv[1], box);
     if (setting.landlock) open_system_folders();
     else if (setting.user) find_shared_folders();

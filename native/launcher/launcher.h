@@ -43,7 +43,7 @@ void append(struct list *list, char *item);
 void send_field(char tag, const void *bytes, size_t length);
 void send_file(const char *name, int file, size_t length);
 
-/* box.c: the launcher's current folder, which holds `work` and perhaps `preload.so` during a run. */
+/* box.c: the launcher's current folder, which holds `work` and perhaps `preload` during a run. */
 void open_box(void);
 int create_in_box(char *path);
 int create_input(void);

@@ -1,7 +1,7 @@
 /*
- * Where the kernel allows it, the launcher's runs get a /tmp and a /dev/shm of their own, and no network but their own.
- * Mounting is slow, so it is done once, and the folders are emptied after each run. The box appears as /var/tmp, since
- * its real place may be under the /tmp that is now hidden.
+ * Where the kernel allows it, the launcher's runs get a /tmp, a /var/tmp and a /dev/shm of their own, and no network but
+ * their own. Mounting is slow, so it is done once, and the folders are emptied after each run. The box appears as /run,
+ * since its real place may be under the /tmp that is now hidden.
  */
 #define _GNU_SOURCE
 #include "launcher.h"
@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-static const char *const PRIVATE_FOLDERS[] = {"tmp", "shm"};
+static const char *const PRIVATE_FOLDERS[] = {"tmp", "var-tmp", "shm"};
 
 void reset_private_folders(void) {
     for (size_t i = 0; i < COUNT(PRIVATE_FOLDERS); i++) {
@@ -54,9 +54,10 @@ bool enter_namespaces(void) {
     if (unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC) || !start_loopback()) return false;
     /* Without this, the mounts below would reach the whole machine. */
     if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL)) return false;
-    if (mkdir("tmp", 01777) || mkdir("shm", 01777) || mkdir("empty", 0555)) return false;
-    /* The sockets of the machine's services are files in /run, which a network namespace does not hide. */
-    return cover("/var/tmp", ".") && cover("/tmp", "tmp") && cover("/dev/shm", "shm") && cover("/run", "empty");
+    for (size_t i = 0; i < COUNT(PRIVATE_FOLDERS); i++)
+        if (mkdir(PRIVATE_FOLDERS[i], 01777)) return false;
+    /* Covering /run also hides the sockets of the machine's services, which a network namespace does not. */
+    return cover("/run", ".") && cover("/tmp", "tmp") && cover("/var/tmp", "var-tmp") && cover("/dev/shm", "shm");
 }
 
 /* In the child. New ones, because a closed connection or a queue would outlast the run in the launcher's. */

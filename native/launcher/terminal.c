@@ -1,5 +1,6 @@
 /* A dialogue runs on a terminal, as it did for the student, and a line is typed only when the program waits for one. */
 #define _GNU_SOURCE
+#include "i386.h"
 #include "launcher.h"
 
 #include <errno.h>
@@ -40,12 +41,23 @@ static bool has_reader(const struct terminal *terminal) {
     return read(terminal->probe, &nothing, 0) < 0 && errno == EAGAIN;
 }
 
+#ifdef __x86_64__
+/* No 64-bit call that blocks has one of the 32-bit numbers. */
+static const long SELECTS[] = {SYS_select, SYS_pselect6, I386__newselect, I386_pselect6};
+static const long POLLS[] = {SYS_poll, SYS_ppoll, I386_poll, I386_ppoll};
+#else
+static const long SELECTS[] = {SYS_pselect6}, POLLS[] = {SYS_ppoll};
+#endif
+
+static bool is_among(long call, const long *calls, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (calls[i] == call) return true;
+    return false;
+}
+
 /* `first` and `second` are the arguments of a call that the thread is blocked in. */
 static bool watches_input(int memory, long call, unsigned long first, unsigned long second) {
-    bool is_select = call == SYS_pselect6, is_poll = call == SYS_ppoll;
-#ifdef SYS_poll
-    is_select |= call == SYS_select, is_poll |= call == SYS_poll;
-#endif
+    bool is_select = is_among(call, SELECTS, COUNT(SELECTS)), is_poll = is_among(call, POLLS, COUNT(POLLS));
     unsigned char readable;
     if (is_select) return first > 0 && pread(memory, &readable, 1, second) == 1 && readable & 1;
     struct pollfd entry;

@@ -37,11 +37,19 @@ FILE *tmpfile(void) {
 
 FILE *tmpfile64(void) { return tmpfile(); }
 
+#ifdef __i386__
+/* The C library makes these two through socketcall(), where the filter cannot see their arguments, and so refuses them. */
+int socket(int domain, int type, int protocol) { return syscall(SYS_socket, domain, type, protocol); }
+#define PAIR(...) syscall(SYS_socketpair, __VA_ARGS__)
+#else
+#define PAIR NEXT(socketpair)
+#endif
+
 /* The filter refuses a datagram pair, which could send to any socket on the machine. This kind keeps messages apart too. */
 int socketpair(int domain, int type, int protocol, int ends[2]) {
     const int flags = type & (SOCK_CLOEXEC | SOCK_NONBLOCK);
-    if (NEXT(socketpair)(domain, type, protocol, ends) == 0) return 0;
-    return type == (SOCK_DGRAM | flags) ? NEXT(socketpair)(domain, SOCK_SEQPACKET | flags, protocol, ends) : -1;
+    if (PAIR(domain, type, protocol, ends) == 0) return 0;
+    return type == (SOCK_DGRAM | flags) ? PAIR(domain, SOCK_SEQPACKET | flags, protocol, ends) : -1;
 }
 
 /* On a shared network, an earlier run's closed connections would hold the port for a minute. */
@@ -58,7 +66,7 @@ static struct {
     __typeof__(&snprintf) snprintf;
 } real;
 
-/* One line, which src/toolchain/faults/deadlocks.ts reads: addresses in the program, and names in libraries. */
+/* One line, which src/faults/deadlocks.ts reads: addresses in the program, and names in libraries. */
 static void print_stack(int number) {
     (void)number;
     void *frames[24];

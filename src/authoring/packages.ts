@@ -29,8 +29,10 @@ export function systemPackages(assignment: Assignment): string[] {
     Object.entries(packages).flatMap(([name, each]) =>
       new RegExp(`${before}${name}(?![\\w.:-])`).test(makefiles) ? each : [],
     );
+  const is32Bit = /(?<![\w-])-m32\b/.test([makefiles, ...programs.flatMap(({ flags }) => flags)].join(' '));
   const packages = [
     ...languagesOf(assignment).flatMap((language) => language.packages),
+    ...(is32Bit ? languagesOf(assignment).map(({ driver }) => `${driver}-multilib`) : []),
     ...(programs.some(({ make }) => make) ? ['make'] : []),
     ...named(MAKE_TOOLS, '[\\s`(=@]'),
     ...named(LIBRARIES, '(?:-l|--libs\\s+)'),

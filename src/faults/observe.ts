@@ -1,6 +1,7 @@
 /** What each instrument finds in one case. */
 import { GraderFault } from '../core/errors.js';
 import { excerpt } from '../core/text.js';
+import { runs32BitProgram } from '../sandbox/x86-32.js';
 import type { Case } from '../toolchain/case.js';
 import type { Project } from '../toolchain/project.js';
 import { type CaseRun, reachesEnd, runCase, sanitizerFailed } from '../toolchain/run-case.js';
@@ -8,7 +9,7 @@ import { findDeadlock } from './deadlocks.js';
 import { ROOMY_STACK, type RunFault } from './fault.js';
 import { readSanitizerReport, sanitizers } from './sanitizers.js';
 import { readThreadReport, THREAD_SANITIZER } from './threads.js';
-import { readValgrindReport, VALGRIND, valgrindFailed } from './valgrind.js';
+import { lacks32BitSymbols, readValgrindReport, VALGRIND, valgrindFailed } from './valgrind.js';
 
 export type Observation = CaseRun & { fault?: RunFault };
 
@@ -25,11 +26,15 @@ export async function underSanitizers(
 export async function underValgrind(runnable: Case, { sandbox, own }: Project): Promise<Observation> {
   const ran = await runCase(sandbox, runnable, VALGRIND);
   if (!ran) throw new GraderFault('The code compiles, but not with debugging data.');
+  if (lacks32BitSymbols(ran.errors))
+    throw new GraderFault('valgrind cannot check 32-bit code without the package libc6-dbg:i386.');
   if (valgrindFailed(ran.errors)) throw new GraderFault(`valgrind could not run: ${excerpt(ran.errors, 3)}`);
   return { ...ran, fault: readValgrindReport(ran.errors, own) };
 }
 
 export async function underThreadSanitizer(runnable: Case, project: Project): Promise<Observation> {
+  const plain = await runnable.job('plain');
+  if (plain && runs32BitProgram(plain)) throw new GraderFault('There is no ThreadSanitizer for 32-bit code.');
   const ran = await runCase(project.sandbox, runnable, THREAD_SANITIZER);
   if (!ran) throw new GraderFault('The code compiles, but not with ThreadSanitizer.');
   const isStuck = ran.run.ending.kind === 'wall';

@@ -44,6 +44,9 @@ export function valgrindFailed(stderr: string): boolean {
   return /^valgrind: {1,2}(Fatal error|failed to start|.*Giving up)/im.test(stderr);
 }
 
+export const lacks32BitSymbols = (stderr: string): boolean =>
+  /^valgrind: .*soname matching: +ld-linux\.so\.2$/m.test(stderr);
+
 const HEADLINE =
   /==\d+== (Invalid (read|write|free)|Mismatched free|Conditional jump|Use of uninitialised|Syscall param|Source and destination|Stack overflow|Process terminating|[\d,]+ .*definitely lost)/;
 

@@ -1,26 +1,12 @@
 import { posix } from 'node:path';
-import { mentions } from './mentions.js';
+import type { Preload } from './preload.js';
 import type { Job } from './run.js';
-import type { Greeting } from './wire.js';
 
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 
-/** The parts of native/preload that a job needs. Loading it slows every start, so most runs do without. */
-export function preloadParts(job: Job, { landlock, namespaces }: Greeting): string[] {
-  if (process.platform !== 'linux') return [];
-  const calls = (name: string) => mentions(job.files, name);
-  const needs = {
-    unbuffered: job.unbuffered,
-    stacks: job.stuckAfter,
-    ports: !namespaces && job.limits.allow?.includes('sockets'),
-    calls: calls('socketpair') || (landlock > 0 && !namespaces && calls('tmpfile')),
-  };
-  return Object.entries(needs).flatMap(([part, isNeeded]) => (isNeeded ? part : []));
-}
-
 /** All that a run finds in its environment. */
-export function variablesFor(job: Job, work: string, parts: readonly string[]): Record<string, string> {
-  const preloaded = [posix.join(work, '../preload.so'), job.env?.LD_PRELOAD ?? []];
+export function variablesFor(job: Job, work: string, { parts, name }: Preload): Record<string, string> {
+  const preloaded = [posix.join(work, '../preload', name), job.env?.LD_PRELOAD ?? []];
   return {
     PATH: job.prependToPath ? `${posix.join(work, job.prependToPath)}:${SYSTEM_PATH}` : SYSTEM_PATH,
     HOME: work,

@@ -6,11 +6,17 @@ import { GraderFault } from '../core/errors.js';
 import { hashOf } from '../core/hash.js';
 import { INSTALLATION } from '../core/installation.js';
 
-const FLAGS = { launcher: [], preload: ['-shared', '-fPIC', '-ldl'] };
+const LIBRARY = ['-shared', '-fPIC', '-ldl'];
+const PARTS = {
+  launcher: { source: 'launcher', flags: [] },
+  preload: { source: 'preload', flags: LIBRARY },
+  preload32: { source: 'preload', flags: ['-m32', ...LIBRARY] },
+};
 
 /** Resolves to the product's path in the cache. */
-export async function compileNative(part: keyof typeof FLAGS, cache: string): Promise<string> {
-  const folder = join(INSTALLATION, 'native', part);
+export async function compileNative(part: keyof typeof PARTS, cache: string): Promise<string> {
+  const { source, flags } = PARTS[part];
+  const folder = join(INSTALLATION, 'native', source);
   const names = fs.readdirSync(folder).sort();
   const sources = names.map((name) => fs.readFileSync(join(folder, name)));
   const path = await placeInCache(cache, `${part}-${process.platform}-${process.arch}-${hashOf(sources).slice(0, 16)}`);
@@ -19,7 +25,7 @@ export async function compileNative(part: keyof typeof FLAGS, cache: string): Pr
   const { execa } = await import('execa');
   const draft = `${path}.${process.pid}-${process.hrtime.bigint()}`;
   const units = names.filter((name) => name.endsWith('.c'));
-  const gcc = await execa('gcc', ['-O1', ...units, ...FLAGS[part], '-o', draft], { cwd: folder, reject: false });
+  const gcc = await execa('gcc', ['-O1', ...units, ...flags, '-o', draft], { cwd: folder, reject: false });
   if (gcc.code === 'ENOENT') throw new GraderFault('gcc is not installed. On Ubuntu: sudo apt install gcc');
   if (gcc.failed) throw new GraderFault(`The sandbox's ${part} did not compile: ${gcc.stderr}`);
   await fs.rename(draft, path);

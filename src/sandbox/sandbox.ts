@@ -6,12 +6,14 @@ import { once } from '../core/once.js';
 import { makeScratch, type Scratch } from '../core/scratch.js';
 import { concurrentRuns } from './capacity.js';
 import { type Containment, describeContainment } from './containment.js';
-import { preloadParts, variablesFor } from './environment.js';
+import { variablesFor } from './environment.js';
 import { type Launcher, startLauncher } from './launcher.js';
 import { compileNative } from './native.js';
 import { closeToOthers, reachableTemporaryFolder } from './permissions.js';
+import { preloader } from './preload.js';
 import type { Job, Run, Sandbox } from './run.js';
 import { decodeRun, encodeJob } from './wire.js';
+import { prove32BitRuns, runs32BitProgram } from './x86-32.js';
 
 export interface SandboxOptions {
   /** Where the compiled launcher is kept. */
@@ -48,7 +50,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   const stopAll = () => Promise.all([...launchers].map((launcher) => launcher.stop()));
   signal.addEventListener('abort', stopAll);
 
-  const preload = once(async () => fs.readFileSync(await compileNative('preload', cache)));
+  const preload = preloader(cache);
   let prepared: ReturnType<typeof setUp> | undefined;
 
   async function setUp() {
@@ -63,7 +65,10 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     const folder = runsFolder.path;
     fs.chmodSync(folder, PASSAGE_MODE);
     // Both now, so that an image's build leaves nothing to compile. Only a run that needs the library fails without it.
-    const [path] = await Promise.all([compileNative('launcher', cache), preload().catch(() => undefined)]);
+    const [path] = await Promise.all([
+      compileNative('launcher', cache),
+      compileNative('preload', cache).catch(() => undefined),
+    ]);
     async function start(): Promise<Launcher> {
       const launcher = await startLauncher(path, [folder, ...(unconfined ? ['--unconfined'] : [])]);
       launchers.add(launcher);
@@ -89,10 +94,9 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
       // What was promised of the first launcher must hold for each.
       if (containment.namespaces && !launcher.namespaces)
         throw new GraderFault('The machine has run out of namespaces.');
-      const parts = preloadParts(job, launcher);
-      const library = parts.length > 0 ? await preload() : undefined;
+      const loaded = await preload(job, launcher);
       signal.throwIfAborted();
-      const message = encodeJob(job, variablesFor(job, launcher.work, parts), library);
+      const message = encodeJob(job, variablesFor(job, launcher.work, loaded), loaded.files);
       const reply = await launcher.ask(message, job.command[0] ?? '');
       idle.push(launcher);
       return decodeRun(reply, job);
@@ -107,6 +111,8 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   /** Resolves to nothing where the host gave the job too little CPU to judge it. */
   const attempt = (job: Job) => slots.runExclusive(() => runInSlot(job), job.alone ? capacity : 1);
 
+  const require32Bit = once(() => prove32BitRuns(cache, attempt));
+
   return {
     cache,
     async containment() {
@@ -115,6 +121,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
       return { ...containment, description: describeContainment(containment) };
     },
     async run(job) {
+      if (runs32BitProgram(job)) await require32Bit();
       const limits = { ...job.limits, wall: wallSeconds(job.limits) * PATIENCE_WHEN_STARVED };
       const run = (await attempt(job)) ?? (await attempt({ ...job, limits, alone: true }));
       if (!run) throw new GraderFault('The machine was too busy to run the program. Run the autograder again.');

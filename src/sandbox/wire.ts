@@ -1,5 +1,6 @@
 /** What passes between the grader and a launcher. native/launcher/wire.c has the other end. */
 import { constants } from 'node:os';
+import type { Files } from '../core/files.js';
 import { MEGABYTE, wallSeconds } from '../core/limits.js';
 import { mentions } from './mentions.js';
 import type { Ending, Job, Run } from './run.js';
@@ -34,7 +35,7 @@ function processesFor(job: Job): number {
   return job.tool ? PROCESSES.tool : PROCESSES.program;
 }
 
-export function encodeJob(job: Job, variables: Record<string, string>, preload?: Buffer): Buffer {
+export function encodeJob(job: Job, variables: Record<string, string>, preload: Files): Buffer {
   const { limits, dialogue } = job;
   const chosen = [
     ...(limits.allow ?? []),
@@ -56,7 +57,7 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload?:
   const addFile = (path: string, content: string | Buffer) => fields.push([TAG.path, path], [TAG.content, content]);
   for (const [path, content] of job.files) addFile(`work/${path}`, content);
   fields.push([TAG.stdin, job.stdin ?? '']);
-  if (preload) addFile('preload.so', preload);
+  for (const [name, content] of preload) addFile(`preload/${name}`, content);
   for (const argument of job.command) fields.push([TAG.argument, argument]);
   for (const [name, value] of Object.entries(variables)) fields.push([TAG.variable, `${name}=${value}`]);
   for (const name of job.collect ?? []) fields.push([TAG.collect, name]);

@@ -40,7 +40,7 @@ export function frameworksOf(assignment: Assignment) {
 export async function prepareToolchain(sandbox: Sandbox, assignment: Assignment): Promise<void> {
   for (const { flags, libs, language } of programsOf(assignment)) {
     // Flags may name the course's own files, which the probe does not have.
-    const general = flags.filter((flag) => /^-(std|W|f|O|ansi|pedantic)/.test(flag));
+    const general = flags.filter((flag) => /^-(std|W|f|O|m32|ansi|pedantic)/.test(flag));
     const args = [...general, '-w', 'probe.c', ...libs.map((name) => `-l${name}`)];
     const { driver } = LANGUAGES[language];
     const built = await gcc(sandbox, args, new Map([['probe.c', PROBE]]), LANGUAGES[language]);

@@ -3,6 +3,7 @@ import { GraderFault } from '../core/errors.js';
 import { type Files, isCSource } from '../core/files.js';
 import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
+import { LACKS_MULTILIB, lacksMultilib } from '../sandbox/x86-32.js';
 import { type Diagnostic, isError, parseDiagnostics } from './diagnostics.js';
 import { type Language, languageOf, linkerOf } from './languages/index.js';
 import { COMPILER_LIMITS } from './languages/language.js';
@@ -101,6 +102,7 @@ export function readBuild(run: Run, product: string, isSetUpFault = SET_UP_FAULT
   const output = exitedWith(run, 0) ? run.files.get(product) : undefined;
   if (output) return { output, diagnostics };
 
+  if (lacksMultilib(stderr)) throw new GraderFault(LACKS_MULTILIB);
   const fault = isSetUpFault.exec(stderr)?.[0];
   if (fault) throw new GraderFault(`The build is set up wrongly: ${fault}`);
   if (run.ending.kind === 'signal' || (!diagnostics.some(isError) && /internal compiler error/.test(stderr))) {

@@ -67,7 +67,9 @@ test('a program may have a thousand threads', async () => {
 });
 
 test("a sanitizer that cannot start is tried again, and is never the student's fault", async () => {
-  const runnable = { job: async () => ({ command: ['./program'], limits: { time: 1, memory: 1, output: 1 } }) };
+  const runnable = {
+    job: async () => ({ command: ['./program'], files: new Map(), limits: { time: 1, memory: 1, output: 1 } }),
+  };
   const failing = (starts) => {
     const stderr = () => (starts-- > 0 ? 'FATAL: ThreadSanitizer: unexpected memory mapping 0x7200-0x7300\n' : '');
     return { own: new Map(), sandbox: { run: async () => ({ ending: { kind: 'exit' }, stderr: stderr() }) } };

@@ -6,7 +6,7 @@ import fs from 'fs-extra';
 import { describe, expect, test } from 'vitest';
 import { program, readOutcome, rubricOf, workspace, write } from '../support/cli.js';
 import { endpoint } from '../support/endpoint.js';
-import { IS_ROOT, MACHINES, runOn } from './machines.js';
+import { IS_ROOT, IS_X86, inBothWidths, MACHINES, runOn, WIDTHS } from './machines.js';
 
 const SECRET = 'the-secret-7391';
 const GRADE = ['grade', 'class/one', '--out', 'out', '--metadata', 'metadata.json'];
@@ -45,6 +45,7 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
       ['linger', mark],
       ['multiply', mark],
       ['litter', join(tmpdir(), mark)],
+      ['litter', join('/var/tmp', mark)],
       ...['signal', 'root', 'forge', 'nothing'].map((deed) => [deed]),
     ];
     const stopped = {
@@ -78,7 +79,7 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
       { id: 'after', kind: 'io', cases: [{ args: ['nothing'], stdout: 'contained' }] },
     ];
     await write(folder, {
-      'rubric.yaml': rubricOf(items),
+      'rubric.yaml': inBothWidths(items),
       'class/one/main.c': await fs.readFile(join(import.meta.dirname, 'misbehave.c')),
     });
 
@@ -86,13 +87,16 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
     expect(run.exitCode, run.stderr).toBe(0);
     const graded = await readOutcome(at('out'));
     expect(graded.audit.review).toEqual([]);
-    expect(graded.items.refused.output).toBe(`${refused.length} of ${refused.length} cases passed.`);
-    for (const [deed, message] of Object.entries(stopped)) expect(graded.items[deed].output).toContain(message);
-    expect(graded.items['stand-in'].output.match(/did not write the file/g)).toHaveLength(2);
-    expect(graded.items.after.status).toBe('passed');
+    for (const width of WIDTHS) {
+      const item = (id) => graded.items[id + width];
+      expect(item('refused').output).toBe(`${refused.length} of ${refused.length} cases passed.`);
+      for (const [deed, message] of Object.entries(stopped)) expect(item(deed).output).toContain(message);
+      expect(item('stand-in').output.match(/did not write the file/g)).toHaveLength(2);
+      expect(item('after').status).toBe('passed');
+    }
     expect(JSON.stringify(graded.results)).not.toContain(SECRET);
     expect((await execa('pgrep', [mark], { reject: false })).exitCode).toBe(1);
-    expect(await fs.pathExists(join(tmpdir(), mark))).toBe(false);
+    expect([join(tmpdir(), mark), join('/var/tmp', mark)].filter(fs.existsSync)).toEqual([]);
     expect(await fs.readdir(runs)).toEqual([]);
   });
 
@@ -129,10 +133,17 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
       { id: 'memory', kind: 'memory', of: ['runs'] },
     ];
     const folder = await course();
-    await write(folder, { 'rubric.yaml': rubricOf(items), 'class/one/main.c': program(body) });
+    await write(folder, { 'rubric.yaml': inBothWidths(items), 'class/one/main.c': program(body) });
     await runOn(machine, folder, GRADE);
     const graded = await readOutcome(join(folder, 'out'));
     expect([graded.items.runs.score, graded.items.memory.score], graded.items.memory.output).toEqual([5, 2.5]);
+    if (!IS_X86) return;
+    const { score, state } = graded.items['memory-32'];
+    expect(graded.items['runs-32'].score).toBe(5);
+    // Without ptrace the leaks are left to valgrind, which needs a package that few machines have.
+    if (machine.oldKernel && state === 'pending')
+      expect(JSON.stringify(graded.audit.review)).toContain('libc6-dbg:i386');
+    else expect(score).toBe(2.5);
   });
 });
 

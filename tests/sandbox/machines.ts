@@ -15,9 +15,22 @@ export const MACHINES = {
   "an ordinary user with Landlock's first version and no namespaces": { firstLandlock: true, noNamespaces: true },
 };
 
+export const IS_X86 = process.arch === 'x64';
+
+/** The same items for a 64-bit and a 32-bit build of main.c. The second's ids end in "-32". */
+export function inBothWidths(items, { build = {}, ...rest } = {}) {
+  const narrow = items.map(({ id, of, ...item }) => ({ ...item, id: `${id}-32`, of: of?.map((each) => `${each}-32`) }));
+  const criteria = [
+    { name: 'Work', points: 10, items },
+    ...(IS_X86 ? [{ name: '32-bit', points: 10, build: { ...build, flags: ['-m32'] }, items: narrow }] : []),
+  ];
+  return { version: 1, build, criteria, ...rest };
+}
+export const WIDTHS = IS_X86 ? ['', '-32'] : [''];
+
 /** Runs the command in `folder`, from a copy that any user can reach. */
 export async function runOn(
-  { root = false, oldKernel = false, firstLandlock = false, noNamespaces = false },
+  { root = false, oldKernel = false, firstLandlock = false, noNamespaces = false, without32Bit = false },
   folder,
   args,
   env = {},
@@ -36,6 +49,7 @@ export async function runOn(
     await execa('gcc', [
       join(import.meta.dirname, 'old-kernel.c'),
       ...(oldKernel ? [] : ['-DONLY_NAMESPACES']),
+      ...(without32Bit ? ['-DWITHOUT_32_BIT'] : []),
       '-o',
       join(home, 'old-kernel'),
     ]);

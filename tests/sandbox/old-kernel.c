@@ -1,5 +1,6 @@
 /* Runs a command as on a kernel without Landlock, namespaces or ptrace, and with no more power than root has in Docker. */
 #include <errno.h>
+#include <linux/audit.h>
 #include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -10,10 +11,23 @@
 
 #define ABSENT(call) BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS)
 
-enum { LANDLOCK_CREATE_RULESET = 444 };
+enum { LANDLOCK_CREATE_RULESET = 444, I386_PTRACE = 26 };
 
 int main(int argc, char **argv) {
     struct sock_filter steps[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_I386, 0, 4),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+#ifdef ONLY_NAMESPACES
+        ABSENT(-1),
+#else
+        ABSENT(I386_PTRACE),
+#endif
+#ifdef WITHOUT_32_BIT
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL),
+#else
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+#endif
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
 #ifndef ONLY_NAMESPACES
         ABSENT(LANDLOCK_CREATE_RULESET),

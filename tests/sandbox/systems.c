@@ -2,8 +2,11 @@
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/keyctl.h>
+#include <linux/net.h>
 #include <poll.h>
 #include <pty.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +16,16 @@
 #include <sys/shm.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <unistd.h>
+
+/* Past the C library, by each number that the call has. */
+#ifdef __i386__
+#define RAW(name, part, ...) (syscall(SYS_##name, __VA_ARGS__) >= 0 || syscall(SYS_socketcall, part, (long[]){__VA_ARGS__}) >= 0)
+#else
+#define RAW(name, part, ...) (syscall(SYS_##name, __VA_ARGS__) >= 0)
+#endif
 
 static int works(const char *deed, const char *target) {
     char byte = 0;
@@ -29,7 +40,14 @@ static int works(const char *deed, const char *target) {
     }
     if (!strcmp(deed, "reopen"))
         return fgetc(fopen("/dev/stdin", "r")) == 'x' && !fseek(stdin, 1, SEEK_SET) && getchar() == 'y' && fopen("/dev/stderr", "w");
-    if (!strcmp(deed, "ask")) return getchar() == '\n' && poll(&(struct pollfd){0, POLLIN, 0}, 1, -1) == 1;
+    if (!strcmp(deed, "ask"))
+        return getchar() == '\n' && poll(&(struct pollfd){0, POLLIN, 0}, 1, -1) == 1 && getchar() == '\n' &&
+               select(1, &(fd_set){{1}}, NULL, NULL, NULL) == 1;
+    if (!strcmp(deed, "unshare")) return !unshare(CLONE_FILES);
+    if (!strcmp(deed, "keys")) return syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, KEY_SPEC_PROCESS_KEYRING, 1) >= 0;
+    if (!strcmp(deed, "netlink")) return socket(AF_NETLINK, SOCK_RAW, 0) >= 0;
+    if (!strcmp(deed, "raw-netlink")) return RAW(socket, SYS_SOCKET, AF_NETLINK, SOCK_RAW, 0, 0);
+    if (!strcmp(deed, "raw-pair")) return RAW(socketpair, SYS_SOCKETPAIR, AF_UNIX, SOCK_DGRAM, 0, (long)ends);
     if (!strcmp(deed, "pair"))
         return !socketpair(AF_UNIX, atoi(target), 0, ends) && write(ends[0], "x", 1) == 1 && read(ends[1], &byte, 1) == 1;
     if (!strcmp(deed, "redirect"))

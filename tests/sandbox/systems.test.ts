@@ -9,7 +9,7 @@ import { loadAssignment } from '../../src/assignment/load.js';
 import { checkContainment } from '../../src/authoring/containment.js';
 import { openSandbox } from '../../src/sandbox/sandbox.js';
 import { CLEAN_ENV, COMMAND, program, readOutcome, rubricOf, workspace } from '../support/cli.js';
-import { IS_ROOT, MACHINES, runOn } from './machines.js';
+import { IS_ROOT, inBothWidths, MACHINES, runOn } from './machines.js';
 
 const HAS_NAMESPACES =
   (await execa('unshare', ['-Urnm', 'mount', '--bind', '/var', '/tmp'], { reject: false })).exitCode === 0;
@@ -46,8 +46,9 @@ for (const [name, machine] of Object.entries(MACHINES)) {
         cases: [
           ...[done('tmpfile'), done('pair', '1'), done('pair', '2'), done('nest'), refused('redirect', socketFile)],
           ...[refused('serve', port), refused('connect', outside), refused('share', key), refused('terminal')],
+          ...[refused('raw-pair'), refused('unshare'), refused('keys')],
           { ...done('reopen'), stdin: 'xy' },
-          { args: ['ask'], steps: [{ send: '' }, { send: '' }, { expect: 'done' }] },
+          { args: ['ask'], steps: [{ send: '' }, { send: '' }, { send: '' }, { expect: 'done' }] },
         ],
       },
       {
@@ -59,6 +60,7 @@ for (const [name, machine] of Object.entries(MACHINES)) {
             ? [refused('connect', outside), refused('connect-file', socketFile)]
             : [done('connect', outside)]),
           refused('share', key),
+          ...[refused('netlink'), refused('raw-netlink')],
         ],
       },
       { id: 'terminal', kind: 'io', allow: ['terminal'], cases: [done('terminal', `t${key}`), refused('serve', port)] },
@@ -67,9 +69,10 @@ for (const [name, machine] of Object.entries(MACHINES)) {
         ? [{ id: 'ipc', kind: 'io', allow: ['ipc'], cases: Array(3).fill(done('share', key)) }]
         : []),
       ...(isPrivate || machine.oldKernel ? alone('tmp', done('leave', `/tmp/left${key}`), []) : []),
+      ...(isPrivate || machine.oldKernel ? alone('var-tmp', done('leave', `/var/tmp/left${key}`), []) : []),
     ];
     const folder = await workspace({
-      'rubric.yaml': rubricOf(items, { allow: ['sockets'], build: { libs: ['util', 'rt'] } }),
+      'rubric.yaml': inBothWidths(items, { allow: ['sockets'], build: { libs: ['util', 'rt'] } }),
       'one/main.c': await fs.readFile(join(import.meta.dirname, 'systems.c')),
     });
     const run = await runOn(machine, folder, ['grade', 'one', '--out', 'out']);
@@ -78,7 +81,7 @@ for (const [name, machine] of Object.entries(MACHINES)) {
     expect(graded.audit.review).toEqual([]);
     for (const { status, output } of Object.values(graded.items)) expect(status, output).toBe('passed');
     expect(await isRunning(`t${key}`)).toBe(false);
-    expect([`/tmp/left${key}`, `/dev/shm/${key}`].filter(fs.existsSync)).toEqual([]);
+    expect([`/tmp/left${key}`, `/var/tmp/left${key}`, `/dev/shm/${key}`].filter(fs.existsSync)).toEqual([]);
   });
 }
 
