@@ -11,6 +11,7 @@ import { checkCitations } from './citations.js';
 import { checkContainment } from './containment.js';
 import { checkVerdicts, gradeOwnWork } from './judged-items.js';
 import { checkTests } from './measured-items.js';
+import { checkForDefects } from './rubric-defects.js';
 import { checkSkeleton } from './skeleton.js';
 import { type Remark, warning } from './trial.js';
 
@@ -47,7 +48,8 @@ export async function check(
   const verdicts = whyNoModel
     ? [warning(`The model was not tried. ${whyNoModel}`), ...(await checkSkeleton(assignment, tried))]
     : await checkVerdicts(assignment, own, tried);
-  return [...remarks, ...verdicts, ...checkCapacity(assignment, services.chat.identity.provider, own)];
+  const defects = whyNoModel ? [] : await checkForDefects(assignment, services);
+  return [...remarks, ...verdicts, ...defects, ...checkCapacity(assignment, services.chat.identity.provider, own)];
 }
 
 function checkWording(assignment: Assignment): Remark[] {

@@ -34,10 +34,14 @@ export const verdict = (name, quote = 'int main', rest = {}) => ({
 const embeddingOf = (text) => ['name', 'loop', 'array', 'the'].map((word) => text.toLowerCase().split(word).length);
 
 /**
- * A scripted OpenAI-style endpoint on loopback. `script` answers every request but the closing comment's: with a reply
- * for the model to give, a whole response, 'stall' or 'drop'.
+ * A scripted OpenAI-style endpoint on loopback. `script` answers every request but the closing comment's and those
+ * about a rubric's defects: with a reply for the model to give, a whole response, 'stall' or 'drop'.
  */
-export async function endpoint(script = (_request, _count) => verdict('met'), comment = 'A scripted comment.') {
+export async function endpoint(
+  script = (_request, _count) => verdict('met'),
+  comment = 'A scripted comment.',
+  defects = (_request) => ({ defects: [] }),
+) {
   const requests = [];
   const summaries = [];
   const server = createServer(async (incoming, response) => {
@@ -54,8 +58,9 @@ export async function endpoint(script = (_request, _count) => verdict('met'), co
       prompt: body.messages.map(({ content }) => content).join('\n'),
     };
     const isSummary = request.prompt.includes('Write the closing comment.');
-    const count = (isSummary ? summaries : requests).push(request);
-    const answer = isSummary ? { comment } : await script(request, count);
+    const isAboutRubric = request.prompt.includes('List the defects');
+    const count = isAboutRubric ? 0 : (isSummary ? summaries : requests).push(request);
+    const answer = isAboutRubric ? defects(request) : isSummary ? { comment } : await script(request, count);
     if (answer === 'drop') return void response.destroy();
     if (answer === 'stall')
       return void response.writeHead(200, { 'content-type': 'application/json' }).write('{"choices": [');
