@@ -9,7 +9,7 @@ const FOR_START = [
 ];
 const FOR_TESTS = [
   ...FOR_START,
-  ...['g++', 'make', 'valgrind', 'python3', 'git', 'curl'].map((name) => ({ name, commands: [name] })),
+  ...['g++', 'make', 'cmake', 'valgrind', 'python3', 'git', 'curl'].map((name) => ({ name, commands: [name] })),
   { name: 'procps', commands: ['pgrep'] },
   { name: 'libcriterion-dev', headers: ['criterion/criterion.h'] },
   { name: 'check', headers: ['check.h'] },

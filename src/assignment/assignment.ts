@@ -70,6 +70,8 @@ export interface Assignment
   solution: Files<string>;
   /** The code that was handed out. */
   starter: Files<string>;
+  /** All that was handed out, with a Makefile or a file of answers. */
+  handedOut: Files<Buffer>;
   /** Unpacked from a zip: the index is there, and the textbook and the solution are not. */
   packed: boolean;
 }

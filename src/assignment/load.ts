@@ -59,11 +59,13 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
     // A second reader keeps the solution out of `sources`, and so out of the zip.
     const solutionReader = isShown ? files : new CourseFiles(folder, {});
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
+    const handedOut = files.sideBySide(rubric.starter, ['starter']);
     return {
       ...rubric,
       overrides: options.ignoreOverrides ? [] : await readOverrides(folder, criteria),
       solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
-      starter: cFiles(files.sideBySide(rubric.starter, ['starter'])),
+      starter: cFiles(handedOut),
+      handedOut,
       statementText:
         rubric.statement && rubric.repair?.model ? files.prose(rubric.statement, ['statement']) : undefined,
       rubricPath: resolve(rubricPath),

@@ -9,8 +9,9 @@ import type { OpenSandbox } from '../sandbox/sandbox.js';
 import { checkCapacity } from './capacity.js';
 import { checkCitations } from './citations.js';
 import { checkContainment } from './containment.js';
+import { checkGenerators } from './generators.js';
 import { checkVerdicts, gradeOwnWork } from './judged-items.js';
-import { checkTests } from './measured-items.js';
+import { checkStarter, checkTests, checkUnwitnessed } from './measured-items.js';
 import { checkForDefects } from './rubric-defects.js';
 import { checkSkeleton } from './skeleton.js';
 import { type Remark, warning } from './trial.js';
@@ -34,6 +35,9 @@ export async function check(
     ...checkWording(assignment),
     ...(containment ? checkContainment(assignment, containment) : []),
     ...(solutionPath ? await checkTests(assignment, solutionPath, services) : unproven),
+    ...(solutionPath ? [] : checkUnwitnessed(assignment)),
+    ...(await checkStarter(assignment, services)),
+    ...(await checkGenerators(assignment, services.sandbox)),
     ...citations,
   ];
   if (!itemsOf(assignment).some(isJudged) || remarks.some(({ level }) => level === 'fault')) return remarks;

@@ -3,7 +3,7 @@
 import { type Assignment, type Item, isMeasured, itemsOf } from '../assignment/assignment.js';
 import type { Finding } from '../core/finding.js';
 import { wallSeconds } from '../core/limits.js';
-import { duration } from '../core/text.js';
+import { duration, percent } from '../core/text.js';
 import type { Services } from '../pipeline/assessment.js';
 import { feedbackOn } from '../report/finding.js';
 import { render } from '../report/render.js';
@@ -58,6 +58,34 @@ async function checkEmptyProgram(assignment: Assignment, items: Item[], services
       warning(`An empty program passes "${id}". To prevent that, give it "requires" on an item with tests.`),
     ),
   ];
+}
+
+/** What a student earns by handing the starter back. */
+export async function checkStarter(assignment: Assignment, services: Services): Promise<Remark[]> {
+  const items = itemsOf(assignment).filter(isMeasured);
+  if (items.length === 0 || assignment.starter.size === 0) return [];
+  const { findings } = await gradeFiles(withItems(assignment, items), assignment.handedOut, services);
+  const worthSomething = itemsOf(assignment).filter(({ weight }) => weight > 0);
+  if (worthSomething.every(({ id }) => isPassed(findings.get(id))))
+    return [fault('The starter earns full marks. See that it is not the solution, and add tests that it fails.')];
+  const remarks = items.flatMap(({ id, subject, weight }) => {
+    const finding = findings.get(id) as Finding;
+    if (finding.state === 'pending') return warning(`The starter leaves "${id}" pending. ${finding.review}`);
+    if (finding.state !== 'graded' || finding.fraction === 0 || weight === 0 || subject === 'build') return [];
+    return warning(`The starter earns ${percent(finding.fraction)} of "${id}".`);
+  });
+  return remarks.length > 0 ? remarks : [ok('The starter passes no test that is worth points.')];
+}
+
+/** For a rubric that names no solution. */
+export function checkUnwitnessed(assignment: Assignment): Remark[] {
+  return itemsOf(assignment).flatMap((item) =>
+    'report' in item && item.report
+      ? warning(
+          `Without a "solution", a test that is missing from the report of "${item.id}" cannot be noticed. Code that crashes or exits may then earn full marks.`,
+        )
+      : [],
+  );
 }
 
 function checkLimits(runs: readonly [Job, Run][]): Remark[] {

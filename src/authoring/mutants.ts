@@ -1,9 +1,11 @@
 /** Plants one slip at a time in the solution, and reports those that would cost a student nothing. */
+
 import { type Assignment, hasCases, type Item, isMeasured, itemsOf, programsOf } from '../assignment/assignment.js';
 import { measure } from '../checks/measure.js';
 import { findCounterexample } from '../checks/probe.js';
 import { inputsFor } from '../checks/probe-inputs.js';
 import { testsIn } from '../checks/trials.js';
+import { GraderFault } from '../core/errors.js';
 import type { LineEdit } from '../core/repair.js';
 import { plural, shorten } from '../core/text.js';
 import { applied, distinctMutations, type Mutation, sourcesOf, withSources } from '../mutation/edit.js';
@@ -60,7 +62,13 @@ function survivorsOf(solution: Project, tests: Tests): Promise<{ tried: number; 
 }
 
 async function earnsAll(items: readonly Item[], project: Project): Promise<boolean> {
-  for (const item of items.filter(isMeasured)) if ((await measure(item, project)).fraction < 1) return false;
+  for (const item of items.filter(isMeasured)) {
+    // An item that is left pending earns nothing yet.
+    const found = await measure(item, project).catch((error) => {
+      if (!(error instanceof GraderFault)) throw error;
+    });
+    if (found?.fraction !== 1) return false;
+  }
   return true;
 }
 

@@ -36,7 +36,7 @@ export async function gradePath(assignment: Assignment, path: string, services: 
   return { ...record, findings: new Map(findings.map((finding) => [finding.id, finding])) };
 }
 
-export async function gradeFiles(assignment: Assignment, files: Files<string>, services: Services) {
+export async function gradeFiles(assignment: Assignment, files: Files, services: Services) {
   const scratch = await makeScratch();
   try {
     for (const [name, content] of files) await fs.outputFile(join(scratch.path, name), content);

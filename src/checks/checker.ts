@@ -9,6 +9,7 @@ import { endingForStaff } from '../toolchain/endings.js';
 import { asArgument, gcc } from '../toolchain/toolchain.js';
 import type { FailedCase } from './measured.js';
 import { readReportedScore } from './reported-score.js';
+import { bothEnds } from './reports/printed.js';
 import { excerptIfAny } from './shown.js';
 
 export const CHECKER_LIMITS: Limits = { time: 10, memory: 512, output: 1 };
@@ -52,12 +53,13 @@ export async function prepareChecker(sandbox: Sandbox, checker: Checker): Promis
         `The checker ${checker.name} ${ending} on "${ioCase.name}". ${excerpt(checked.stderr.toString(), 3)}`,
       );
     }
-    const { score, message } = readReportedScore(checked, `The checker ${checker.name}`);
+    const { score, message, before } = readReportedScore(checked, `The checker ${checker.name}`);
     if (score === 1) return undefined;
     return {
       fault: { kind: 'output-rejected', partlyRight: score > 0 },
       credit: score,
       examine: () => ({
+        stdout: before ? bothEnds(before) : undefined,
         message: excerptIfAny(message),
         expected: ioCase.show ? { text: ioCase.show } : undefined,
         actual: run.stdout.toString() === '\n' ? undefined : excerptIfAny(run.stdout),

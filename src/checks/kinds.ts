@@ -17,6 +17,10 @@ import type { TestFault } from './unit.js';
 /** What an item's cases are, or what it looks at. */
 export type Subject = 'cases' | 'tests' | 'memory' | 'threads';
 
+/** For a case that has no name to show. */
+export type StandIn =
+  { kind: 'hidden-test' | 'unnamed-test' | 'end-of-tests' } | { kind: 'numbered-test'; number: number };
+
 export type Headline =
   | { kind: 'cases-run'; of: Subject }
   | CompileHeadline

@@ -6,7 +6,7 @@ import { onceEach } from '../core/once.js';
 import { shorten } from '../core/text.js';
 import { decodeText } from '../documents/decode.js';
 import { TOPICS } from '../faults/fault.js';
-import type { Fault, Headline } from './kinds.js';
+import type { Fault, Headline, StandIn } from './kinds.js';
 import type { Shown } from './shown.js';
 
 export type Measured = Graded & { measured: Measurement };
@@ -25,6 +25,7 @@ export type Examined = Shown & { cause?: Fault };
 
 export interface CaseResult {
   name: string;
+  standIn?: StandIn;
   item?: string;
   weight: number;
   failed?: FailedCase;
@@ -56,8 +57,8 @@ export async function tally(results: readonly CaseResult[], headline: Headline, 
   const indexes = new Map<string, number>();
   let seen = 0;
 
-  const cases = results.map(({ name, item, failed }): MeasuredCase => {
-    if (!failed) return { name, item, credit: 1 };
+  const cases = results.map(({ name, standIn, item, failed }): MeasuredCase => {
+    if (!failed) return { name, standIn, item, credit: 1 };
     function link(fault: Fault): number | undefined {
       const key = JSON.stringify(fault);
       if (!indexes.has(key) && seen <= CASES_IN_BRIEF) indexes.set(key, faults.push(pack(fault)) - 1);
@@ -70,6 +71,7 @@ export async function tally(results: readonly CaseResult[], headline: Headline, 
     const inFull = seen <= CASES_IN_FULL && { input: failed.input, shown };
     return {
       name,
+      standIn,
       item,
       credit: failed.credit ?? 0,
       fault: link(failed.fault),

@@ -42,13 +42,13 @@ export class ProbeInputs {
   /** For the seeds from 1 on, each once, and the shortest first. */
   generated(): Promise<string[]> {
     return this.remember('generated', async () => {
-      const { generator, tries } = this.item;
-      const runs = Array.from({ length: tries }, async (_, index) => {
-        const run = await this.runScript(generator, [`${index + 1}`], [0]);
-        return run.stdout.toString('latin1');
-      });
+      const runs = Array.from({ length: this.item.tries }, (_, index) => this.generate(index + 1));
       return [...new Set(await Promise.all(runs))].sort((a, b) => a.length - b.length);
     });
+  }
+
+  async generate(seed: number): Promise<string> {
+    return (await this.runScript(this.item.generator, [`${seed}`], [0])).stdout.toString('latin1');
   }
 
   isValid(input: string): Promise<boolean> {

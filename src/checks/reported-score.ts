@@ -11,26 +11,43 @@ const Report = z.object({
   leaderboard: z.array(LeaderboardEntry).optional(),
 });
 
-/** A report comes last, and may be spread over several lines. */
-const lastObjectIn = (output: string) => output.slice(output.lastIndexOf('\n{') + 1).trim();
-
-/** Nothing, where the text neither is JSON nor ends with it. */
-export function lastJsonIn(output: string): unknown {
-  for (const text of [output, lastObjectIn(output)]) {
-    try {
-      return JSON.parse(text);
-    } catch {}
-  }
-  return undefined;
+interface ReportedScore extends z.output<typeof Report> {
+  isStated: boolean;
+  /** What was printed before the JSON. */
+  before?: string;
 }
 
-export function readReportedScore(run: Run, reporter: string): z.output<typeof Report> & { isStated: boolean } {
+/** Of the places where an object could start, since each takes a parse to try. */
+const MOST_STARTS = 200;
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The object comes last. It may be spread over several lines, and may follow output that did not end its line. */
+function startOfLastObject(output: string): number {
+  const lineStart = output.lastIndexOf('\n{') + 1;
+  const starts = [0, lineStart];
+  for (const { index } of output.slice(lineStart).matchAll(/\{\s*"/g))
+    if (starts.push(lineStart + index) >= MOST_STARTS) break;
+  return starts.find((start) => parsed(output.slice(start)) !== undefined) ?? lineStart;
+}
+
+/** Nothing, where the text neither is JSON nor ends with it. */
+export const lastJsonIn = (output: string): unknown => parsed(output.slice(startOfLastObject(output)));
+
+export function readReportedScore(run: Run, reporter: string): ReportedScore {
   const output = run.stdout.toString().trim();
-  const text = lastObjectIn(output);
-  if (!/^\{.*"score".*\}$/s.test(text.slice(0, 20_000)))
+  const start = startOfLastObject(output);
+  const text = output.slice(start);
+  if (!(text.startsWith('{') && text.endsWith('}') && text.includes('"score"')))
     return { score: Number(exitedWith(run, 0)), message: output, isStated: false };
-  const { data: report, error } = Report.safeParse(lastJsonIn(text));
-  if (report) return { ...report, isStated: true };
+  const { data: report, error } = Report.safeParse(parsed(text));
+  if (report) return { ...report, isStated: true, before: output.slice(0, start) };
   const wanted =
     error.issues[0]?.path[0] === 'leaderboard'
       ? 'a "leaderboard" that lists { "name", "value", "order" }, with an order of "asc" or "desc"'

@@ -1,6 +1,7 @@
 /** What the solution is asked before any student is graded. Its answers go into the zip, and it need not. */
 import type { Assignment, Program } from '../assignment/assignment.js';
 import type { Project } from '../toolchain/project.js';
+import { scriptInquiries } from './script.js';
 
 export interface Inquiry<Seen = unknown> {
   /** The same in the zip as here, and no other inquiry's. */
@@ -10,10 +11,12 @@ export interface Inquiry<Seen = unknown> {
   program: Program;
   /** As JSON. Nothing, where the solution has no answer. Rejects with a GraderFault where the failure is ours. */
   observe(solution: Project): Promise<Seen | undefined>;
+  /** Such an answer goes into the zip, but is not taken from an earlier run. */
+  mayChange?(seen: Seen): boolean;
   /** Puts the answer into the loaded rubric, and so into the keys of the findings that rest on it. */
   apply(seen: Seen): void;
 }
 
-const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [];
+const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [scriptInquiries];
 
 export const inquiriesOf = (assignment: Assignment): Inquiry[] => SOURCES.flatMap((source) => source(assignment));

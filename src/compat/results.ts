@@ -4,7 +4,7 @@
  */
 import type { Item } from '../assignment/assignment.js';
 import type { Moment } from '../checks/dialogue.js';
-import type { Fault, Headline } from '../checks/kinds.js';
+import type { Fault, Headline, StandIn } from '../checks/kinds.js';
 import type { Stream } from '../checks/output/expectation.js';
 import type { Shown } from '../checks/shown.js';
 import type { Graded } from '../core/finding.js';
@@ -283,6 +283,13 @@ const HEADLINES: Frozen<Headline> = {
   'script-stopped': ({ end }) => `The check of your code ${textOf(ENDS, end)}.`,
 };
 
+const STAND_INS: Frozen<StandIn> = {
+  'hidden-test': 'a hidden test',
+  'unnamed-test': 'a test',
+  'numbered-test': ({ number }) => `test ${number}`,
+  'end-of-tests': 'the end of the tests',
+};
+
 const contents = ({ first, count }: Listed) =>
   count > 0 ? `The upload holds ${listOf(first, first.length, count)}.` : 'The upload is empty.';
 
@@ -303,7 +310,8 @@ export function formerFacts({ measured, notices = [] }: Graded, item?: Item): st
   const reruns = item && 'workloads' in item ? item.workloads : [];
   const faultAt = (index = -1) => measured.faults[index] && unpack<Fault>(measured.faults[index]);
   const failed = failedCases(measured).slice(0, 3);
-  const lines = failed.flatMap(({ name, item: from, input, ...each }) => {
+  const lines = failed.flatMap(({ standIn, item: from, input, ...each }) => {
+    const name = standIn ? textOf(STAND_INS, standIn) : each.name;
     const [fault, cause] = [faultAt(each.fault), faultAt(each.cause)];
     if (!fault) return [];
     const title = from ? ` (${reruns.find(({ id }) => id === from)?.label})` : '';

@@ -20,8 +20,13 @@ const StoredFault = z.object({
 });
 export type StoredFault = z.infer<typeof StoredFault>;
 
+/** What a case is, where its report gives it no name or hides the name. */
+const StandIn = z.object({ kind: z.string(), number: z.number().optional() });
+
 const MeasuredCase = z.object({
+  /** Empty where there is only a stand-in. */
   name: z.string(),
+  standIn: StandIn.optional(),
   /** The id of the item that it belongs to, where this one only runs it again. */
   item: z.string().optional(),
   credit: z.number(),

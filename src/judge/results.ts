@@ -10,7 +10,7 @@ export type Results = {
   outcome: Values;
   passed?: number;
   total?: number;
-  failures: { name: string; input?: string; fault: Values }[];
+  failures: { name: string | Values; input?: string; fault: Values }[];
   /** Of the whole item. */
   faults: Values[];
 };
@@ -36,9 +36,10 @@ export function resultsOf({ measured, notices = [] }: Graded): Results {
   return {
     outcome: 'errors' in headline.values ? compiled(headline.values) : flat(headline),
     ...(cases.length > 0 && { passed: cases.length - failed.length, total: cases.length }),
-    failures: failed.slice(0, MOST_FAILURES).flatMap(({ name, input, fault = -1 }) => {
+    failures: failed.slice(0, MOST_FAILURES).flatMap(({ name, standIn, input, fault = -1 }) => {
       const found = measured.faults[fault];
-      return found ? { name: shorten(name, LONGEST_TEXT), ...(input && { input }), fault: flat(found) } : [];
+      const named = !name && standIn ? (plain(standIn) as Values) : shorten(name, LONGEST_TEXT);
+      return found ? { name: named, ...(input && { input }), fault: flat(found) } : [];
     }),
     faults: told.slice(0, MOST_FAULTS).map(flat),
   };
@@ -71,7 +72,8 @@ export function tellResults({ outcome, passed, total, failures, faults }: Result
   const headline = [outcome.kind === 'cases-run' ? [] : tell(outcome), count].flat().join(': ');
   if (isBrief) return headline;
   const lines = failures.map(
-    ({ name, input, fault }) => `Failed: ${name}${input ? `, input ${JSON.stringify(input)}` : ''}: ${tell(fault)}`,
+    ({ name, input, fault }) =>
+      `Failed: ${typeof name === 'string' ? name : tell(name)}${input ? `, input ${JSON.stringify(input)}` : ''}: ${tell(fault)}`,
   );
   return [headline, ...lines, ...faults.map(tell)].join('\n');
 }

@@ -49,7 +49,7 @@ async function consult(assignment: Assignment, sandbox: Sandbox): Promise<Testim
 
   const intake = await takeIn(assignment, solutionPath, sandbox);
   const { answers } = testimony.stored;
-  for (const { name, items, program, observe, apply } of inquiries) {
+  for (const { name, items, program, observe, mayChange, apply } of inquiries) {
     try {
       const solution = intake.project(program);
       const key = hashOf([
@@ -58,7 +58,9 @@ async function consult(assignment: Assignment, sandbox: Sandbox): Promise<Testim
         items.map((id) => definitions.get(id)),
         solution.own,
       ]);
-      answers[name] = earlier[name]?.key === key ? earlier[name] : { key, seen: await observe(solution) };
+      const known = earlier[name];
+      const stands = known?.key === key && !(known.seen !== undefined && mayChange?.(known.seen));
+      answers[name] = stands ? known : { key, seen: await observe(solution) };
       if (answers[name].seen !== undefined) apply(answers[name].seen);
     } catch (error) {
       if (!(error instanceof GraderFault)) throw error;

@@ -50,13 +50,10 @@ test('each test of a report is a case, and stopping early earns nothing more', a
     [tap('plan-last', 'echo ok; echo not ok; echo 1..2'), 0.5, /Failed: test 2/],
     [tap('crash', './program crash'), 0.25, /stopped before this one ended/],
     [tap('hang', './program hang', { limits: { wall: 0.3 } }), 0.25, /timed out/],
-    [tap('no-plan', 'echo ok 1'), 0, /stopped before they had all run/],
     [tap('forged', 'echo 1..1; echo ok 1; echo not ok 1'), 0, /0 of 1/],
     [tap('late-fault', 'echo 1..1; echo ok 1; exit 3'), 0.5, /exit status 3/],
     [tap('junit', 'echo testing; cat junit.xml', { report: 'junit' }), 0.5, /1 < 2\n +at <sort>[\s\S]*frees/],
     [tap('file', 'cp junit.xml out.xml', { report: 'junit', report_file: 'out.xml' }), 0.5, /2 of 4/],
-    [tap('planted', 'true', { report: 'junit', report_file: 'junit.xml' }), 0, /stopped before/],
-    [tap('cut-off', 'head -2 junit.xml', { report: 'junit' }), 0, /stopped before/],
     [tap('gradescope', 'cat results.json', { report: 'gradescope' }), 0.5, /Too slow[\s\S]*a hidden test/],
     [tap('total', `echo '{"score": 30}'`, { report: 'gradescope', out_of: 40 }), 0.75, /75%/],
     [tap('enough', 'cat whole.tap', { full_marks: 0.6 }), 1, /60% earns full marks/],
@@ -64,13 +61,23 @@ test('each test of a report is a case, and stopping early earns nothing more', a
     [script('env', 'test "$LEVEL" = 010', { env: { LEVEL: '010' } }), 1, /Passed/],
     [script('so-far', './program hang', { limits: { wall: 0.3 } }), 0, /timed out[\s\S]*ok 1/],
   ];
-  const criteria = expected.map(([item]) => ({ name: item.id, points: 12, items: [item] }));
+  const unreadable = [
+    tap('no-plan', 'echo ok 1'),
+    tap('planted', 'true', { report: 'junit', report_file: 'junit.xml' }),
+    tap('cut-off', 'head -2 junit.xml', { report: 'junit' }),
+  ];
+  const criteria = [...expected.map(([item]) => item), ...unreadable].map((item) => ({
+    name: item.id,
+    points: 12,
+    items: [item],
+  }));
   const code = program('puts("1..4\\nok 1"); if (argv[1][0] == \'c\') abort(); system("sleep 9");');
   const { items } = await grade([], code, { files, rubric: { criteria } });
   for (const [{ id }, fraction, message] of expected) {
     expect(items[id].output, id).toMatch(message);
     expect([id, items[id].state, items[id].score]).toEqual([id, 'graded', 12 * fraction]);
   }
+  for (const { id } of unreadable) expect([id, items[id].state, items[id].score]).toEqual([id, 'pending', 0]);
   expect(items.gradescope.output).not.toContain('secret');
 });
 

@@ -31,13 +31,22 @@ export function outputAsText(bytes: Buffer): string {
 }
 
 export function findPattern(pattern: string, output: string, ignoreCase: boolean): RegExpExecArray | null {
-  const context = { expression: new RegExp(pattern, ignoreCase ? 'i' : ''), output };
+  return search('expression.exec(output)', new RegExp(pattern, ignoreCase ? 'i' : ''), output);
+}
+
+/** The first `most` matches. `^` and `$` stand for the ends of a line. */
+export function findEvery(pattern: string, output: string, most: number): RegExpExecArray[] {
+  const code = `const all = []; for (const each of output.matchAll(expression)) if (all.push(each) >= ${most}) break; all`;
+  return search(code, new RegExp(pattern, 'gm'), output);
+}
+
+function search<Found>(code: string, expression: RegExp, output: string): Found {
   try {
     // Some patterns take for ever on some texts, and this is the one way to interrupt them.
-    return runInNewContext('expression.exec(output)', context, { timeout: REGEX_SECONDS * 1000 });
+    return runInNewContext(code, { expression, output }, { timeout: REGEX_SECONDS * 1000 });
   } catch {
     throw new GraderFault(
-      `The pattern /${pattern}/ could not search this output within ${REGEX_SECONDS} s. Simplify it.`,
+      `The pattern /${expression.source}/ could not search this output within ${REGEX_SECONDS} s. Simplify it.`,
     );
   }
 }

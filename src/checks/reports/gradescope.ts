@@ -1,45 +1,44 @@
 /** The results.json of an autograder that was written for Gradescope itself. */
 import * as z from 'zod';
-import { GraderFault } from '../../core/errors.js';
 import { LeaderboardEntry } from '../../core/finding.js';
 import { lastJsonIn } from '../reported-score.js';
-import type { ReadReport } from './report.js';
+import { NO_REPORT, type ReadReport, type ReportedTest } from './report.js';
 
-const points = z.coerce.number().optional();
+/** Python writes null for whatever was never set. */
+const optional = <Type extends z.ZodType>(type: Type) => type.nullish().transform((value) => value ?? undefined);
+const [points, text] = [optional(z.coerce.number()), optional(z.coerce.string())];
+
+const Test = z.object({ name: text, score: points, max_score: points, status: text, output: text, visibility: text });
 const Results = z.object({
   score: points,
-  visibility: z.string().optional(),
-  leaderboard: z.array(LeaderboardEntry).optional(),
-  tests: z
-    .array(
-      z.object({
-        name: z.string().optional(),
-        score: points,
-        max_score: points,
-        status: z.string().optional(),
-        output: z.string().nullish(),
-        visibility: z.string().optional(),
-      }),
-    )
-    .default([]),
+  visibility: text,
+  leaderboard: optional(z.array(z.unknown())),
+  tests: optional(z.array(Test)),
 });
 
-export const read: ReadReport = (text, outOf) => {
-  const results = Results.safeParse(lastJsonIn(text)).data;
-  if (!results) return undefined;
-  const sum = (key: 'score' | 'max_score') => results.tests.reduce((total, test) => total + (test[key] ?? 0), 0);
-  const [earned, most] = [results.score ?? sum('score'), outOf ?? sum('max_score')];
-  if (most <= 0 && earned > 0) throw new GraderFault('The results have no "max_score". Give the item "out_of".');
+export const read: ReadReport = (written, outOf) => {
+  const results = Results.safeParse(lastJsonIn(written)).data;
+  if (!results) return /"(tests|score)"\s*:/.test(written) ? undefined : NO_REPORT;
+  const { score: total, tests: listed = [] } = results;
+  const numbers = [total, ...listed.flatMap(({ score, max_score }) => [score, max_score])];
+  // gradescope-utils gives a total of 0 to tests that have no weights.
+  const zeroCounts = outOf !== undefined || listed.every(({ status }) => !status);
+  const countsPoints = numbers.some((number) => number || (number === 0 && zeroCounts));
 
-  const tests = results.tests.map(({ name, score = 0, max_score = 0, status, output, visibility }, index) => {
-    const share = max_score > 0 ? score / max_score : Number(status !== 'failed' && score >= 0);
-    const isShown = (visibility ?? results.visibility ?? 'visible') === 'visible';
+  const tests = listed.map(({ name = '', score, max_score = 0, status, output, visibility }, index): ReportedTest => {
+    const earned = score ?? (status === 'passed' ? max_score : 0);
+    const share = max_score > 0 ? earned / max_score : Number(status !== 'failed' && earned >= 0);
     return {
-      name: isShown ? (name ?? `test ${index + 1}`) : 'a hidden test',
-      weight: Math.max(0, max_score),
+      name,
+      number: index + 1,
+      isHidden: (visibility ?? results.visibility ?? 'visible') !== 'visible',
+      weight: countsPoints ? Math.max(0, max_score) : Number(status !== undefined),
       credit: Math.max(0, Math.min(1, share)),
-      message: isShown ? (output ?? '') : '',
+      points: countsPoints ? earned : undefined,
+      message: output,
     };
   });
-  return { tests, fraction: most > 0 ? Math.max(0, Math.min(1, earned / most)) : 0, leaderboard: results.leaderboard };
+  // A leaderboard's test that fails leaves its entry without a value.
+  const leaderboard = results.leaderboard?.flatMap((entry) => LeaderboardEntry.safeParse(entry).data ?? []);
+  return { tests, points: countsPoints ? { total } : undefined, leaderboard };
 };

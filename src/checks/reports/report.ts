@@ -1,22 +1,26 @@
+import type { ScriptTest } from '../../assignment/kinds/script.js';
 import type { Graded } from '../../core/finding.js';
 
 /** What a script's tests reported. */
 export interface Report {
   tests: ReportedTest[];
-  /** Where the report states a share of its own, which then replaces the tests'. */
-  fraction?: number;
+  /** It breaks off, or never begins, and does not say how many tests there are. */
+  isIncomplete?: boolean;
+  /** Where the report counts in points. A total of its own replaces the tests' sum. */
+  points?: { total?: number };
   leaderboard?: Graded['leaderboard'];
-  /** Some tests that it announced never reported. */
-  isCutShort?: boolean;
 }
 
-export interface ReportedTest {
-  name: string;
-  weight: number;
+export interface ReportedTest extends ScriptTest {
   credit: number;
-  /** None, for a test that was announced and never reported. */
+  /** As the report gives them, so perhaps below 0 or above the test's weight. */
+  points?: number;
   message?: string;
+  /** Why it has no result, and who says that it should have one. */
+  absence?: 'announced-by-plan' | 'reported-for-solution' | 'skipped';
 }
 
-/** Returns nothing where the text is not a whole report, so that the number of tests is unknown. */
+export const NO_REPORT: Report = { tests: [], isIncomplete: true };
+
+/** Returns nothing where there is a report, and it makes no sense. */
 export type ReadReport = (text: string, outOf?: number) => Report | undefined;

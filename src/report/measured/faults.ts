@@ -28,6 +28,7 @@ const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
   'file-not-written': ({ file }) => [`The program did not write the file ${file}.`],
   'output-rejected': ({ partlyRight }, shown) => [
     partlyRight ? 'The output is only partly right.' : 'The output is not right.',
+    ...listed('The checker printed', shown.stdout),
     ...listed('Why', shown.message),
     ...sideBySide(shown),
   ],
@@ -92,6 +93,13 @@ const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
     ...listed('The check says', message),
   ],
   'test-never-ended': ['', ...listed('The check says', { text: 'The tests stopped before this one ended.' })],
+  'test-not-reported': [
+    'It gave no result. The usual causes are a crash, a call of exit, and code that does not compile with the test.',
+  ],
+  'test-skipped': (_, { message }) => [
+    'It was skipped with your code, and it runs with correct code.',
+    ...listed('The check says', message),
+  ],
   'run-failed': ({ end }) => [`The run ${describeEnd(end).what}.`],
   'report-cut-off': ({ end }) => [`The check of your code ${describeEnd(end).what}.`],
 

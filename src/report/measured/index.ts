@@ -1,7 +1,7 @@
 /** What a student reads about a measured item. It is made from the finding alone. */
 import type { Item } from '../../assignment/assignment.js';
 import type { CompilerFault } from '../../checks/compile.js';
-import type { Fault, Headline } from '../../checks/kinds.js';
+import type { Fault, Headline, StandIn } from '../../checks/kinds.js';
 import { CASES_IN_BRIEF } from '../../checks/measured.js';
 import { type Block, type Graded, prose } from '../../core/finding.js';
 import { failedCases, faultsOfItem, type MeasuredCase, type Measurement, unpack } from '../../core/measurement.js';
@@ -31,6 +31,12 @@ const NOT_DONE = {
   script: 'this check could not run',
 };
 const PASSED = { fully: 'Passed.', partly: 'Partly passed.', no: 'Not passed.' };
+const STAND_INS: Words<StandIn, string> = {
+  'hidden-test': 'a hidden test',
+  'unnamed-test': 'a test',
+  'numbered-test': ({ number }) => `test ${number}`,
+  'end-of-tests': 'the end of the tests',
+};
 const LAST_LINES = 'The last lines that it printed';
 
 const HEADLINES: Words<Headline, Told, Whole> = {
@@ -116,12 +122,16 @@ const HEADLINES: Words<Headline, Told, Whole> = {
 
   scored: ({ passed }, whole) => [
     whole.beside.score === undefined ? PASSED[passed] : `The check gave ${percentDown(whole.beside.score)}.`,
+    ...listed('The check printed', whole.beside.stdout),
     ...listed('The check says', whole.beside.message),
     ...listFaults(whole),
   ],
-  'tests-cut-short': (_, { beside }) => [
+  'tests-cut-short': [
     'The tests stopped before they had all run. The usual causes are a crash, and a call of exit in your code.',
-    ...listed(LAST_LINES, beside.stdout),
+  ],
+  'no-score-printed': (_, { beside }) => [
+    'The check of your code ended without giving a score.',
+    ...listed('The check printed', beside.stdout),
   ],
   'script-stopped': ({ end }, { beside }) => {
     const { what, causes } = describeEnd(end);
@@ -137,8 +147,10 @@ export function measuredFeedback({ measured }: Graded, item?: Item): Block[] {
     measured,
     faults: faultsOfItem(measured).map(unpack<Fault>),
     beside: { ...measured.shown, source: measured.source ?? {} },
-    nameOf: ({ name, item: from }) =>
-      from ? `${name} (${reruns.find(({ id }) => id === from)?.label ?? from})` : name,
+    nameOf({ name, standIn, item: from }) {
+      if (!name && standIn) return wordsFor(STAND_INS, standIn, undefined) ?? 'a test';
+      return from ? `${name} (${reruns.find(({ id }) => id === from)?.label ?? from})` : name;
+    },
   };
   const [headline, ...details] = wordsFor(HEADLINES, unpack(measured.headline), whole) ?? [
     'Your code was checked.',

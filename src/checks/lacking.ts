@@ -1,0 +1,37 @@
+/** What a script needs and this machine lacks. Gradescope's image is not the machine on which the solution passed. */
+import type { Files } from '../core/files.js';
+import type { Run } from '../sandbox/run.js';
+
+/** What Python, Perl, Node, Ruby and the loader say. A test runner may put that into its report, and go on. */
+const LIBRARIES = [
+  /No module named '?([\w.]{1,100})/g,
+  /ImportError: (?:cannot import name '|(?=lib))([\w.+-]{1,100})/g,
+  /Can't locate ([\w/]{1,100}\.pm) in @INC/g,
+  /Cannot find (?:module|package) '([\w@][^'\n]{0,100})'/g,
+  /cannot load such file -- ([\w/-]{1,100})/g,
+  /error while loading shared libraries: ([\w.+-]{1,100})/g,
+];
+/** What dash, bash, env and make say. A name with a slash is not looked for on the PATH, and is not one of these. */
+const COMMANDS = [
+  /: (?:line )?\d+: ([\w.+-]{1,100}): (?:command )?not found/g,
+  /\b(?:env|make(?:\[\d+\])?): ['‘]?([\w.+-]{1,100})['’]?: No such file or directory/g,
+  /failed to run command ['‘]([\w.+-]{1,100})['’]: No such file/g,
+];
+/** Python raises this for a command and for a file alike, and only the call that it came from tells them apart. */
+const SUBPROCESS = /in _execute_child\n.*\n(?: .*\n)?FileNotFoundError: .*: '([\w.+-]{1,100})'/g;
+
+export function lackingIn({ stdout, stderr, files }: Run, own: Files<Buffer>): string[] {
+  const printed = [stderr, stdout, ...files.values()].join('\n');
+  const namesBy = (patterns: RegExp[]) =>
+    patterns.flatMap((pattern) => Array.from(printed.matchAll(pattern), ([, name]) => name as string));
+  // As in system("pause").
+  const isStudents = (name: string) => [...own.values()].some((source) => source.includes(`"${name}`));
+  const commands = [...new Set(namesBy([...COMMANDS, SUBPROCESS]))].slice(0, 20).filter((name) => !isStudents(name));
+  return [...new Set([...namesBy(LIBRARIES), ...commands])];
+}
+
+/** The script's own code broke down, which no program that it tests can be blamed for without a look. */
+export const brokeDown = ({ stderr }: Run): boolean =>
+  /^Traceback \(most recent call last\):|^(Syntax|Indentation)Error: |: \d+: Syntax error: |: line \d+: syntax error/m.test(
+    stderr.toString(),
+  );
