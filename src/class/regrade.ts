@@ -42,6 +42,8 @@ export interface Tally {
   graded: number;
   /** Those whose complete grade stays, because the new one is not complete. */
   unchanged: string[];
+  /** Those whose complete grade for the same work has been replaced by another score. */
+  moved: string[];
   /** Why items could not be graded, with the number of submissions for each cause. */
   failures: Map<string, number>;
 }
@@ -55,7 +57,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
   const { chat, signal, progress } = services;
   const bar = progress.bar('Grading', entries.length, 'submissions');
   const queue = new PQueue({ concurrency: services.jobs });
-  const tally: Tally = { graded: 0, unchanged: [], failures: new Map() };
+  const tally: Tally = { graded: 0, unchanged: [], moved: [], failures: new Map() };
   const tasks = entries.map((entry) => async () => {
     if (signal.aborted || chat.isExhausted()) return;
     const before = await readStudent(out, entry.name, assignment);
@@ -74,6 +76,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
       await writeGradeFiles(join(out, entry.name), assignment, grade);
       fs.removeSync(join(out, entry.name, JOURNAL));
       tally.graded += 1;
+      if (before && before.audit.score !== grade.score && isCompleteFor(before, record)) tally.moved.push(entry.name);
     }
     bar.update(tally.graded + tally.unchanged.length, assignment.model.price && `$${chat.spent().toFixed(4)} so far`);
   });
@@ -83,7 +86,7 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     queue.clear();
     bar.stop();
   }
-  return { ...tally, unchanged: tally.unchanged.sort(naturalOrder) };
+  return { ...tally, unchanged: tally.unchanged.sort(naturalOrder), moved: tally.moved.sort(naturalOrder) };
 }
 
 /** A record with no hash is of work that could not be read this time. */

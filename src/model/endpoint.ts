@@ -45,7 +45,7 @@ const MARGIN_MS = 500;
 const SHORTEST_WAIT_SHOWN_MS = 2000;
 /** Other kinds get one. */
 const TRIES: Partial<Record<FailureKind, number>> = { unreachable: 4, stalled: 10, passing: 10, limited: Infinity };
-const ENDS_ALL_REQUESTS: FailureKind[] = ['wrong-key', 'no-credit', 'spending-limit', 'no-model'];
+const ENDS_ALL_REQUESTS: FailureKind[] = ['wrong-key', 'no-credit', 'spending-limit', 'account', 'no-model'];
 
 /** Its message is what staff read if no later try does better. */
 export class FailedRequest extends GraderFault {

@@ -18,6 +18,7 @@ export const CURES = {
   'no-credit': "The account's quota is spent: add credit, or set another key.",
   'spending-limit':
     "The account has reached its spending limit: raise it in the provider's billing settings, then try again.",
+  account: "The account's settings or standing forbid this: see to that on the provider's site.",
   'no-model': 'The model may be retired, or the address wrong: check GRADER_MODEL and GRADER_BASE_URL.',
   'too-long': 'Use a model or a plan that takes longer requests.',
   filtered: FILTERED,
@@ -44,6 +45,7 @@ const BY_CODE = new Map<string, FailureKind>([
   ['API_KEY_INVALID', 'wrong-key'],
   ['insufficient_quota', 'no-credit'],
   ['blocked_api_access', 'spending-limit'],
+  ['organization_restricted', 'account'],
   ['model_not_found', 'no-model'],
   ['model_decommissioned', 'no-model'],
   ['DeploymentNotFound', 'no-model'],
@@ -61,12 +63,17 @@ const BY_STATUS: Record<number, FailureKind> = {
   429: 'limited',
 };
 const PASSING_STATUSES = [200, 408, 409, 425, 498];
-/** For a plain 400, as Anthropic and small servers send. */
-const BY_MESSAGE: [RegExp, FailureKind][] = [
-  [/^your credit balance is too low/i, 'no-credit'],
-  [/^you have reached your specified [\w ]*usage limits/i, 'spending-limit'],
-  [/context[ _](length|size|window)|(request|prompt)( is)? too l/i, 'too-long'],
+/** These first words say more than the status beside them, which may be a plain 400 or a 429 that no wait will cure. */
+const BY_OPENING: [RegExp, FailureKind][] = [
+  [/^your credit balance is too low|^your team \S+ has either used all available credits/i, 'no-credit'],
+  [/^rate limit exceeded: free-models-per-day/i, 'no-credit'],
+  [/^you have reached your specified [\w ]*usage limits|^key limit exceeded/i, 'spending-limit'],
+  [/^no endpoints found matching your data policy/i, 'account'],
+  [/^request too large for /i, 'too-long'],
+  [/^\W?max_(completion_)?tokens\W? must be/i, 'rejected'],
 ];
+/** Small servers send no code. */
+const TOO_LONG = /context[ _](length|size|window)|(request|prompt)( is)? too l/i;
 const NEVER_CONNECTED = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|CERT|SELF_SIGNED/;
 
 export function readFailure(error: unknown): RequestFailure {
@@ -87,9 +94,9 @@ function readAnswer({ status, headers, body }: ErrorAnswer): RequestFailure {
   const isPassing = status >= 500 || PASSING_STATUSES.includes(status) || (status === 402 && waitMs !== undefined);
   const kind =
     [code, type, ...details.details.map(({ reason }) => reason)].map((each) => BY_CODE.get(each)).find(Boolean) ??
+    BY_OPENING.find(([pattern]) => pattern.test(message))?.[1] ??
     (isPassing ? 'passing' : BY_STATUS[status]) ??
-    BY_MESSAGE.find(([pattern]) => pattern.test(message))?.[1] ??
-    'rejected';
+    (TOO_LONG.test(message) ? 'too-long' : 'rejected');
   return { kind, what: `HTTP ${status}: ${shorten(message.replace(/\s+/g, ' '), 300)}`, waitMs, details };
 }
 
@@ -106,7 +113,9 @@ const ErrorDetails = z.object({
   metadata: z.object({ raw: z.unknown() }).optional().catch(undefined),
 });
 export type ErrorDetails = z.output<typeof ErrorDetails>;
-const Wrapped = z.object({ error: ErrorDetails }).transform(({ error }) => error);
+const Wrapped = z
+  .object({ error: z.preprocess((error) => (typeof error === 'string' ? { message: error } : error), ErrorDetails) })
+  .transform(({ error }) => error);
 const ErrorBody = z.union([Wrapped, z.tuple([Wrapped]).transform(([details]) => details), ErrorDetails]);
 
 function detailsOf(body: string): ErrorDetails {

@@ -6,7 +6,7 @@ import { deadlineIn } from '../../src/core/deadline.js';
 import { RateLimiter } from '../../src/model/rate-limiter.js';
 import { byNumber, course, EXPORT, ITEMS, SETTINGS, scoreOf, work } from '../support/class.js';
 import { CLEAN_ENV, COMMAND, rubricOf, under, write } from '../support/cli.js';
-import { failure } from '../support/endpoint.js';
+import { failure, verdict } from '../support/endpoint.js';
 import { zipOf } from '../support/zip.js';
 
 const totals = (rows) => rows.map(({ total }) => Number(total));
@@ -137,4 +137,11 @@ test.each([[{ requests: 2 }], [{ tokens: 700 }]])('the rate %j holds the third r
   await expect(admit(0.05)).rejects.toThrow();
   clock.mockReturnValue(62_000);
   await expect(admit(60)).resolves.toBeTypeOf('function');
+});
+
+test('a regrade names those whose same work now has another score', async () => {
+  const script = (request) => (request.body.model === 'harsh' ? verdict('unmet') : byNumber(request));
+  const { regrade } = await course(2, { script });
+  expect((await regrade()).stdout).not.toContain('another score');
+  expect((await regrade('--model', 'harsh')).stdout).toContain('another score than this run gave it before, for s1.');
 });

@@ -62,7 +62,7 @@ async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services
   const { writeSheet } = await import('../../class/sheet.js');
   const started = performance.now();
   const assignment = await startRun(plan.out, plan.assignment, roster);
-  const { graded, unchanged, failures } = await regrade({ ...plan, assignment }, entries, services);
+  const { graded, unchanged, moved, failures } = await regrade({ ...plan, assignment }, entries, services);
   if (services.signal.aborted)
     return console.log(`Graded ${graded} of ${plural(entries.length, 'submission')}. Run it again to go on.`);
 
@@ -78,6 +78,7 @@ async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services
       ([cause, count]) => `Items of ${plural(count, 'submission')} could not be graded: ${shorten(cause, 400)}`,
     ),
     unchanged.length > 0 && `So the earlier, complete grades of ${listOf(unchanged)} stay as they were.`,
+    moved.length > 0 && `The same work now has another score than this run gave it before, for ${listOf(moved)}.`,
     services.chat.isExhausted() && 'It stopped at --max-cost. Run it again to go on.',
     there &&
       here &&
