@@ -1,8 +1,9 @@
 import { join, posix, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
+import { type BuildFiles, buildText, isBuildInput, placeByText } from '../core/build-files.js';
+import { includedNames } from '../core/c-text.js';
 import { type Files, isCFile, naturalOrder } from '../core/files.js';
-import { isMakefile, isMakeInput, makefileText, placeByMakefile } from '../core/makefile-text.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
 import type { Program, Source } from './assignment.js';
@@ -71,28 +72,32 @@ export class CourseFiles {
     return laidOut(this.entries(paths, place), ({ inner }) => inner);
   }
 
-  /** The same, but a folder that the Makefile names keeps its name. `from` is for a Makefile that is yet to come. */
-  aroundMakefile(paths: readonly string[], place: Place): { laid: Files<Buffer>; from: Map<string, string[]> } {
+  /** The same, but a folder that the build file names keeps its name. `from` has the folders of those that lost it. */
+  aroundBuildFile(kind: BuildFiles, paths: readonly string[], place: Place) {
     const entries = this.entries(paths, place);
     const pathOf = ({ folders, inner }: Entry) => [...folders, inner].join('/');
     const depthOf = (entry: Entry) => pathOf(entry).split('/').length;
-    const [top] = entries.filter(({ inner }) => isMakefile(inner)).sort((a, b) => depthOf(a) - depthOf(b));
-    if (!top) {
-      const clashes = new Set(entries.map(({ inner }) => inner)).size < entries.length;
-      const from = new Map(clashes ? [] : entries.map(({ inner, folders }) => [inner, folders]));
-      return { laid: laidOut(entries, clashes ? pathOf : ({ inner }) => inner), from };
-    }
-    const makefile = makefileText(new Map(entries.map((entry) => [pathOf(entry), entry.content])));
-    const below = ({ folders }: Entry) =>
-      top.folders.every((folder, index) => folders[index] === folder) ? folders.slice(top.folders.length) : folders;
-    return { laid: laidOut(entries, (entry) => placeByMakefile(makefile, below(entry), entry.inner)), from: new Map() };
+    const [top] = entries.filter(({ inner }) => kind.isMain(inner)).sort((a, b) => depthOf(a) - depthOf(b));
+    const text = top ? buildText(kind, new Map(entries.map((entry) => [pathOf(entry), entry.content]))) : '';
+    const below = entries.map((entry) =>
+      top?.folders.every((folder, index) => entry.folders[index] === folder)
+        ? { ...entry, folders: entry.folders.slice(top.folders.length) }
+        : entry,
+    );
+    const byText = ({ folders, inner }: Entry) => placeByText(kind, text, folders, inner);
+    const placeOf = new Set(below.map(byText)).size < below.length ? pathOf : byText;
+    const from = new Map(below.flatMap((each) => (placeOf(each) === each.inner ? [[each.inner, each.folders]] : [])));
+    return { laid: laidOut(below, placeOf), from };
   }
 
   /** The part of the solution that a student would hand in. */
-  solutionOf({ solution, make, provided }: Program, kind: string, place: Place): Files<Buffer> {
+  solutionOf({ solution, tool, provided }: Program, kind: string, place: Place): Files<Buffer> {
     if (!solution) throw new RubricProblem(place, `a ${kind} item needs the rubric to name a "solution".`);
-    const isUsed = (name: string) => !provided.has(name) && (isCFile(name) || (make && isMakeInput(name)));
-    return new Map([...this.sideBySide([solution], ['solution'])].filter(([name]) => isUsed(name)));
+    const all = [...this.sideBySide([solution], ['solution'])];
+    const included = [...all, ...provided].flatMap(([name, content]) => (isCFile(name) ? includedNames(content) : []));
+    const isUsed = (name: string) =>
+      isCFile(name) || tool?.files.isInput(name) || included.includes(posix.basename(name).toLowerCase());
+    return new Map(all.filter(([name]) => !provided.has(name) && isUsed(name)));
   }
 
   private entries(paths: readonly string[], place: Place): Entry[] {
@@ -105,7 +110,7 @@ export class CourseFiles {
           .filter((step) => /[^.]/.test(step)),
         inner: inner || posix.basename(written),
         content:
-          isCFile(inner || written) || isMakeInput(inner || written)
+          isCFile(inner || written) || isBuildInput(inner || written)
             ? cleanSource(content)
             : withoutEditorMarks(content),
       })),

@@ -1,14 +1,20 @@
 /** The `files` and `build` keys: what is handed in, and how it is built. */
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
+import { type BuildTool, CMAKE_LISTS, MAKEFILES } from '../core/build-files.js';
 import { type Files, isCppFile } from '../core/files.js';
 import type { CourseFiles } from './course-files.js';
 import { innerPath, list, path, text } from './fields.js';
 import { kindOf } from './items.js';
-import type { Place } from './problems.js';
+import { type Place, RubricProblem } from './problems.js';
 import type { CriterionSpec, Rubric } from './schema.js';
 
 const LANGUAGES = ['c', 'c++'] as const;
+
+/** By each key of `build` that names a build tool, the files that the tool reads. */
+const TOOLS = { make: MAKEFILES, cmake: CMAKE_LISTS };
+type ToolName = keyof typeof TOOLS;
+const toolKeys = { target: text.optional(), program: innerPath };
 
 export const build = z
   .strictObject({
@@ -16,7 +22,8 @@ export const build = z
     flags: list(text),
     libs: list(text),
     provide: list(path),
-    make: z.strictObject({ target: text.optional(), program: innerPath }),
+    make: z.strictObject(toolKeys),
+    cmake: z.strictObject({ ...toolKeys, options: list(text).optional() }),
   })
   .partial();
 
@@ -24,13 +31,15 @@ export const build = z
 export interface Program {
   /** Names, which are required, and globs, which are not. */
   files: string[];
+  /** The rubric names none, so whatever those files include is taken too. */
+  takesIncluded: boolean;
   language: (typeof LANGUAGES)[number];
   flags: string[];
   libs: string[];
   provided: Files<Buffer>;
-  /** Where the student writes the Makefile: the folders that each provided file came from, which it may name. */
+  /** The folders that each provided file came from and is not laid out in, since a build file may yet want them. */
   providedFrom: ReadonlyMap<string, string[]>;
-  make?: z.output<typeof build>['make'];
+  tool?: BuildTool<ToolName>;
   /** Some item runs it as a whole. */
   needsMain: boolean;
   hasUnitTests: boolean;
@@ -41,11 +50,25 @@ export interface Program {
 }
 
 const globsOf = (names: string) => names.split(' ').map((name) => `**/${name}`);
-const DEFAULT_FILES = { c: globsOf('*.c *.h'), 'c++': globsOf('*.cpp *.cc *.cxx *.h *.hpp *.hh *.hxx *.tpp *.ipp') };
-const MAKE_FILES = [
+const DEFAULT_FILES = {
+  c: globsOf('*.c *.h'),
+  'c++': globsOf('*.cpp *.cc *.cxx *.h *.hpp *.hh *.hxx *.tpp *.ipp *.tcc *.txx'),
+};
+const filesFor = ({ files }: BuildTool) => [
   ...new Set([...DEFAULT_FILES.c, ...DEFAULT_FILES['c++']]),
-  ...globsOf('Makefile GNUmakefile *.mk Makefile.* *.inc *.def *.s *.l *.y *.ld *.sh *.h.in'),
+  ...globsOf(`${files.globs} *.inc *.def *.s *.l *.y *.ld *.sh`),
 ];
+
+function toolIn(keys: z.output<typeof build> | undefined, place: Place): Program['tool'] {
+  const [tool, other] = (Object.keys(TOOLS) as ToolName[]).flatMap((name) => {
+    const written = keys?.[name];
+    return written
+      ? { name, files: TOOLS[name], ...written, options: ('options' in written && written.options) || [] }
+      : [];
+  });
+  if (other) throw new RubricProblem([...place, other.name], `choose either "${tool?.name}" or "${other.name}".`);
+  return tool;
+}
 
 export function loadProgram(
   rubric: Rubric,
@@ -57,8 +80,9 @@ export function loadProgram(
   const named = criterion.files ?? rubric.files;
   const language = build.language ?? (named?.some(isCppFile) ? 'c++' : 'c');
   const providePlace = [...(criterion.build?.provide ? place : []), 'build', 'provide'];
-  const { laid, from } = build.make
-    ? files.aroundMakefile(build.provide ?? [], providePlace)
+  const tool = toolIn(criterion.build, [...place, 'build']) ?? toolIn(rubric.build, ['build']);
+  const { laid, from } = tool
+    ? files.aroundBuildFile(tool.files, build.provide ?? [], providePlace)
     : { laid: files.sideBySide(build.provide ?? [], providePlace), from: new Map() };
   // Criteria with the same files and build share a program, and so what their items ask of it.
   const items = rubric.criteria
@@ -66,14 +90,15 @@ export function loadProgram(
     .flatMap((other) => other.items);
   const studentTests = [...new Set(items.flatMap((item) => kindOf(item).studentTests?.(item) ?? []))];
   return {
-    files: named ? [...new Set([...named, ...studentTests])] : build.make ? MAKE_FILES : DEFAULT_FILES[language],
+    files: named ? [...new Set([...named, ...studentTests])] : tool ? filesFor(tool) : DEFAULT_FILES[language],
+    takesIncluded: !named,
     language,
     // "-std=c99 -Wall" written as one entry means two flags.
     flags: (build.flags ?? ['-Wall', '-Wextra']).flatMap((flag) => flag.split(/\s+(?=-)/)),
     libs: (build.libs ?? ['m']).map((library) => library.replace(/^-l/, '')),
     provided: laid,
     providedFrom: from,
-    make: build.make,
+    tool,
     hasUnitTests: items
       .map((item) => kindOf(item).traits)
       .some(({ subject, needsMain }) => subject === 'cases' && !needsMain),

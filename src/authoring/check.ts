@@ -6,6 +6,7 @@ import { listOf } from '../core/text.js';
 import type { Chat } from '../model/chat.js';
 import type { Services } from '../pipeline/assessment.js';
 import type { OpenSandbox } from '../sandbox/sandbox.js';
+import { checkBuilds } from './builds.js';
 import { checkCapacity } from './capacity.js';
 import { checkCitations } from './citations.js';
 import { checkContainment } from './containment.js';
@@ -34,6 +35,7 @@ export async function check(
   const remarks = [
     ...checkWording(assignment),
     ...(containment ? checkContainment(assignment, containment) : []),
+    ...(solutionPath && containment ? await checkBuilds(assignment, solutionPath, services.sandbox) : []),
     ...(solutionPath ? await checkTests(assignment, solutionPath, services) : unproven),
     ...(solutionPath ? [] : checkUnwitnessed(assignment)),
     ...(await checkStarter(assignment, services)),

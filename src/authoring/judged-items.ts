@@ -76,7 +76,7 @@ function tryExamples(assignment: Assignment, item: JudgedItem, services: Service
 /** Grades a text as if it were all that had been handed in. */
 function gradeAlone(assignment: Assignment, item: JudgedItem, text: string, services: Services) {
   const name = isWritten(item) ? 'answer.txt' : item.program.language === 'c++' ? 'example.cpp' : 'example.c';
-  const program = { ...item.program, files: [name], make: undefined, needsMain: false };
+  const program = { ...item.program, files: [name], tool: undefined, needsMain: false };
   const alone = { ...item, program, reads: [isWritten(item) ? name : program], section: undefined, requires: [] };
   return gradeFiles(withItems(assignment, [alone]), new Map([[name, text]]), services);
 }

@@ -1,47 +1,44 @@
 import { type Assignment, type Checker, itemsOf, programsOf } from '../assignment/assignment.js';
-import { makefileText } from '../core/makefile-text.js';
-import { frameworksOf, languagesOf } from '../toolchain/prepare.js';
-
-/** Programs that a Makefile may call, with their packages. */
-const MAKE_TOOLS = {
-  'pkg-config': 'pkg-config',
-  flex: 'flex',
-  lex: 'flex',
-  bison: 'bison',
-  yacc: 'bison',
-  cmake: 'cmake',
-  python3: 'python3',
-};
-const LIBRARIES = {
-  criterion: 'libcriterion-dev',
-  check: 'check',
-  cmocka: 'libcmocka-dev',
-  gtest: 'libgtest-dev',
-  gmock: 'libgmock-dev',
-};
+import { CourseFiles } from '../assignment/course-files.js';
+import { buildText, isBuildInput } from '../core/build-files.js';
+import type { Files } from '../core/files.js';
+import { wayOf } from '../toolchain/builders/index.js';
+import { asksFor32Bits, frameworksOf, languagesOf } from '../toolchain/prepare.js';
 
 /** What `setup.sh` installs. */
 export function systemPackages(assignment: Assignment): string[] {
   const items = itemsOf(assignment);
   const programs = programsOf(assignment);
-  const makefiles = programs.map(({ make, provided }) => (make ? makefileText(provided) : '')).join('\n');
-  const named = (packages: Record<string, string>, before: string) =>
-    Object.entries(packages).flatMap(([name, each]) =>
-      new RegExp(`${before}${name}(?![\\w.:-])`).test(makefiles) ? each : [],
-    );
-  const is32Bit = /(?<![\w-])-m32\b/.test([makefiles, ...programs.flatMap(({ flags }) => flags)].join(' '));
+  const solution = solutionFiles(assignment);
+  const is32Bits = programs.some(asksFor32Bits) || /-m32\b/.test(otherBuildText(assignment, solution));
   const packages = [
-    ...languagesOf(assignment).flatMap((language) => language.packages),
-    ...(is32Bit ? languagesOf(assignment).map(({ driver }) => `${driver}-multilib`) : []),
-    ...(programs.some(({ make }) => make) ? ['make'] : []),
-    ...named(MAKE_TOOLS, '[\\s`(=@]'),
-    ...named(LIBRARIES, '(?:-l|--libs\\s+)'),
+    ...languagesOf(assignment).flatMap((language) => [...language.packages, ...(is32Bits ? [language.multilib] : [])]),
+    ...programs.flatMap((program) => {
+      // Where students write the build file, the solution's shows what theirs will need.
+      const files = new Map([...solution, ...program.provided]);
+      return wayOf(program).packages(program.tool ? buildText(program.tool.files, files) : '');
+    }),
     ...frameworksOf(assignment).flatMap(({ framework, course }) => framework.packages(course)),
     ...items.flatMap(({ needs }) => needs.packages ?? []),
     ...(items.some(({ needs }) => needs.scripts?.some(isPython)) ? ['python3'] : []),
     ...assignment.packages,
   ];
   return [...new Set(packages)];
+}
+
+const solutionFiles = ({ folder, solutionPath }: Assignment): Files<Buffer> =>
+  new CourseFiles(folder, {}).sideBySide(solutionPath ? [solutionPath] : [], ['solution']);
+
+/** A script may build too: by itself, or with a Makefile among its support. */
+function otherBuildText(assignment: Assignment, solution: Files<Buffer>): string {
+  const course = [...assignment.sources].flatMap(([path, { contents }]) =>
+    [...contents].map(([inner, content]) => [inner ? `${path}/${inner}` : path, content] as const),
+  );
+  const scripts = itemsOf(assignment).flatMap(({ needs }) => needs.scripts ?? []);
+  return [
+    buildText({ isInput: isBuildInput }, new Map([...solution, ...course])),
+    ...scripts.map((script) => `${script?.name} ${script?.content}`),
+  ].join('\n');
 }
 
 const isPython = (script?: Checker) =>

@@ -1,7 +1,6 @@
 import type { Item } from '../assignment/assignment.js';
 import { blankComments } from '../core/c-text.js';
 import { type Diagnostic, isError } from '../toolchain/diagnostics.js';
-import { LANGUAGES } from '../toolchain/languages/index.js';
 import type { Project } from '../toolchain/project.js';
 import { topicsIn } from '../toolchain/topics.js';
 import type { Subject } from './kinds.js';
@@ -49,14 +48,14 @@ export async function measureBuild(project: Project): Promise<Measured> {
 }
 
 export async function checkCompile({ denyWarnings }: Item<'compile'>, project: Project): Promise<Measured> {
-  const { own, program } = project;
+  const { own, builder } = project;
   const diagnostics = await compilerDiagnostics(project);
   const isSilenced = ([, content]: [string, Buffer]) => SILENCER.test(blankComments(content.toString()));
   const [file] = (denyWarnings && diagnostics.length === 0 && [...own].find(isSilenced)) || [];
   if (file) return measured(0, { kind: 'warnings-switched-off', file });
 
   const { faults, ...counts } = countAndKeep(diagnostics);
-  const command = program.make ? 'make' : [LANGUAGES[program.language].driver, ...program.flags].join(' ');
+  const { command } = builder;
   const passes = counts.errors === 0 && !(denyWarnings && counts.warnings > 0);
   const headline = { kind: 'compilation', command, warningsForbidden: denyWarnings, ...counts } as const;
   const found = measured(Number(passes), headline, { faults, own });

@@ -6,7 +6,7 @@ import { listOf } from '../core/text.js';
 import { outputSoFar } from '../faults/second-run.js';
 import type { Run } from '../sandbox/run.js';
 import { endingForStaff, type RunEnd, runEnd } from '../toolchain/endings.js';
-import { EXECUTABLE, type Project } from '../toolchain/project.js';
+import type { Project } from '../toolchain/project.js';
 import { type JobRun, runJob } from '../toolchain/run-case.js';
 import { notBuilt } from './compile.js';
 import { gradeDriver, scoresIn } from './driver-score.js';
@@ -142,7 +142,7 @@ async function withoutResult(item: Script, project: Project, ran: ScriptRun): Pr
   const { output, diagnostics } = await project.executable('plain');
   const ending = `The script ${endingForStaff(run, job.limits)}`;
   if (run.ending.kind === 'exit' && NOT_STARTED.includes(run.ending.status)) {
-    const names = [EXECUTABLE, project.program.make?.program ?? []].flat();
+    const names = project.builder.programNames;
     if (!output && names.some((name) => run.stderr.includes(name))) return notBuilt(diagnostics, project, 'script');
     // With the solution, the script built that program itself.
     const absent = /\.\/(\S+): (?:not found|No such file)/.exec(run.stderr.toString())?.[1];

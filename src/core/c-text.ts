@@ -36,6 +36,12 @@ export function blankCommentsAndLiterals(source: string): string {
   return source.replace(COMMENT_OR_LITERAL, blank);
 }
 
+/** What a file includes in quotes, in lower case and without folders. */
+export function includedNames(content: Buffer): string[] {
+  const includes = blankComments(String(content)).matchAll(/^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"/gm);
+  return [...includes].map(([, written = '']) => written.replace(/.*[/\\]/, '').toLowerCase());
+}
+
 export interface Stretch {
   kind: 'code' | 'comment' | 'literal';
   text: string;

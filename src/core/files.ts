@@ -7,11 +7,11 @@ import { once } from './once.js';
 /** File contents by relative path, with `/` between folders. */
 export type Files<Content = string | Buffer> = ReadonlyMap<string, Content>;
 
-export const isCppFile = (path: string): boolean => /\.(cpp|cc|cxx|hpp|hh|hxx|tpp|ipp)$/.test(path);
+export const isCppFile = (path: string): boolean => /\.(cpp|cc|cxx|hpp|hh|hxx|tpp|ipp|tcc|txx)$/.test(path);
 /** A file of C or C++ that is compiled by itself. */
 export const isCSource = (path: string): boolean => /\.(c|cpp|cc|cxx)$/.test(path);
 /** A source or a header, of C or C++. */
-export const isCFile = (path: string): boolean => /\.[ch]$/.test(path) || isCppFile(path);
+export const isCFile = (path: string): boolean => /\.([ch]|inl)$/.test(path) || isCppFile(path);
 
 /** A PDF or a Word file, whose bytes are not its text. */
 export const isDocument = (path: string): boolean => /\.(pdf|docx)$/i.test(path);
@@ -19,6 +19,10 @@ export const isDocument = (path: string): boolean => /\.(pdf|docx)$/i.test(path)
 export function staysInside(path: string): boolean {
   return path !== '' && !posix.isAbsolute(path) && !path.split('/').includes('..');
 }
+
+/** Whether a file could be put there: no file has that path, lies below it, or is where it needs a folder. */
+export const isFree = (path: string, others: readonly string[]): boolean =>
+  !others.some((other) => `${other}/`.startsWith(`${path}/`) || path.startsWith(`${other}/`));
 
 /** Making one takes milliseconds, and most submissions have nothing to sort. */
 const collator = once(() => new Intl.Collator('en', { numeric: true }));

@@ -63,7 +63,9 @@ export const ROOMY_STACK = 128;
 /** The first place in a stack trace that the student wrote. valgrind gives names without their folders. */
 export function firstOwnLocation(trace: string, own: Files<Buffer>): Location | undefined {
   for (const [, path = '', line] of trace.matchAll(/(?:^|[\s(])([^\s():]+\.\w{1,3}):(\d+)/gm)) {
-    const file = own.has(ownPath(path)) ? ownPath(path) : [...own.keys()].find((name) => name.endsWith(`/${path}`));
+    // A compiler in a build folder knows the sources as ../src/main.c.
+    const fromTop = ownPath(path).replace(/^(\.\.\/)+/, '');
+    const file = own.has(fromTop) ? fromTop : [...own.keys()].find((name) => name.endsWith(`/${path}`));
     if (file) return { file, line: Number(line) };
   }
   return undefined;

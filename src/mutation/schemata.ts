@@ -105,6 +105,7 @@ async function plainBuild(project: Project): Promise<(sources: Map<string, strin
   const flags = [...(units[0]?.flags ?? []), ...linkFlags.filter((flag) => /^-(L|pthread|Wl,)/.test(flag))];
   const plain = {
     ...program,
+    tool: undefined,
     language: units.some(({ language }) => language === LANGUAGES['c++']) ? ('c++' as const) : program.language,
     flags: [...flags.filter((flag) => flag !== '-Wfatal-errors'), ...FLAGS],
     libs: [`:${RUNNER_OBJECT}`, ...linkFlags.filter(isLibrary).map((flag) => flag.slice(2))],

@@ -1,9 +1,10 @@
 /** Decides which uploaded files are the ones that a program asks for. It never guesses between two. */
 
 import { posix } from 'node:path';
+import { type BuildTool, isBuildInput } from '../core/build-files.js';
+import { includedNames } from '../core/c-text.js';
 import { type Files, isCFile } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
-import { isMakefile, isMakeInput } from '../core/makefile-text.js';
 import type { UploadNotice } from '../core/notice.js';
 import { withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
@@ -16,7 +17,7 @@ import {
   matchGlobs,
   mergeNumberedCopies,
 } from './candidates.js';
-import { findShape } from './shape.js';
+import { findShape, withoutOutput } from './shape.js';
 import { type Upload, type UploadedFile, UploadRefused } from './upload.js';
 
 export const SELECTION_LIMITS = { files: 500, megabytes: 20 };
@@ -35,16 +36,19 @@ interface Wanted {
   files: readonly string[];
   /** A student's copy of one of these is ignored. */
   provided: Files<Buffer>;
-  make?: unknown;
+  takesIncluded?: boolean;
+  tool?: BuildTool;
 }
 
-/** Where a Makefile builds the program, the upload keeps its shape. */
-export async function selectProgram(upload: Upload, { files: wanted, provided, make }: Wanted): Promise<Selection> {
+/** Where a build tool builds the program, the upload keeps its shape. */
+export async function selectProgram(whole: Upload, program: Wanted): Promise<Selection> {
+  const { files: wanted, provided, takesIncluded, tool } = program;
+  const upload = tool ? withoutOutput(tool.files, whole) : whole;
   const overridden = [...provided.keys()];
-  const shape = make ? await findShape(upload, provided) : undefined;
-  // A subfolder's Makefile is no copy of the course's.
+  const shape = tool && (await findShape(tool.files, upload, provided));
+  // A subfolder's build file is no copy of the course's.
   const isCopy = (path: string, name: string) =>
-    couldBe(path, name) && !(shape && isMakefile(name) && shape.isInnerMakefile(path, name));
+    couldBe(path, name) && !(tool?.files.isMain(name) && shape?.isInnerBuildFile(path, name));
   const isOverridden = (path: string) => overridden.some((name) => isCopy(path, name));
   const available = upload.files.filter((file) => !isOverridden(file.path));
   const names = wanted.filter((pattern) => !isGlob(pattern) && !overridden.some((name) => endsWithPath(pattern, name)));
@@ -67,7 +71,7 @@ export async function selectProgram(upload: Upload, { files: wanted, provided, m
   const claimed = new Set([...groups.values()].flat().map(({ file }) => file));
   const globs = wanted.filter(isGlob);
   // Only the code says where the project starts. A script beside its folder does not.
-  const code = available.filter(({ path }) => isCFile(path) || isMakefile(path));
+  const code = available.filter(({ path }) => isCFile(path) || tool?.files.isMain(path));
   const top = shape ? shape.root || matchGlobs(code, globs, shape.isWrapper).root : '';
   const { root, matches } = matchGlobs(
     available.filter(({ path }) => path.startsWith(top)),
@@ -97,6 +101,16 @@ export async function selectProgram(upload: Upload, { files: wanted, provided, m
         notices.push({ kind: 'used-as', path: chosen.path, name });
     } else problems.push(notChosen(upload, name, paths));
   }
+  if (takesIncluded) {
+    const others = available.filter((file) => !isCFile(file.path) || /\.inl$/.test(file.path));
+    await addIncluded(
+      files,
+      provided,
+      others.filter(({ path }) => path.startsWith(root)),
+      root,
+      read,
+    );
+  }
   if (shape && files.size > 0) {
     for (const path of shape.placeholders(matches.size > 0 ? root : shape.root, [...files.keys(), ...overridden]))
       files.set(path, Buffer.alloc(0));
@@ -104,6 +118,28 @@ export async function selectProgram(upload: Upload, { files: wanted, provided, m
   if (root && matches.size > 0) notices.push({ kind: 'used-folder', path: root });
   if (groups.size === 0) problems.push({ kind: 'no-match', globs, uploaded: listed(upload) });
   return { files, notices, problems };
+}
+
+/** Templates and tables are included from files with all sorts of endings. */
+async function addIncluded(
+  files: Map<string, Buffer>,
+  provided: Files<Buffer>,
+  others: readonly UploadedFile[],
+  root: string,
+  read: ReturnType<typeof meteredReader>,
+): Promise<void> {
+  if (others.length === 0) return;
+  const includers = [...files, ...provided].flatMap(([path, content]) => (isCFile(path) ? [content] : []));
+  // An array's iterator also visits what is added on the way.
+  for (const content of includers) {
+    const included = includedNames(content);
+    for (const file of others.filter(({ path }) => included.includes(posix.basename(path).toLowerCase()))) {
+      const name = file.path.slice(root.length);
+      if (files.has(name) || files.size >= SELECTION_LIMITS.files) continue;
+      files.set(name, await read(name, file));
+      includers.push(files.get(name) as Buffer);
+    }
+  }
 }
 
 const listed = ({ files }: Upload) => ({ first: files.slice(0, 8).map(({ path }) => path), count: files.length });
@@ -120,6 +156,6 @@ function meteredReader(): (name: string, file: UploadedFile) => Promise<Buffer> 
     if ([...sizes.values()].reduce((sum, size) => sum + size) > SELECTION_LIMITS.megabytes * MEGABYTE) {
       throw new UploadRefused({ kind: 'sources-too-large', most: SELECTION_LIMITS.megabytes });
     }
-    return isCFile(name) || isMakeInput(name) ? cleanSource(bytes) : withoutEditorMarks(bytes);
+    return isCFile(name) || isBuildInput(name) ? cleanSource(bytes) : withoutEditorMarks(bytes);
   };
 }

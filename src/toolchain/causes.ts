@@ -1,9 +1,10 @@
 /** Mistakes that the compiler's and the program's own messages hide. */
 import { blankCommentsAndLiterals } from '../core/c-text.js';
-import { type Files, isCSource } from '../core/files.js';
+import { type Files, isCFile, isCSource } from '../core/files.js';
 import type { Location } from '../core/measurement.js';
 import { lineAt } from '../core/text.js';
-import type { Diagnostic } from './diagnostics.js';
+import { formatOf } from '../documents/format.js';
+import { type Diagnostic, isError } from './diagnostics.js';
 import { includersOf } from './includes.js';
 import type { Project } from './project.js';
 
@@ -37,8 +38,23 @@ function bodyFrom(code: string, start: number): string {
   return '';
 }
 
-/** A name is defined twice where one source file includes another. */
 export function withCauses(diagnostics: readonly Diagnostic[], own: Files<Buffer>): Diagnostic[] {
+  const notSources = notSourcesBehind(diagnostics.filter(isError), own);
+  return notSources.length > 0 ? notSources : withSourcesIncluded(diagnostics, own);
+}
+
+/** What the compiler makes of a document or a program tells nothing, and nor do the errors that follow from it. */
+function notSourcesBehind(errors: readonly Diagnostic[], own: Files<Buffer>): Diagnostic[] {
+  const isBlamed = (file: string) =>
+    errors.some(({ at, cause }) => at?.file === file || cause?.kind === 'compiler-out-of-time-or-memory');
+  return [...own].flatMap(([file, content]) => {
+    const format = isCFile(file) && isBlamed(file) && formatOf(content);
+    return format ? { severity: 'error', message: '', cause: { kind: 'not-source', file, format } } : [];
+  });
+}
+
+/** A name is defined twice where one source file includes another. */
+function withSourcesIncluded(diagnostics: readonly Diagnostic[], own: Files<Buffer>): Diagnostic[] {
   const isTwice = (found: Diagnostic) => found.duplicateName !== undefined;
   if (!diagnostics.some(isTwice)) return [...diagnostics];
   const included = [...own.keys()].filter(isCSource).flatMap((path) => {

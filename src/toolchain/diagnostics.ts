@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Files } from '../core/files.js';
 import type { Location } from '../core/measurement.js';
 import { excerpt, shorten } from '../core/text.js';
+import type { Format } from '../documents/format.js';
 
 export type { Location };
 
@@ -14,7 +15,8 @@ export interface Diagnostic {
   via?: Location[];
   /** Where we know the cause better than the message tells it. */
   cause?:
-    | { kind: 'inside-library' | 'build-failed' | 'compiler-out-of-time-or-memory' }
+    | { kind: 'inside-library' | 'build-failed' | 'compiler-out-of-time-or-memory' | 'needs-network' }
+    | { kind: 'not-source'; file: string; format: Format }
     | { kind: 'source-included'; file: string; by: string }
     | { kind: 'no-source' | 'not-made'; file: string };
   /** A name that the linker found nowhere, or more than once. */

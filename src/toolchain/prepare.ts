@@ -1,10 +1,11 @@
 /** What an assignment needs of the toolchain, before any submission is seen. */
-import { type Assignment, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, itemsOf, type Program, programsOf } from '../assignment/assignment.js';
+import { buildText } from '../core/build-files.js';
 import { GraderFault } from '../core/errors.js';
 import { isCppFile } from '../core/files.js';
-import { makefileText } from '../core/makefile-text.js';
 import { exitedWith, type Sandbox } from '../sandbox/run.js';
 import { parserFor } from './analysis/syntax.js';
+import { wayOf } from './builders/index.js';
 import { describeAll } from './diagnostics.js';
 import { frameworkOf } from './frameworks/index.js';
 import { LANGUAGES, type Language } from './languages/index.js';
@@ -13,15 +14,16 @@ import { compileRunner } from './unit/runner.js';
 
 export const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
 
+const coursesText = ({ tool, provided }: Program) => (tool ? buildText(tool.files, provided) : '');
+
+export const asksFor32Bits = (program: Program): boolean =>
+  /-m32\b/.test([...program.flags, ...(program.tool?.options ?? []), coursesText(program)].join(' '));
+
 /** C is always among them, since the sandbox and the harness are written in it. */
 export function languagesOf(assignment: Assignment): Language[] {
   const programs = programsOf(assignment);
   const courseFiles = [...assignment.sources].flatMap(([path, { contents }]) => [path, ...contents.keys()]);
-  // A student's own Makefile may call either compiler.
-  const usesCpp = programs.some(({ language, make, provided }) => {
-    const makefile = makefileText(provided);
-    return language === 'c++' || (make && (makefile === '' || /\+\+|CXX|\.c(pp|c|xx)\b/.test(makefile)));
-  });
+  const usesCpp = programs.some((each) => each.language === 'c++' || wayOf(each).mayCompileCpp(coursesText(each)));
   if (programs.length === 0) return [];
   return usesCpp || courseFiles.some(isCppFile) ? [LANGUAGES.c, LANGUAGES['c++']] : [LANGUAGES.c];
 }
@@ -38,10 +40,17 @@ export function frameworksOf(assignment: Assignment) {
 
 /** Proves that programs build and run here, and compiles the test frameworks, so that no student waits for that. */
 export async function prepareToolchain(sandbox: Sandbox, assignment: Assignment): Promise<void> {
-  for (const { flags, libs, language } of programsOf(assignment)) {
+  for (const program of programsOf(assignment)) {
+    const { flags, libs, language } = program;
     // Flags may name the course's own files, which the probe does not have.
-    const general = flags.filter((flag) => /^-(std|W|f|O|m32|ansi|pedantic)/.test(flag));
-    const args = [...general, '-w', 'probe.c', ...libs.map((name) => `-l${name}`)];
+    const general = flags.filter((flag) => /^-(std|W|f|O|ansi|pedantic)/.test(flag));
+    const args = [
+      ...general,
+      ...(asksFor32Bits(program) ? ['-m32'] : []),
+      '-w',
+      'probe.c',
+      ...libs.map((name) => `-l${name}`),
+    ];
     const { driver } = LANGUAGES[language];
     const built = await gcc(sandbox, args, new Map([['probe.c', PROBE]]), LANGUAGES[language]);
     if (!built.output)

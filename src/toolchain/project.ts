@@ -1,11 +1,11 @@
 import type { Program } from '../assignment/assignment.js';
+import { buildText, placeByText } from '../core/build-files.js';
 import type { Files } from '../core/files.js';
-import { makefileText, placeByMakefile } from '../core/makefile-text.js';
 import { once, onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
 import type { Builder } from './builders/builder.js';
-import { makeBuilder } from './builders/make.js';
-import { plainBuilder, plainRecipe } from './builders/plain.js';
+import { wayOf } from './builders/index.js';
+import { plainRecipe } from './builders/plain.js';
 import { withCauses } from './causes.js';
 import { type Diagnostic, distinct, isError, placeAmong } from './diagnostics.js';
 import { isFrameworkTest } from './frameworks/index.js';
@@ -17,14 +17,9 @@ export { EXECUTABLE } from './builders/builder.js';
 
 export interface CompiledFile extends Compiled, Unit {}
 
-function rubricsBuilder(project: Project): Builder {
-  const { make } = project.program;
-  return make ? makeBuilder(project, make) : plainBuilder(project);
-}
-
 /** One student's files for one program. Each variant is built once, when it is needed, with no test in reach. */
 export class Project {
-  /** The course's files, where the student's own Makefile looks for them. */
+  /** The course's files, where the student's own build file looks for them. */
   readonly provided: Files<Buffer>;
   /** The student's files and the course's, as the compiler gets them. */
   readonly files: Files<Buffer>;
@@ -36,10 +31,11 @@ export class Project {
     readonly program: Program,
     /** As the student wrote them. */
     readonly own: Files<Buffer>,
-    private readonly builderFor = rubricsBuilder,
+    private readonly builderFor = wayOf(program).builderFor,
   ) {
-    const makefile = program.providedFrom.size > 0 ? makefileText(own) : '';
-    const placeOf = (name: string) => placeByMakefile(makefile, program.providedFrom.get(name) ?? [], name);
+    const { tool, provided, providedFrom } = program;
+    const text = tool && ![...provided.keys()].some(tool.files.isMain) ? buildText(tool.files, own) : '';
+    const placeOf = (name: string) => (tool ? placeByText(tool.files, text, providedFrom.get(name) ?? [], name) : name);
     this.provided = new Map([...program.provided].map(([name, content]) => [placeOf(name), content]));
     this.files = fixIncludes(new Map([...own, ...this.provided]), [...this.provided.keys()]);
     this.builder = builderFor(this);

@@ -5,6 +5,7 @@ import { excerpt } from '../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
 import { LACKS_MULTILIB, lacksMultilib } from '../sandbox/x86-32.js';
 import { type Diagnostic, isError, parseDiagnostics } from './diagnostics.js';
+import { asOnUbuntu, UBUNTU_SPECS } from './distribution.js';
 import { type Language, languageOf, linkerOf } from './languages/index.js';
 import { COMPILER_LIMITS } from './languages/language.js';
 import { compilerRelease } from './version.js';
@@ -56,8 +57,8 @@ export interface Compiled {
 async function runGcc(sandbox: Sandbox, args: readonly string[], files: Files, language: Language): Promise<Run> {
   const { driver, baseline, takes, limits } = language;
   const flags = [...baseline(await compilerRelease(sandbox), args), ...args.filter(takes)];
-  const command = [driver, ...flags, '-fdiagnostics-color=never', '-o', OUTPUT];
-  return sandbox.run({ command, files, limits, collect: [OUTPUT], tool: true });
+  const command = [driver, ...asOnUbuntu('.'), ...flags, '-fdiagnostics-color=never', '-o', OUTPUT];
+  return sandbox.run({ command, files: new Map([...files, ...UBUNTU_SPECS]), limits, collect: [OUTPUT], tool: true });
 }
 
 /** Runs gcc, or g++ for a C++ file. */

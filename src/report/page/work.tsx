@@ -9,7 +9,7 @@ import { Scroller } from './parts.js';
 import { state } from './store.js';
 
 const lowlight = createLowlight({ c, cpp, makefile });
-const LANGUAGES = { c: /\.[ch]$/, cpp: /\.(cpp|cc|cxx|hpp|hh|hxx|tpp|ipp)$/, makefile: /makefile$|\.mk$/i };
+const LANGUAGES = { c: /\.[ch]$/, cpp: /\.(cpp|cc|cxx|hpp|hh|hxx|tpp|ipp|tcc|txx|inl)$/, makefile: /makefile$|\.mk$/i };
 /** Past these, colours and further lines would only make the page slow. */
 const MOST = { coloured: 100_000, lines: 5000 };
 

@@ -1,8 +1,9 @@
-/** Reads the compiler calls that make made, so that other items can build the same files in the same way. */
+/** Reads the compiler calls that a build tool made, so that other items can build the same files in the same way. */
 import { posix } from 'node:path';
 import { type Files, isCSource } from '../../core/files.js';
 import { LANGUAGES, languageOf } from '../languages/index.js';
 import type { Unit } from '../toolchain.js';
+import type { Aliases } from './aliases.js';
 import type { Recipe } from './builder.js';
 
 const TAKES_VALUE = /^-(o|x|D|U|I|L|l|M[FTQ]|include|imacros|isystem|iquote|idirafter|Xlinker)$/;
@@ -18,20 +19,36 @@ interface Call {
   linkFlags: string[];
 }
 
-/** `made` is what make wrote. Its objects and libraries are built again from their sources. */
-export function readRecipe(log: Buffer | undefined, given: Files, made: Files): Recipe {
-  const records = String(log ?? '').split('\0\n\0');
-  const calls = records.map((record) => readCall(record.split('\0')));
+const recordsIn = (log: Buffer | undefined) =>
+  String(log ?? '')
+    .split('\0\n\0')
+    .flatMap((record) => (record ? [record.split('\0')] : []));
+
+/** What the tool echoed, and the compiler calls too where it kept quiet about those. */
+export function commandsIn(log: Buffer | undefined, echoed: string): string[] {
+  const calls = recordsIn(log).map(([compiler, folder, ...words]) =>
+    [...(folder === '.' ? [] : ['cd', folder, '&&']), compiler, ...words].join(' '),
+  );
+  return [...echoed.split('\n').filter(Boolean), ...(/ -[co] /.test(echoed) ? [] : calls)];
+}
+
+/** `made` is what the tool wrote. Its objects and libraries are built again from their sources. */
+export function readRecipe(log: Buffer | undefined, given: Files, made: Files, aliases: Aliases): Recipe {
+  const calls = recordsIn(log).map((record) => readCall(record, aliases));
   // A file that is compiled twice, as for a program and for its tests, keeps its first flags.
   const units = new Map(calls.flatMap(({ sources }) => sources.map((unit) => [unit.path, unit] as const)).reverse());
   const libraries = [...made.keys()].flatMap((path) => /(?:^|\/)lib([^/]+)\.(?:a|so)$/.exec(path)?.[1] ?? []);
   const isOutside = (flag: string) =>
-    flag.startsWith('-') ? !libraries.some((name) => flag === `-l${name}`) : given.has(flag) && !made.has(flag);
-  const linkFlags = [...new Set(calls.flatMap((call) => call.linkFlags))].filter(isOutside);
+    flag.startsWith('-')
+      ? !libraries.some((name) => flag === `-l${name}`)
+      : /^\/(usr|lib|opt)\b/.test(flag) || (given.has(flag) && !made.has(flag));
+  // A build that makes only a library links nothing, and its objects must be linked as they were compiled.
+  const wordSize = [...units.values()].some(({ flags }) => flags.includes('-m32')) ? ['-m32'] : [];
+  const linkFlags = [...new Set([...calls.flatMap((call) => call.linkFlags), ...wordSize])].filter(isOutside);
   return { units: [...units.values()].reverse(), linkFlags };
 }
 
-function readCall([compiler = '', folder = '', ...words]: string[]): Call {
+function readCall([compiler = '', folder = '', ...words]: string[], aliases: Aliases): Call {
   const fromTop = (path: string) => (posix.isAbsolute(path) ? path : posix.join(folder, path));
   const args: string[] = [];
   for (let index = 0; index < words.length; index += 1) {
@@ -46,10 +63,10 @@ function readCall([compiler = '', folder = '', ...words]: string[]): Call {
   const sources = args
     .filter((arg) => !arg.startsWith('-') && isCSource(arg))
     .map((path) => ({
-      path: fromTop(path),
+      path: aliases.get(fromTop(path)) ?? fromTop(path),
       flags,
       language: compiler.includes('++') ? LANGUAGES['c++'] : languageOf(path),
     }));
-  const prebuilt = args.filter((arg) => /^[^-].*\.(o|a)$/.test(arg)).map(fromTop);
+  const prebuilt = args.filter((arg) => /^[^-].*\.(o|a)$|^\/.*\.so[.\d]*$/.test(arg)).map(fromTop);
   return { sources, linkFlags: args.includes('-c') ? [] : [...prebuilt, ...args.filter((arg) => LINKING.test(arg))] };
 }

@@ -4,13 +4,15 @@ import { isCppFile, isCSource } from '../../core/files.js';
 import type { Diagnostic } from '../diagnostics.js';
 import { isFrameworkTest } from '../frameworks/index.js';
 import { includersOf } from '../includes.js';
-import { languageOf, linkerOf } from '../languages/index.js';
+import { LANGUAGES, languageOf, linkerOf } from '../languages/index.js';
 import type { Project } from '../project.js';
 import { type Compiled, librariesAmong, link, VARIANT_FLAGS, type Variant } from '../toolchain.js';
-import { type Builder, EXECUTABLE, type Recipe } from './builder.js';
+import { type Builder, EXECUTABLE, type Recipe, type Way } from './builder.js';
 
 export const plainBuilder = (project: Project): Builder => ({
+  command: [LANGUAGES[project.program.language].driver, ...project.program.flags].join(' '),
   buildFile: 'none',
+  programNames: [EXECUTABLE],
   recipe: async () => plainRecipe(project),
   generated: async () => new Map(),
   async build(variant) {
@@ -18,6 +20,8 @@ export const plainBuilder = (project: Project): Builder => ({
     return { output, diagnostics, products: new Map(output && [[EXECUTABLE, output]]) };
   },
 });
+
+export const plain: Way = { builderFor: plainBuilder, packages: () => [], mayCompileCpp: () => false };
 
 export function plainRecipe({ program, own, files }: Project): Recipe {
   const { flags, libs, language } = program;

@@ -5,6 +5,7 @@ export const c: Language = {
   driver: 'gcc',
   kind: 'c',
   packages: ['gcc', 'libc6-dev'],
+  multilib: 'gcc-multilib',
   grammar: 'tree-sitter-c',
   hasOverloads: false,
   limits: COMPILER_LIMITS,

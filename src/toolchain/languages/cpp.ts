@@ -5,6 +5,7 @@ export const cpp: Language = {
   driver: 'g++',
   kind: 'c++',
   packages: ['g++'],
+  multilib: 'g++-multilib',
   grammar: 'tree-sitter-cpp',
   hasOverloads: true,
   limits: { ...COMPILER_LIMITS, time: 40, memory: 768 },

@@ -10,6 +10,8 @@ export interface Language {
   /** Its name for gcc's -x. */
   kind: string;
   packages: string[];
+  /** The package that -m32 needs besides. */
+  multilib: string;
   /** The npm package of its tree-sitter grammar. */
   grammar: string;
   /** One name may stand for several functions, and for templates that leave no symbol. */
