@@ -45,9 +45,7 @@ test("an unchecked scanf fails under -O2 -Werror, as with Ubuntu's gcc, unless t
 });
 
 test("a small overflow on the stack ends the program, as with Ubuntu's gcc", async () => {
-  const code = program(
-    'long spare = 0; char word[8]; memset(word, 1, 8 + argc); puts("hi");',
-  );
+  const code = program('long spare = 0; char word[8]; memset(word, 1, 8 + argc); puts("hi");');
   const { failed } = await gradeWith({ usual: '-w', bare: '-w -fno-stack-protector' }, runs, code);
   expect(failed).toEqual(['usual-plain', 'usual-make', 'usual-cmake']);
 });
@@ -203,20 +201,23 @@ test('-m32 brings the multilib packages, wherever it is written', async () => {
   expect(await packagesOf({}, { 'driver/Makefile': Makefile }, script)).toEqual(['gcc-multilib']);
 });
 
-test.runIf(process.arch === 'x64')('unit tests and their memory check are 32-bit where a Makefile builds a 32-bit library', async () => {
-  const { items } = await grade(
-    [
-      { id: 'unit', kind: 'unit', tests: 'unit.c' },
-      { id: 'memory', kind: 'memory', of: 'unit' },
-    ],
-    'int width(void) { return sizeof(long); }\n',
-    {
-      files: {
-        Makefile: 'CFLAGS = -m32\nlibw.a: main.o\n\tar rc $@ $^\n',
-        'unit.c': '#include <assert.h>\nint width(void);\nvoid test_a(void) { assert(width() == 4); }\n',
+test.runIf(process.arch === 'x64')(
+  'unit tests and their memory check are 32-bit where a Makefile builds a 32-bit library',
+  async () => {
+    const { items } = await grade(
+      [
+        { id: 'unit', kind: 'unit', tests: 'unit.c' },
+        { id: 'memory', kind: 'memory', of: 'unit' },
+      ],
+      'int width(void) { return sizeof(long); }\n',
+      {
+        files: {
+          Makefile: 'CFLAGS = -m32\nlibw.a: main.o\n\tar rc $@ $^\n',
+          'unit.c': '#include <assert.h>\nint width(void);\nvoid test_a(void) { assert(width() == 4); }\n',
+        },
+        rubric: { build: { provide: 'Makefile', make: { program: 'libw.a' } } },
       },
-      rubric: { build: { provide: 'Makefile', make: { program: 'libw.a' } } },
-    },
-  );
-  expect(statuses(items)).toEqual({ unit: 'passed', memory: 'passed' });
-});
+    );
+    expect(statuses(items)).toEqual({ unit: 'passed', memory: 'passed' });
+  },
+);

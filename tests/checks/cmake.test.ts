@@ -35,8 +35,7 @@ add_test(NAME greets COMMAND app)
   'lib/CMakeLists.txt': 'add_library(word SHARED word.c)\ntarget_include_directories(word PUBLIC .)\n',
   'lib/word.h': 'const char *word(void);\n',
   'lib/word.c': `#include <stdio.h>\n#include <config.h>\nconst char *word(void) { return fopen(DATA "/a.txt", "r") ? "hi" : "no"; }\n`,
-  'src/CMakeLists.txt':
-    `file(GLOB all *.c)\nadd_executable(app \${all})\ntarget_link_libraries(app word)\ntarget_compile_definitions(app PRIVATE ZERO=0)\n`,
+  'src/CMakeLists.txt': `file(GLOB all *.c)\nadd_executable(app \${all})\ntarget_link_libraries(app word)\ntarget_compile_definitions(app PRIVATE ZERO=0)\n`,
   'data/a.txt': 'a',
 };
 const WORK = {
