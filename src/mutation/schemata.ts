@@ -4,12 +4,14 @@ import fs from 'fs-extra';
 import { GraderFault } from '../core/errors.js';
 import { isCSource } from '../core/files.js';
 import { INSTALLATION } from '../core/installation.js';
+import { onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
 import { plainBuilder } from '../toolchain/builders/plain.js';
 import { isError } from '../toolchain/diagnostics.js';
 import { LANGUAGES } from '../toolchain/languages/index.js';
 import { Project } from '../toolchain/project.js';
 import { compileUnit } from '../toolchain/toolchain.js';
+import { isAbiFlag } from '../toolchain/unit/runner.js';
 import { bytesOf, type Edit, edited, type Mutation } from './edit.js';
 import { isUnset, type Outline } from './outline.js';
 import { holds, type Site, sitesOf } from './sites.js';
@@ -81,16 +83,16 @@ function instrument(outline: Outline, sites: readonly Site[], mutants: readonly 
   return PRELUDE + edited(text, [...choices, ...zeroes]);
 }
 
-const runnerObjects = new WeakMap<Sandbox, Buffer>();
+const runnerObjects = onceEach((_: Sandbox) => new Map<string, Buffer>());
 
-async function runnerObject(sandbox: Sandbox): Promise<Buffer> {
-  const known = runnerObjects.get(sandbox);
+async function runnerObject(sandbox: Sandbox, flags: readonly string[]): Promise<Buffer> {
+  const known = runnerObjects(sandbox).get(flags.join());
   if (known) return known;
   const path = 'run-mutants.c';
   const files = new Map([[path, await fs.readFile(join(INSTALLATION, 'native/schemata', path))]]);
-  const { output } = await compileUnit(sandbox, { path, flags: [], language: LANGUAGES.c }, ['-w'], files);
+  const { output } = await compileUnit(sandbox, { path, flags, language: LANGUAGES.c }, ['-w'], files);
   if (!output) throw new GraderFault('The program that runs mutants does not compile.');
-  runnerObjects.set(sandbox, output);
+  runnerObjects(sandbox).set(flags.join(), output);
   return output;
 }
 
@@ -111,7 +113,7 @@ async function plainBuild(project: Project): Promise<(sources: Map<string, strin
     libs: [`:${RUNNER_OBJECT}`, ...linkFlags.filter(isLibrary).map((flag) => flag.slice(2))],
     provided: new Map([
       ...files.filter(([path]) => !project.own.has(path) || program.provided.has(path)),
-      [RUNNER_OBJECT, await runnerObject(sandbox)],
+      [RUNNER_OBJECT, await runnerObject(sandbox, flags.filter(isAbiFlag))],
     ]),
   };
   return (sources) => {
