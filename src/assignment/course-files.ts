@@ -84,7 +84,10 @@ export class CourseFiles {
         ? { ...entry, folders: entry.folders.slice(top.folders.length) }
         : entry,
     );
-    const byText = ({ folders, inner }: Entry) => placeByText(kind, text, folders, inner);
+    const byText = (entry: Entry) => {
+      const placed = placeByText(kind, text, entry.folders, entry.inner);
+      return top && kind.keepsFolders && placed === entry.inner ? pathOf(entry) : placed;
+    };
     const placeOf = new Set(below.map(byText)).size < below.length ? pathOf : byText;
     const from = new Map(below.flatMap((each) => (placeOf(each) === each.inner ? [[each.inner, each.folders]] : [])));
     return { laid: laidOut(below, placeOf), from };

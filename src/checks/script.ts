@@ -5,6 +5,7 @@ import { failedCases } from '../core/measurement.js';
 import { listOf } from '../core/text.js';
 import { outputSoFar } from '../faults/second-run.js';
 import type { Run } from '../sandbox/run.js';
+import { withUbuntusCompilers } from '../toolchain/distribution.js';
 import { endingForStaff, type RunEnd, runEnd } from '../toolchain/endings.js';
 import type { Project } from '../toolchain/project.js';
 import { type JobRun, runJob } from '../toolchain/run-case.js';
@@ -90,7 +91,7 @@ async function runScript(item: Script, project: Project): Promise<ScriptRun> {
   const files = new Map([...project.files, ...(await project.built('plain')), ...item.support]);
   // A file of the student's must not stand in for a report that the script never wrote.
   if (item.report?.file) files.delete(item.report.file);
-  const ran = await runJob(project.sandbox, {
+  const job = withUbuntusCompilers({
     command: item.command,
     files,
     env: item.report ? { PYTHONUNBUFFERED: '1', ...item.env } : item.env,
@@ -98,6 +99,7 @@ async function runScript(item: Script, project: Project): Promise<ScriptRun> {
     limits: item.limits,
     tool: true,
   });
+  const ran = await runJob(project.sandbox, job);
   return item.report ? readReport(item, item.report, project.sandbox, ran) : ran;
 }
 

@@ -11,6 +11,8 @@ export interface BuildFiles {
   globs: string;
   /** The name of a file that marks its folder as the output of a student's own build. */
   marksOutput?: string;
+  /** Beside the course's own build file, a provided folder keeps its name even if that file does not name it. */
+  keepsFolders?: boolean;
   namesFolder(text: string, folder: string): boolean;
 }
 
@@ -52,6 +54,7 @@ export const CMAKE_LISTS: BuildFiles = {
   isInput: (path) => /\.cmake$|(^|\/)cmakelists\.txt$/i.test(path),
   globs: 'CMakeLists.txt *.cmake *.in',
   marksOutput: 'CMakeCache.txt',
+  keepsFolders: true,
   /** As in `lib/util.c` and `add_subdirectory(lib)`, and not as the name of the project or a target. */
   namesFolder(text, folder) {
     const name = escaped(folder);

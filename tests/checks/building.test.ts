@@ -50,11 +50,17 @@ test("a small overflow on the stack ends the program, as with Ubuntu's gcc", asy
   expect(failed).toEqual(['usual-plain', 'usual-make', 'usual-cmake']);
 });
 
-test("a format that is not a literal is warned of, as with Ubuntu's gcc", async () => {
-  const { items } = await grade([{ id: 'builds', kind: 'compile' }], program('printf(argv[0]);'), {
+test("a format that is not a literal is warned of, as with Ubuntu's gcc, and in a script's own build too", async () => {
+  const script = {
+    id: 'script',
+    kind: 'script',
+    run: 'mkdir b && cd b && cc -c ../main.c 2>&1 | grep -q Wformat-security',
+  };
+  const { items } = await grade([{ id: 'builds', kind: 'compile' }, script], program('printf(argv[0]);'), {
     rubric: { build: { flags: ['-Werror'] } },
   });
   expect(items.builds.output).toContain('-Werror=format-security');
+  expect(items.script.status).toBe('passed');
 });
 
 test('templates and tables are taken from whichever files are included', async () => {

@@ -130,6 +130,28 @@ add_executable(app main.c)\n`;
   expect(connections).toBe(0);
 });
 
+test('a download that the course provides is taken from its folder, which keeps its name', async () => {
+  const lists = `${START}include(FetchContent)
+FetchContent_Declare(parts URL absent.zip)
+FetchContent_MakeAvailable(parts)
+add_executable(app main.c)
+target_link_libraries(app parts)\n`;
+  const { items } = await grade([runs], `#include <word.h>\n${program('puts(WORD);')}`, {
+    files: {
+      'CMakeLists.txt': lists,
+      'vendor/parts/CMakeLists.txt': 'add_library(parts INTERFACE)\ntarget_include_directories(parts INTERFACE .)\n',
+      'vendor/parts/word.h': '#define WORD "hi"\n',
+    },
+    rubric: {
+      build: {
+        provide: ['CMakeLists.txt', 'vendor'],
+        cmake: { program: 'app', options: ['-DFETCHCONTENT_SOURCE_DIR_PARTS=vendor/parts'] },
+      },
+    },
+  });
+  expect(scores(items)).toEqual({ runs: 'passed' });
+});
+
 test("a package that the course's project lacks is not the student's fault", async () => {
   const { items, audit } = await grade([runs], HI, courses(`${START}find_package(Absent 3 REQUIRED)\n`));
   expect(scores(items)).toEqual({ runs: 'pending' });

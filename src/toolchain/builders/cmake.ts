@@ -16,6 +16,12 @@ const GRADESCOPE_CMAKE = { major: 3, minor: 22 };
 /** Its arguments are the target and the rubric's options. */
 const SCRIPT = `cd -P . && printf %s "$PWD" >${TOP}
 target=$1 && shift
+# An option's path starts from the top, where CMake would start it from whichever folder uses it.
+for option; do
+  shift
+  case \${option%%=*} in -D*_DIR* | -D*_PATH* | -D*_ROOT*) [ ! -d "./\${option#*=}" ] || [ -z "\${option#*=}" ] || option=\${option%%=*}=$PWD/\${option#*=} ;; esac
+  set -- "$@" "$option"
+done
 # CMake retries a refused download for 85 seconds, and gives up at once where the proxy is malformed.
 export all_proxy='http://no network'
 ${CONFIGURING}=1 cmake -S . -B ${BUILD} -G 'Unix Makefiles' -Wno-dev -Wno-deprecated --no-warn-unused-cli \\
@@ -42,7 +48,7 @@ const PACKAGES: Record<string, string[]> = {
 const DOWNLOAD =
   /Failed to clone repository|could not find (git|svn|hg) for|Each download failed|error: downloading '|DOWNLOAD cannot compute hash/;
 const NOT_INSTALLED =
-  /error: .*(Could NOT find|Could not find a (package )?configuration file|CMake \S+ or higher is required|required package was not found).*/;
+  /^\S*(CMakeLists\.txt|\.cmake):\d+: error: .*(Could NOT find|Could not find a (package )?configuration file|CMake \S+ or higher is required|required package was not found).*/m;
 
 const driver: Driver = {
   start({ target = 'all', options }, files, isCourses) {
