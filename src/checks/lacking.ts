@@ -11,14 +11,14 @@ const LIBRARIES = [
   /cannot load such file -- ([\w/-]{1,100})/g,
   /error while loading shared libraries: ([\w.+-]{1,100})/g,
 ];
-/** What dash, bash, env and make say. A name with a slash is not looked for on the PATH, and is not one of these. */
+/** What dash, bash, env, make and Python say. A name with a slash is not looked for on the PATH, and is not one of these. */
 const COMMANDS = [
   /: (?:line )?\d+: ([\w.+-]{1,100}): (?:command )?not found/g,
   /\b(?:env|make(?:\[\d+\])?): ['‘]?([\w.+-]{1,100})['’]?: No such file or directory/g,
   /failed to run command ['‘]([\w.+-]{1,100})['’]: No such file/g,
+  // Python says the same of a file, but a file's name usually has a dot.
+  /\[Errno 2\] No such file or directory: '([\w+-]{1,100})'/g,
 ];
-/** Python raises this for a command and for a file alike, and only the call that it came from tells them apart. */
-const SUBPROCESS = /in _execute_child\n.*\n(?: .*\n)?FileNotFoundError: .*: '([\w.+-]{1,100})'/g;
 
 export function lackingIn({ stdout, stderr, files }: Run, own: Files<Buffer>): string[] {
   const printed = [stderr, stdout, ...files.values()].join('\n');
@@ -26,7 +26,7 @@ export function lackingIn({ stdout, stderr, files }: Run, own: Files<Buffer>): s
     patterns.flatMap((pattern) => Array.from(printed.matchAll(pattern), ([, name]) => name as string));
   // As in system("pause").
   const isStudents = (name: string) => [...own.values()].some((source) => source.includes(`"${name}`));
-  const commands = [...new Set(namesBy([...COMMANDS, SUBPROCESS]))].slice(0, 20).filter((name) => !isStudents(name));
+  const commands = [...new Set(namesBy(COMMANDS))].slice(0, 20).filter((name) => !isStudents(name));
   return [...new Set([...namesBy(LIBRARIES), ...commands])];
 }
 

@@ -1,5 +1,5 @@
-import { type Assignment, type Item, itemsOf } from '../assignment/assignment.js';
-import type { SolutionRun } from '../assignment/kinds/script.js';
+import { constants } from 'node:os';
+import type { Item } from '../assignment/assignment.js';
 import { GraderFault } from '../core/errors.js';
 import { failedCases } from '../core/measurement.js';
 import { listOf } from '../core/text.js';
@@ -10,14 +10,13 @@ import { endingForStaff, type RunEnd, runEnd } from '../toolchain/endings.js';
 import type { Project } from '../toolchain/project.js';
 import { type JobRun, runJob } from '../toolchain/run-case.js';
 import { notBuilt } from './compile.js';
-import { gradeDriver, scoresIn } from './driver-score.js';
+import { gradeDriver } from './driver-score.js';
 import { brokeDown, lackingIn } from './lacking.js';
 import { type Measured, measured } from './measured.js';
 import { readReportedScore, scored } from './reported-score.js';
 import { FORMATS, gradeReport, readReport } from './reports/grade.js';
 import { bothEnds, endOfOutput, messageIn, outputOf, stderrOf } from './reports/printed.js';
 import type { Report } from './reports/report.js';
-import type { Inquiry } from './witness.js';
 
 export type ScriptHeadline =
   | { kind: 'scored'; passed: 'fully' | 'partly' | 'no' }
@@ -46,48 +45,13 @@ export async function checkScript(item: Script, project: Project): Promise<Measu
   );
 }
 
-export function scriptInquiries(assignment: Assignment): Inquiry<SolutionRun>[] {
-  return itemsOf(assignment)
-    .filter((item) => item.kind === 'script')
-    .map((item) => ({
-      name: `script ${item.id}`,
-      items: [item.id],
-      program: item.program,
-      observe: (solution) => runOnSolution({ ...item, solutionRun: undefined }, solution),
-      // The cause may be a package that is yet to be installed, which changes no key.
-      mayChange: ({ fails }) => fails,
-      apply(seen) {
-        item.solutionRun = seen;
-      },
-    }));
-}
-
-async function runOnSolution(item: Script, solution: Project): Promise<SolutionRun> {
-  const ran = await runScript(item, solution);
-  const { fraction, measured } = await gradeRun(item, solution, ran);
-  const tests = ran.report?.tests.map(({ name, number, weight, isHidden, isSkipped }) => ({
-    name,
-    number,
-    weight,
-    isHidden,
-    isSkipped,
-  }));
-  return {
-    fails: fraction === 0 || (fraction < 1 && failedCases(measured).some(({ credit }) => credit === 0)),
-    builds: !(await failsToCompile(solution)),
-    lacks: lackingIn(ran.run, solution.own),
-    tests: tests?.length ? tests : undefined,
-    matches: scoresIn(item, ran.run).length || undefined,
-  };
-}
-
 /** A library has no main, and is none the worse for that. */
-async function failsToCompile(project: Project): Promise<boolean> {
+export async function failsToCompile(project: Project): Promise<boolean> {
   const { output, diagnostics } = await project.executable('plain');
   return !output && diagnostics.every(({ undefinedName }) => undefinedName !== 'main');
 }
 
-async function runScript(item: Script, project: Project): Promise<ScriptRun> {
+export async function runScript(item: Script, project: Project): Promise<ScriptRun> {
   const files = new Map([...project.files, ...(await project.built('plain')), ...item.support]);
   // A file of the student's must not stand in for a report that the script never wrote.
   if (item.report?.file) files.delete(item.report.file);
@@ -103,7 +67,7 @@ async function runScript(item: Script, project: Project): Promise<ScriptRun> {
   return item.report ? readReport(item, item.report, project.sandbox, ran) : ran;
 }
 
-async function gradeRun(item: Script, project: Project, ran: ScriptRun): Promise<Measured> {
+export async function gradeRun(item: Script, project: Project, ran: ScriptRun): Promise<Measured> {
   const { solutionRun } = item;
   const stated = await statedResult(item, project, ran);
   const found = stated && withFullMarks(stated, item);
@@ -164,12 +128,18 @@ async function withoutResult(item: Script, project: Project, ran: ScriptRun): Pr
   }
 
   const review = `${ending}, without a result. That earned 0, but may be the script's fault.${stderrOf(run)}`;
-  if (run.ending.kind !== 'exit') {
+  const end = runEnd(run, job.limits);
+  if (end.kind !== 'exited') {
     // A report that could not be read may hold hidden tests.
     const shown = item.report && !item.report.file ? {} : await printedSoFar(project, ran);
-    return { ...measured(0, { kind: 'script-stopped', end: runEnd(run, job.limits) }, { shown }), review };
+    return { ...measured(0, { kind: 'script-stopped', end }, { shown }), review };
   }
   if (item.report) return { ...measured(0, { kind: 'tests-cut-short' }), review };
+  const signal = Object.entries(constants.signals).find(([, number]) => number === end.status - SIGNALLED)?.[0];
+  if (signal) {
+    const shown = await printedSoFar(project, ran);
+    return { ...measured(0, { kind: 'script-stopped', end: { kind: 'crashed', signal } }, { shown }), review };
+  }
   const shown = run.stdout.length > 0 ? { stdout: bothEnds(run.stdout.toString()) } : {};
   return { ...measured(0, { kind: 'no-score-printed' }, { shown }), review };
 }

@@ -1,7 +1,7 @@
 /** What the solution is asked before any student is graded. Its answers go into the zip, and it need not. */
 import type { Assignment, Program } from '../assignment/assignment.js';
 import type { Project } from '../toolchain/project.js';
-import { scriptInquiries } from './script.js';
+import { scriptInquiries } from './script-witness.js';
 
 export interface Inquiry<Seen = unknown> {
   /** The same in the zip as here, and no other inquiry's. */

@@ -31,7 +31,7 @@ const gradeAgainstSolution = (rows, files = {}) =>
     rubric: { criteria: criteriaOf(rows), solution: 'solution' },
   });
 const either = (right, wrong) => `if ./program; then ${right}; else ${wrong}; fi`;
-const lines = (...all) => `printf '%s\\n' ${all.map((line) => `'${line}'`).join(' ')}`;
+const lines = (...all) => `printf '%s\\n' ${all.map((line) => `'${line.replaceAll("'", `'"'"'`)}'`).join(' ')}`;
 const json = (value) => lines(JSON.stringify(value, null, 4));
 
 const CMOCKA = `#include <stdarg.h>
@@ -122,7 +122,9 @@ test("a test that the solution reported and the student's run lacks has failed",
     ],
     [tap('no-such', two, { only: 'nothing*' }), 'pending', /"nothing\*" under "only" matches no test/],
   ];
-  expectRows(await gradeAgainstSolution(rows, { 'groups.c': CMOCKA, 'CTestTestfile.cmake': CTEST }), rows);
+  const outcome = await gradeAgainstSolution(rows, { 'groups.c': CMOCKA, 'CTestTestfile.cmake': CTEST });
+  expectRows(outcome, rows);
+  expect(outcome.audit.review.find(({ id }) => id === 'skips').reason).toContain('ran for the solution');
 });
 
 test('a report is read as its tool means it, and one that cannot be read is never shown', async () => {
@@ -162,6 +164,11 @@ test('a report is read as its tool means it, and one that cannot be read is neve
       'pending',
       /needs no-such-tool/,
     ],
+    [
+      results('caught', { tests: [{ ...tests[1], output: "[Errno 2] No such file or directory: 'valgrind'" }] }),
+      'pending',
+      /needs valgrind/,
+    ],
     [script('midway', 'no-such-tool; exit 1'), 'pending', /needs no-such-tool/],
     [script('pauses', './program; exit 1'), 0, /Not passed/],
     [script('error', `echo cannot make the folder; ${lines('{"score": 0.5}')}`), 1 / 2, /cannot make the folder/],
@@ -199,7 +206,7 @@ test("a zero needs proof, and a score may be read from a driver's text", async (
     [driver('running', either(lines('Index = 8', full), lines('Index = 8', half))), 1 / 2, /gave 50%/],
     [driver('enough', either(lines(full), lines(half)), { full_marks: 0.5 }), 1, /50% earns full marks/],
     [driver('errors', either(lines(full), lines('Ended with 3 errors'))), 0, /without giving a score[\s\S]*3 errors/],
-    [driver('then-dies', `${lines(full)}; ./program crash`), 0, /without giving a score/],
+    [driver('then-dies', `${lines(full)}; ./program crash`), 0, /aborted/],
     [driver('wild', either(lines(full), lines('Index = 81'))), 'pending', /from 0 to 80/],
     [driver('never', lines('Total 80')), 'pending', /solution[\s\S]*matches the pattern/],
   ];

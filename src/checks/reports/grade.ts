@@ -2,7 +2,7 @@ import type { Item } from '../../assignment/assignment.js';
 import { choiceProblem, chooseTests } from '../../assignment/test-choice.js';
 import { GraderFault } from '../../core/errors.js';
 import { decodeText } from '../../documents/decode.js';
-import { exitedWith, type Run, type Sandbox } from '../../sandbox/run.js';
+import { exitedWith, type Sandbox } from '../../sandbox/run.js';
 import { endingForStaff, type RunEnd, runEnd } from '../../toolchain/endings.js';
 import { type JobRun, runJob } from '../../toolchain/run-case.js';
 import { type CaseResult, type FailedCase, type Measured, measured, tally } from '../measured.js';
@@ -29,7 +29,7 @@ const ABSENCES = {
 } as const;
 
 type Script = Item<'script'>;
-export type Wanted = NonNullable<Script['report']>;
+type Wanted = NonNullable<Script['report']>;
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
 const weightOf = (tests: readonly { weight: number }[]) => sum(tests.map(({ weight }) => weight));
@@ -73,19 +73,21 @@ export async function gradeReport(item: Script, report: Report, { job, run }: Jo
       ? await tally(results, { kind: 'cases-run', of: 'tests' }, { faults })
       : measured(0, scored(fraction ?? 0), { faults, shown: { score: fraction } });
   const share = fraction ?? tallied.fraction;
-  const isSuspect = end.kind !== 'exited' || (isCutShort && share < 1) || (share === 0 && run.stderr.length > 0);
+  // The cause of a skip may be this machine, as with a test that looks for valgrind first.
+  const hasSkipped = tests.some(({ absence }) => absence === 'skipped');
+  const doubt = isCutShort
+    ? ', before all its tests had reported'
+    : hasSkipped && ', and skipped a test that ran for the solution';
+  const isSuspect = end.kind !== 'exited' || (doubt && share < 1) || (share === 0 && run.stderr.length > 0);
   return {
     ...tallied,
     fraction: share,
-    review: isSuspect ? whyToLook(run, job, isCutShort) : undefined,
+    review: isSuspect ? `The script ${endingForStaff(run, job.limits)}${doubt || ''}.${stderrOf(run)}` : undefined,
     ...(report.leaderboard && { leaderboard: report.leaderboard }),
   };
 }
 
 const hasPassed = ({ credit }: ReportedTest) => credit >= 1;
-
-const whyToLook = (run: Run, { limits }: JobRun['job'], isCutShort: boolean) =>
-  `The script ${endingForStaff(run, limits)}${isCutShort ? ', before all its tests had reported' : ''}.${stderrOf(run)}`;
 
 function testsThatCount({ choice, solutionRun }: Script, { tests, isIncomplete }: Report): ReportedTest[] | undefined {
   // A test that only a plan announced has no name to be chosen by.
