@@ -2,7 +2,7 @@
 import type { Checker, IoCase, Item } from '../assignment/assignment.js';
 import { onceEach } from '../core/once.js';
 import type { Tests, Trial } from '../mutation/trial.js';
-import { programCase } from '../toolchain/case.js';
+import { type Case, programCase } from '../toolchain/case.js';
 import { isError } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
 import { reachesEnd } from '../toolchain/run-case.js';
@@ -11,7 +11,8 @@ import { prepareChecker } from './checker.js';
 import { compilerDiagnostics } from './compile.js';
 import { checkOutputs, tryCase } from './io.js';
 
-type TestItem = Item<'io' | 'unit'>;
+type IoCases = Pick<Item<'io'>, 'kind' | 'cases' | 'limits'>;
+type TestItem = IoCases | Item<'unit'>;
 
 async function* unitCases(item: Item<'unit'>, project: Project) {
   for (const suite of item.suites) yield* (await prepareSuite(project, suite)).cases(item.limits);
@@ -21,7 +22,7 @@ async function* unitCases(item: Item<'unit'>, project: Project) {
 export function testsIn(items: readonly TestItem[], original: Project): Tests {
   const checkerFor = onceEach((checker: Checker) => prepareChecker(original.sandbox, checker));
 
-  async function ioTrial(item: Item<'io'>, ioCase: IoCase, project: Project): Promise<Trial | undefined> {
+  async function ioTrial(item: IoCases, ioCase: IoCase, project: Project): Promise<Trial | undefined> {
     const runnable = programCase(project, ioCase, item.limits);
     const job = await runnable.job('plain');
     const checker = ioCase.checker && (await checkerFor(ioCase.checker));
@@ -64,7 +65,16 @@ export function testsIn(items: readonly TestItem[], original: Project): Tests {
     }
     return true;
   }
-  return { trialsOf, arePassedBy };
+
+  async function casesOf(project: Project): Promise<Case[]> {
+    const cases: Case[] = [];
+    for (const item of items) {
+      if (item.kind === 'io') cases.push(...item.cases.map((ioCase) => programCase(project, ioCase, item.limits)));
+      else for await (const test of unitCases(item, project)) cases.push(test);
+    }
+    return cases;
+  }
+  return { trialsOf, arePassedBy, casesOf };
 }
 
 /** The different things that the items expect: outputs, and the lines of unit tests that check something. */

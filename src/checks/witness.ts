@@ -14,7 +14,7 @@ export interface Inquiry<Seen = unknown> {
   /** Such an answer goes into the zip, but is not taken from an earlier run. */
   mayChange?(seen: Seen): boolean;
   /** Puts the answer into the loaded rubric, and so into the keys of the findings that rest on it. */
-  apply(seen: Seen): void;
+  apply?(seen: Seen): void;
 }
 
 const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [scriptInquiries];

@@ -18,6 +18,7 @@ export const SLIPS = {
   logic: 'a wrong condition',
   endOfInput: 'a missed end of the input',
   type: 'a wrong type',
+  allocation: 'a wrong size for an allocation',
   arithmetic: 'a wrong arithmetic operator',
   constant: 'a wrong constant',
   variable: 'a wrong variable',

@@ -12,6 +12,7 @@ import { needsRepair } from '../policy/repair.js';
 import { requiredBy } from '../policy/requires.js';
 import { Assessment, type Services, type Submission } from './assessment.js';
 import { citeTextbook } from './citing.js';
+import { flagHeldAnswers } from './flagging.js';
 import { takeIn } from './intake.js';
 import { startMeasuring } from './measuring.js';
 import { findingsIn, type Prior } from './reuse.js';
@@ -65,6 +66,7 @@ export async function assess(
   }
   record.seconds.measuring = await measured;
   await citeTextbook(assessment);
+  if (!only) await flagHeldAnswers(assessment);
   // Last, so that a deadline costs a search and never an item.
   for (const program of only ? [] : programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
     const { repairProgram } = await import('./repairing.js');

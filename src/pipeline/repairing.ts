@@ -1,6 +1,7 @@
 /** The last phase: the search for a repair of each program that fails a visible case. */
 
 import { type ItemWithCases, isVisible, type Program } from '../assignment/assignment.js';
+import { furtherCaseInquiries, furtherCases } from '../checks/further-cases.js';
 import { measure } from '../checks/measure.js';
 import { answersIn, missingNames, testsIn } from '../checks/trials.js';
 import { untilAborted } from '../core/deadline.js';
@@ -17,6 +18,8 @@ import { goalOf, repairDefinition, testsOf } from '../policy/repair.js';
 import { type Found, Search, type Task } from '../repair/search.js';
 import type { Project } from '../toolchain/project.js';
 import type { Assessment } from './assessment.js';
+import { holdsVisibleAnswers } from './flagging.js';
+import { answerFor } from './witness.js';
 
 type Result = Omit<Repair, 'definition' | 'key'>;
 const NONE: Result = { outcome: 'none', edits: [], findings: [] };
@@ -26,7 +29,11 @@ export async function repairProgram(assessment: Assessment, program: Program): P
   const { signal } = services.deadline;
   const project = intake.project(program);
   const definition = repairDefinition(assignment, program);
-  const key = hashOf([definition, project.own, asksModel(assessment), record.compiler, VERSION]);
+  const witnesses = [
+    assignment.solution,
+    furtherCaseInquiries(assignment).flatMap(({ items }) => items.map((id) => assignment.definitions.get(id))),
+  ];
+  const key = hashOf([definition, project.own, asksModel(assessment), record.compiler, VERSION, witnesses]);
   const result = await untilAborted(reuseOrSearch(assessment, project, key, definition), signal).catch(
     (error): Result => ({
       ...NONE,
@@ -56,7 +63,7 @@ async function reuseOrSearch(
   // What staff have reviewed stands, whatever a search would find here. Otherwise it is only the first thing to try.
   if (earlier && (earlier.key === key || prior.isReviewed)) return earlier;
 
-  const task = taskFor(assessment, project);
+  const task = await taskFor(assessment, project);
   // An item that `requires` skipped has not failed, and its cases may all pass.
   const hasFailed = goal
     .map(findingsOf(assignment, record))
@@ -83,7 +90,9 @@ const asksModel = ({ assignment, mayAsk }: Assessment) => assignment.repair?.mod
 const resultOf = (found: Found, by: Repair['by']): Result => ({ ...found, by, findings: [] });
 
 /** The one place where the search gets its material, and it gets the visible items alone. */
-function taskFor({ assignment }: Assessment, project: Project): Task {
+async function taskFor(assessment: Assessment, project: Project): Promise<Task> {
+  const { assignment, services } = assessment;
+  const answered = await answerFor(assignment, services.sandbox, furtherCaseInquiries, project.program);
   const visible = testsOf(assignment, project.program).filter(isVisible);
   return {
     project,
@@ -93,6 +102,8 @@ function taskFor({ assignment }: Assessment, project: Project): Task {
     inputs: visible.flatMap((item) => ('cases' in item ? item.cases.map(({ stdin }) => stdin.toString('latin1')) : [])),
     missingNames: () => missingNames(visible, project),
     starter: assignment.starter,
+    further: furtherCases(assignment, project, answered ?? []),
+    holdsAnswers: (repaired) => holdsVisibleAnswers(assessment, repaired),
   };
 }
 

@@ -2,12 +2,13 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as z from 'zod';
-import type { Assignment } from '../assignment/assignment.js';
-import { inquiriesOf } from '../checks/witness.js';
+import type { Assignment, Program } from '../assignment/assignment.js';
+import { type Inquiry, inquiriesOf } from '../checks/witness.js';
 import { GraderFault } from '../core/errors.js';
 import { writeJsonAtomically } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
+import { onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
 import { compilerVersion } from '../toolchain/version.js';
 import { takeIn } from './intake.js';
@@ -25,26 +26,45 @@ export interface Testimony {
   failures: Map<string, string>;
 }
 
-const heard = new WeakMap<Assignment['criteria'], Promise<Testimony>>();
+type Source<Seen = unknown> = (assignment: Assignment) => Inquiry<Seen>[];
 
-export function consultSolution(assignment: Assignment, sandbox: Sandbox): Promise<Testimony> {
-  const testimony = heard.get(assignment.criteria) ?? consult(assignment, sandbox);
-  heard.set(assignment.criteria, testimony);
+const heard = onceEach((_: Assignment['criteria']) => new Map<Source, Promise<Testimony>>());
+
+/** Without a `source`, it asks what the items need before they are measured. */
+export function consultSolution(
+  assignment: Assignment,
+  sandbox: Sandbox,
+  source: Source = inquiriesOf,
+): Promise<Testimony> {
+  const testimony = heard(assignment.criteria).get(source) ?? consult(assignment, sandbox, source(assignment));
+  heard(assignment.criteria).set(source, testimony);
   return testimony;
 }
 
-async function consult(assignment: Assignment, sandbox: Sandbox): Promise<Testimony> {
+/** For an inquiry that few submissions need, and that no item waits for. Rejects with a GraderFault. */
+export async function answerFor<Seen>(
+  assignment: Assignment,
+  sandbox: Sandbox,
+  source: Source<Seen>,
+  program: Program,
+): Promise<Seen | undefined> {
+  const { stored, failures } = await consultSolution(assignment, sandbox, source);
+  const { name = '', items = [] } = source(assignment).find((each) => each.program === program) ?? {};
+  for (const id of items) if (failures.has(id)) throw new GraderFault(failures.get(id));
+  return stored.answers[name]?.seen as Seen | undefined;
+}
+
+async function consult(assignment: Assignment, sandbox: Sandbox, inquiries: readonly Inquiry[]): Promise<Testimony> {
   const { folder, solutionPath, definitions } = assignment;
   const testimony: Testimony = { stored: { version: 1, answers: {} }, failures: new Map() };
-  const inquiries = inquiriesOf(assignment);
   if (inquiries.length === 0) return testimony;
   const path = join(folder, WITNESS_FILE);
   const earlier = Stored.safeParse(await fs.readJson(path).catch(() => undefined)).data?.answers ?? {};
   if (!solutionPath) {
     // A zip has the answers that it was packed with.
     for (const { name, apply } of assignment.packed ? inquiries : [])
-      if (earlier[name]?.seen !== undefined) apply(earlier[name].seen);
-    return testimony;
+      if (earlier[name]?.seen !== undefined) apply?.(earlier[name].seen);
+    return assignment.packed ? { ...testimony, stored: { version: 1, answers: earlier } } : testimony;
   }
 
   const intake = await takeIn(assignment, solutionPath, sandbox);
@@ -61,7 +81,7 @@ async function consult(assignment: Assignment, sandbox: Sandbox): Promise<Testim
       const known = earlier[name];
       const stands = known?.key === key && !(known.seen !== undefined && mayChange?.(known.seen));
       answers[name] = stands ? known : { key, seen: await observe(solution) };
-      if (answers[name].seen !== undefined) apply(answers[name].seen);
+      if (answers[name].seen !== undefined) apply?.(answers[name].seen);
     } catch (error) {
       if (!(error instanceof GraderFault)) throw error;
       for (const id of items) testimony.failures.set(id, `The solution could not be tried. ${error.message}`);

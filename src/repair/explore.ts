@@ -23,6 +23,8 @@ interface Ranked extends Mutant {
   gap: number;
   /** How much the failing cases, and not the others, run its lines. */
   suspicion: number;
+  /** Where it passes: how many of the cases that are only advice it fails. */
+  misses: number;
 }
 
 /** How the revision itself does on one case. */
@@ -44,9 +46,10 @@ async function gapOf({ accepts, expected }: Trial, run: Run): Promise<number> {
 
 /** The failing cases come first. */
 async function baselinesOf(schemata: Schemata | undefined): Promise<Baseline[] | undefined> {
-  if (!schemata?.trials.length) return undefined;
+  const trials = schemata?.trials.filter(({ isAdvice }) => !isAdvice);
+  if (!schemata || !trials?.length) return undefined;
   const baselines: Baseline[] = [];
-  for (const trial of schemata.trials) {
+  for (const trial of trials) {
     const bytes =
       trial.expected === undefined ? FIRST_BOUNDS.bytes : boundsAfter(0, trial.expected.length).bytes + 4096;
     const result = await runOriginal(schemata, trial.job, { ...FIRST_BOUNDS, bytes });
@@ -66,7 +69,7 @@ function suspicionOf({ sites }: Mutant, baselines: readonly Baseline[]): number 
 /** A mutant must do better than the revision on the first case, and no worse on any other. */
 async function improvingMutants(schemata: Schemata, baselines: readonly Baseline[]): Promise<Ranked[]> {
   let alive = schemata.mutants
-    .map((mutant) => ({ ...mutant, gap: 0, suspicion: suspicionOf(mutant, baselines) }))
+    .map((mutant) => ({ ...mutant, gap: 0, misses: 0, suspicion: suspicionOf(mutant, baselines) }))
     .filter(({ suspicion }) => suspicion > 0)
     .sort((a, b) => b.suspicion - a.suspicion);
   for (const [index, { trial, result, gap: own }] of baselines.entries()) {
@@ -91,6 +94,22 @@ async function improvingMutants(schemata: Schemata, baselines: readonly Baseline
     alive = survivors.sort((a, b) => a.gap - b.gap).slice(0, MOST_SURVIVORS);
   }
   return alive;
+}
+
+async function countMisses(schemata: Schemata, passing: readonly Ranked[], baselines: readonly Baseline[]) {
+  const ended = baselines.flatMap(({ result }) => (result.run.ending.kind === 'exit' ? result.steps : []));
+  const ids = passing.map(({ id }) => id);
+  for (const trial of schemata.trials.filter(({ isAdvice, isCostly }) => isAdvice && !isCostly && ids.length > 1)) {
+    const bounds = boundsAfter(
+      Math.max(0, ...ended),
+      (trial.expected?.length ?? 1000) + (trial.job.stdin?.length ?? 0),
+    );
+    const results = await runMutants(schemata, trial.job, ids.slice(0, MOST_STEPS / bounds.steps), bounds);
+    for (const each of passing) {
+      const run = results.get(each.id)?.run;
+      if (!run || !(await trial.accepts(run))) each.misses += 1;
+    }
+  }
 }
 
 /** Without the cases that take more steps than any mutant is given. */
@@ -126,9 +145,15 @@ export async function explore(
   const baselines = await baselinesOf(schemata);
   if (!schemata || !baselines) return undefined;
   const failing = baselines.filter(({ gap }) => gap > 0);
+  const improving = await improvingMutants(schemata, baselines);
+  await countMisses(
+    schemata,
+    improving.filter(({ gap }) => gap === 0),
+    baselines,
+  );
   return {
     failsLongAndShort: new Set(failing.map(({ result }) => isLong(result))).size > 1,
     gap: failing.reduce((sum, { gap }) => sum + gap, 0),
-    improving: await improvingMutants(schemata, baselines),
+    improving,
   };
 }

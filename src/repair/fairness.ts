@@ -5,8 +5,18 @@
 import { distance } from 'fastest-levenshtein';
 import type { Node } from 'web-tree-sitter';
 import type { Sources } from '../mutation/edit.js';
-import { isPrinting, type Outline, printerOf, usesOf, withOutlines } from '../mutation/outline.js';
-import { enclosing, field, LOOPS, nameOf, operatorOf, partsIn } from '../toolchain/analysis/syntax.js';
+import { isPrinting, type Outline, printerOf, usesOf, variableFor, withOutlines } from '../mutation/outline.js';
+import {
+  argumentsOf,
+  calleeOf,
+  conditionOf,
+  enclosing,
+  field,
+  LOOPS,
+  nameOf,
+  operatorOf,
+  partsIn,
+} from '../toolchain/analysis/syntax.js';
 import type { Project } from '../toolchain/project.js';
 import { CONVERSION } from './candidates/text.js';
 import { tokensOf } from './tokens.js';
@@ -24,6 +34,14 @@ export const hasFewAnswers = ({ answers }: Given): boolean => answers.length < 2
 
 const WORD = /[A-Za-z\x80-\uffff]+|\d+/g;
 const MOST_NEW_MARKS = 2;
+const COMPUTING = [
+  'binary_expression',
+  'update_expression',
+  'assignment_expression',
+  'conditional_expression',
+  'if_statement',
+  ...LOOPS,
+];
 
 function without<Entry>(all: readonly Entry[], taken: readonly string[], textOf: (entry: Entry) => string): Entry[] {
   const left = [...taken];
@@ -61,6 +79,65 @@ function standIns({ root, variables }: Outline): string[] {
   return [...printed, ...returned, ...stored].filter(isConstant).map(({ text }) => tokensOf(text).join(' '));
 }
 
+const isReading = (call: Node) => /scanf$/.test(calleeOf(call));
+const isCopy = (node: Node) =>
+  node.type === 'identifier' || (node.type === 'subscript_expression' && /^\w+\s*\[\s*\d+\s*\]$/.test(node.text));
+
+const computes = (part: Node) =>
+  part.descendantsOfType(COMPUTING).some((node) => !['=', '<<', '>>'].includes(operatorOf(node)));
+
+/** What a function that computes nothing gives as its result, as in `return a;`. Any other value would be new work. */
+function placeholders(outline: Outline): string[] {
+  return outline.root.descendantsOfType('function_definition').flatMap((definition) => {
+    const all = (...types: string[]) => definition.descendantsOfType(types);
+    const isIdle = !computes(definition) && all('call_expression').every((call) => isPrinting(call) || isReading(call));
+    const results = [
+      ...all('return_statement').flatMap(partsIn),
+      ...all('identifier', 'subscript_expression').filter(printerOf),
+    ];
+    if (!isIdle || !results.some(isCopy)) return [];
+    const stored = all('init_declarator', 'assignment_expression').flatMap(
+      (node) => field(node, 'value') ?? field(node, 'right') ?? [],
+    );
+    const isLocal = (node: Node) => variableFor(outline, node.descendantsOfType('identifier')[0])?.scope.parent;
+    const copies = [...results, ...stored].filter((node) => isCopy(node) && isLocal(node));
+    // To pass it another argument is to change what it returns.
+    const calls = outline.root
+      .descendantsOfType('call_expression')
+      .filter((call) => calleeOf(call) === nameOf(definition));
+    return copies.length > 0 ? [...copies, ...calls].map(({ text }) => text) : [];
+  });
+}
+
+/** What nobody means, and passes a few cases by chance: `if (n /= 50)`, `c >= '"'`, or `scanf("%d %d", &a, &a)`. */
+function oddities({ root }: Outline): string[] {
+  const conditions = root
+    .descendantsOfType(['if_statement', 'conditional_expression', ...LOOPS])
+    .flatMap((node) => conditionOf(node) ?? []);
+  const isTested = (node: Node): boolean =>
+    conditions.some((condition) => condition.equals(node)) ||
+    (node.parent !== null &&
+      (node.parent.type === 'parenthesized_expression' || /^(&&|\|\||!)$/.test(operatorOf(node.parent))) &&
+      isTested(node.parent));
+  const assignments = root
+    .descendantsOfType('assignment_expression')
+    .filter(isTested)
+    .map((node) => {
+      // What it calls may have a slip of its own.
+      return field(node, 'right')?.type === 'call_expression' ? operatorOf(node) : tokensOf(node.text).join(' ');
+    });
+  const orderedMarks = root
+    .descendantsOfType('char_literal')
+    .filter(({ text, parent }) => /^[<>]=?$/.test(operatorOf(parent)) && !/^'[A-Za-z\d]'$/.test(text));
+  const readTwice = root
+    .descendantsOfType('call_expression')
+    .filter(isReading)
+    .flatMap((call) =>
+      argumentsOf(call).filter(({ text }, index, all) => all.slice(0, index).some((other) => other.text === text)),
+    );
+  return [...assignments, ...[...orderedMarks, ...readTwice].map(({ text }) => text)];
+}
+
 function summarise(outlines: readonly Outline[]) {
   const all = (...types: string[]) => outlines.flatMap(({ root }) => root.descendantsOfType(types));
   const text = all('string_literal', 'char_literal')
@@ -75,6 +152,12 @@ function summarise(outlines: readonly Outline[]) {
   const isAboutPlace = (node: Node) =>
     enclosing(node, 'subscript_expression', 'array_declarator') ??
     (node.parent?.type === 'return_statement' && isInMain(node));
+  const idle = outlines.flatMap(placeholders);
+  // Reading the input in another order gives a placeholder another value too.
+  const readOrder = all('call_expression')
+    .filter(isReading)
+    .flatMap(argumentsOf)
+    .flatMap((each) => each.descendantsOfType('identifier'));
   return {
     bodies: new Map(
       all('function_definition').map((each) => [nameOf(each), tokensOf(field(each, 'body')?.text ?? '')]),
@@ -82,14 +165,9 @@ function summarise(outlines: readonly Outline[]) {
     standIns: outlines.flatMap(standIns),
     prints: all('identifier').some((name) => /^(f?printf|f?put(s|c|char)|cout)$/.test(name.text)),
     calls: all('call_expression').length + all('binary_expression').filter(isPrinting).length,
-    computes: all(
-      'binary_expression',
-      'update_expression',
-      'assignment_expression',
-      'conditional_expression',
-      'if_statement',
-      ...LOOPS,
-    ).some((node) => !['=', '<<', '>>'].includes(operatorOf(node))),
+    computes: outlines.some(({ root }) => computes(root)),
+    placeholders: idle.length > 0 ? [...idle, readOrder.map(({ text }) => text).join()] : [],
+    oddities: outlines.flatMap(oddities),
     words: text.match(WORD) ?? [],
     marks: text.match(/[^\sA-Za-z\d\x80-\uffff]/g) ?? [],
     macros: all('preproc_arg').map((node) => node.text.trim()),
@@ -161,6 +239,8 @@ export async function isFair(project: Project, from: Sources, to: Sources, given
   const movesStandIn = `${before.standIns.sort()}` !== `${after.standIns.sort()}`;
   return !(
     movesStandIn ||
+    added(after.placeholders, before.placeholders).length > 0 ||
+    added(before.oddities, after.oddities).length > 0 ||
     fillsSkeleton(before, after, starter) ||
     writesText(before, after, given) ||
     writesNumber(before, after, given)

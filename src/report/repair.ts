@@ -40,7 +40,7 @@ export function repairNotice(
     const change =
       show === 'none' ? 'A small change' : `${isOne ? 'One small change' : 'Small changes'} on ${placesOf(edits)}`;
     const effect =
-      outcome === 'passes' ? 'all the tests that you can see pass.' : 'your code compile. Some tests would still fail.';
+      outcome === 'passes' ? 'all the tests that you can see pass.' : 'your code compile. It would still have a fault.';
     return [
       prose(`${outcome === 'passes' ? 'You are close. ' : ''}${change} ${isOne ? 'makes' : 'make'} ${effect}`),
       ...(show === 'fix' ? [listing('The change', editsAsText(edits))] : []),

@@ -7,6 +7,8 @@ export const main = (...lines) => `#include <stdio.h>\nint main(void) {\n${lines
 
 export const cases = (pairs) => Object.entries(pairs).map(([stdin, stdout]) => ({ stdin, stdout: `${stdout}\n` }));
 
+export const linesOf = ({ audit }) => audit.repair?.edits.map(({ line, after }) => `${line}: ${after.trim()}`);
+
 export const SAMPLES = {
   id: 'samples',
   kind: 'io',

@@ -2,9 +2,7 @@ import { expect, test } from 'vitest';
 import { rubricOf, workspace } from '../support/cli.js';
 import { deploy } from '../support/gradescope.js';
 import { review } from '../support/review.js';
-import { cases, HIDDEN, main, regraded, SAMPLES, sum } from './course.js';
-
-const linesOf = ({ audit }) => audit.repair?.edits.map(({ line, after }) => `${line}: ${after.trim()}`);
+import { cases, HIDDEN, linesOf, main, regraded, SAMPLES, sum } from './course.js';
 
 test('finds the line and the kind of each usual slip', async () => {
   const slips = {
@@ -56,7 +54,8 @@ void test_first(void) { assert(larger(5, 3) == 5); }\nvoid test_second(void) { a
   expect(linesOf(await unit.of('name'))).toEqual(['1: int larger(int a, int b) {']);
   expect(linesOf(await unit.of('stub'))).toBeUndefined();
 
-  const code = sum('<=', '<', 'stdio.h', 'cstdio', 'total = 0', 'total{}');
+  const checked = ['scanf', 'if (!scanf', '&to);', '&to)) return 1;'];
+  const code = sum('<=', '<', 'stdio.h', 'cstdio', 'total = 0', 'total{}', ...checked);
   const made = await regraded(
     [SAMPLES],
     { s: { 'src/main.cpp': code, Makefile: 'sum: src/main.cpp\n\tg++ -Werror -O2 -o sum src/main.cpp\n' } },

@@ -56,12 +56,9 @@ async function run(flags: Flags): Promise<void> {
     process.exitCode = 1;
     return;
   }
-  const { consultSolution, WITNESS_FILE } = await import('../../pipeline/witness.js');
-  const { stored, failures } = await withTrialServices(setup, flags.sandbox, ({ sandbox }) =>
-    consultSolution(assignment, sandbox),
-  );
-  for (const [id, cause] of failures) throw new UsageError(`Nothing was packed, because of "${id}". ${cause}`);
-  const prepared = new Map([...(grades ?? []), [WITNESS_FILE, Buffer.from(JSON.stringify(stored))]]);
+  const { witnessFile } = await import('../../authoring/witness-file.js');
+  const witness = await withTrialServices(setup, flags.sandbox, ({ sandbox }) => witnessFile(assignment, sandbox));
+  const prepared = new Map([...(grades ?? []), witness]);
   const { writeZip } = await import('../../authoring/zip.js');
   const variables = variablesOf(settings);
   await writeZip(

@@ -7,8 +7,10 @@ import {
   argumentsOf,
   calleeOf,
   conditionOf,
+  enclosing,
   field,
   LOOPS,
+  nameOf,
   operatorOf,
   partsIn,
 } from '../../toolchain/analysis/syntax.js';
@@ -47,8 +49,8 @@ export function* misreadings(outline: Outline): Generator<Mutation> {
       const assigned = { startIndex: left.startIndex, endIndex: first.endIndex };
       yield mutation(file, 'punctuation', [assigned, `(${left.text} = ${first.text})`]);
     }
-    if (operator.text === '=' && node.parent?.type.match(/^(parenthesized_expression|condition_clause)$/))
-      yield mutation(file, 'comparison', [operator, '==']);
+    if (operator.text === '=' && node.parent?.type.match(/^(parenthesized_expression|condition_clause|for_statement)$/))
+      for (const meant of ['==', '>=', '<=', '!=']) yield mutation(file, 'comparison', [operator, meant]);
     if (isComparison(node) && isComparison(left) && !left.text.includes('('))
       yield mutation(file, 'logic', [left, `${left.text} && ${field(left, 'right')?.text}`]);
     if (/^(&&|\|\|)$/.test(operator.text) && isComparison(left) && /_literal$/.test(right.type))
@@ -65,6 +67,18 @@ export function* misreadings(outline: Outline): Generator<Mutation> {
       if (outline.text.includes('string.h'))
         yield mutation(file, 'comparison', [node, `strcmp(${left.text}, ${right.text}) ${operator.text} 0`]);
     }
+  }
+}
+
+/** `malloc(count)`, where the block is for something larger than characters. */
+export function* missingSizes(outline: Outline): Generator<Mutation> {
+  for (const call of outline.root.descendantsOfType('call_expression')) {
+    const size = argumentsOf(call).at(-1);
+    if (!size || !/^(std::)?(m|re)alloc$/.test(calleeOf(call)) || size.text.includes('sizeof')) continue;
+    const user = enclosing(call, 'init_declarator', 'assignment_expression');
+    const pointer = user && (field(user, 'left')?.text ?? nameOf(user));
+    const count = /^[-+]$/.test(operatorOf(size)) ? `(${size.text})` : size.text;
+    if (pointer) yield mutation(outline.file, 'allocation', [size, `${count} * sizeof *${pointer}`]);
   }
 }
 
