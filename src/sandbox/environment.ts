@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
+import { usesOpenMp } from './mentions.js';
 import type { Preload } from './preload.js';
 import type { Job } from './run.js';
 
 const SYSTEM_PATH = '/usr/local/bin:/usr/bin:/bin';
 
 /** All that a run finds in its environment. */
-export function variablesFor(job: Job, work: string, { parts, name }: Preload): Record<string, string> {
-  const preloaded = [posix.join(work, '../preload', name), job.env?.LD_PRELOAD ?? []];
+export function variablesFor(job: Job, work: string, { parts, names }: Preload): Record<string, string> {
+  const preloaded = [...names.map((name) => posix.join(work, '../preload', name)), job.env?.LD_PRELOAD ?? []];
   return {
     PATH: job.prependToPath ? `${posix.join(work, job.prependToPath)}:${SYSTEM_PATH}` : SYSTEM_PATH,
     HOME: work,
@@ -14,6 +15,8 @@ export function variablesFor(job: Job, work: string, { parts, name }: Preload): 
     // gcc writes PWD into debugging data, so this spelling keeps the temporary folder's name out of reports.
     PWD: '/proc/self/cwd',
     LC_ALL: 'C',
+    // OpenMP's idle threads otherwise spin, one for each of the host's cores, and use up the program's CPU time.
+    ...(usesOpenMp(job.files) && { OMP_WAIT_POLICY: 'passive' }),
     ...(job.dialogue && { TERM: 'dumb' }),
     // LC_ALL would overrule the locale that a job asks for.
     ...(Object.keys(job.env ?? {}).some((name) => /^(LANG|LC_\w+)$/.test(name)) && { LC_ALL: '' }),

@@ -8,6 +8,8 @@ export function mentions(files: Files, word: string): boolean {
   return false;
 }
 
+export const usesOpenMp = (files: Files): boolean => mentions(files, 'libgomp.so');
+
 /** One program serves many runs, so the answer is kept. */
 function holds(content: string | Buffer, word: string): boolean {
   if (typeof content === 'string') return content.includes(word);

@@ -11,10 +11,13 @@ const PARTS = {
   launcher: { source: 'launcher', flags: [] },
   preload: { source: 'preload', flags: LIBRARY },
   preload32: { source: 'preload', flags: ['-m32', ...LIBRARY] },
+  // It needs the calls that end a function to be made as jumps.
+  threads: { source: 'threads', flags: ['-O2', '-pthread', ...LIBRARY] },
 };
+export type NativePart = keyof typeof PARTS;
 
 /** Resolves to the product's path in the cache. */
-export async function compileNative(part: keyof typeof PARTS, cache: string): Promise<string> {
+export async function compileNative(part: NativePart, cache: string): Promise<string> {
   const { source, flags } = PARTS[part];
   const folder = join(INSTALLATION, 'native', source);
   const names = fs.readdirSync(folder).sort();

@@ -30,7 +30,7 @@ const USUAL_STACK = 8;
 
 /** The kernel counts threads as processes, and a test of a lock may start a thousand. The memory limit still holds. */
 function processesFor(job: Job): number {
-  if (['pthread_create', 'thrd_create', '_M_start_thread'].some((name) => mentions(job.files, name)))
+  if (['pthread_create', 'thrd_create', '_M_start_thread', 'GOMP_parallel'].some((name) => mentions(job.files, name)))
     return PROCESSES.threaded;
   return job.tool ? PROCESSES.tool : PROCESSES.program;
 }
