@@ -17,7 +17,7 @@ const FOR_TESTS = [
   { name: 'libgtest-dev', headers: ['gtest/gtest.h'] },
   { name: 'libgmock-dev', headers: ['gmock/gmock.h'] },
   { name: 'catch2', headers: ['catch2/catch.hpp', 'catch2/catch_test_macros.hpp'] },
-  { name: 'libomp-dev', commands: [], headers: ['/usr/lib/x86_64-linux-gnu/libomp5.so'] },
+  { name: 'libomp-dev', headers: ['x86_64', 'aarch64'].map((cpu) => `/usr/lib/${cpu}-linux-gnu/libomp.so.5`) },
   ...(process.arch === 'x64' ? [{ name: 'gcc-multilib', headers: ['gnu/stubs-32.h'] }] : []),
 ];
 /** Not every release offers these, so outside CI the tests make do without them. */

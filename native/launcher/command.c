@@ -63,11 +63,12 @@ static void confine(const struct job *job, const char *terminal) {
 }
 #endif
 
-void start_command(const struct job *job, const int streams[3], const char *terminal) {
+void start_command(const struct job *job, const int streams[3], const char *terminal, int *job_status) {
     if (setsid() < 0) fault("setsid");
     for (int fd = 0; fd < 3; fd++)
         if (dup2(streams[fd], fd) < 0) fault("standard streams");
     if (terminal && ioctl(0, TIOCSCTTY, 0)) fault("terminal");
+    if (terminal) start_foreground_job(job_status);
     /* Lets the program open /dev/stdout and its kin. */
     for (int fd = 1; setting.user && fd < 3; fd++)
         if (fchown(fd, setting.user, setting.user)) fault("fchown");

@@ -87,6 +87,7 @@ struct usage measure_family(void) {
         used.cpu_ms += member.cpu_ticks * 1000 / sysconf(_SC_CLK_TCK);
         used.memory_kb += member.pages * (sysconf(_SC_PAGESIZE) / 1024);
         used.runnable |= member.state == 'R';
+        used.awaits_disk |= member.state == 'D';
     }
     closedir(processes);
     return used;

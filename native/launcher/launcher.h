@@ -69,7 +69,7 @@ bool is_throwaway(uid_t user);
 void become(uid_t user);
 
 /* command.c: in the child. `streams` are its standard input, output and error. */
-_Noreturn void start_command(const struct job *job, const int streams[3], const char *terminal);
+_Noreturn void start_command(const struct job *job, const int streams[3], const char *terminal, int *job_status);
 
 /* supervise.c: one run, from the fork to its output. It writes the report, without sending it. */
 char *run_job(const struct job *job);
@@ -81,6 +81,8 @@ struct terminal {
 };
 struct terminal open_terminal(void);
 bool awaits_input(const struct terminal *terminal, bool thoroughly);
+/* In the session's leader. It returns in a child that is the terminal's foreground job, and notes how that ends. */
+void start_foreground_job(int *status);
 
 /* landlock.c */
 int landlock_version(void);
@@ -98,7 +100,7 @@ extern struct family {
 struct usage {
     long cpu_ms;
     long memory_kb;
-    bool runnable;
+    bool runnable, awaits_disk;
 };
 struct usage measure_family(void);
 /* Stops at the first thread for which `visit` is true, and returns whether there was one. */

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "launcher.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -17,6 +18,8 @@
 #endif
 
 enum { TICK_MS = 20, DIALOGUE_TICK_MS = 1, STACKS_MS = 500, SMALL_OUTPUT = 256 << 10 };
+/* A signal is typed after this many quiet ticks, or once a program that never rests has used one in so many parts of its time. */
+enum { QUIET_TICKS = 3, BUSY_PARTS = 10 };
 static const char END_OF_INPUT[] = "\4";
 
 struct stream {
@@ -32,6 +35,12 @@ struct run {
     struct terminal terminal;
     int typed, status;
     struct usage used;
+    int *job_status; /* of a dialogue's program, shared with its session's leader */
+    /* Since the last thing that was typed. */
+    struct turn {
+        long read, visible, first_cpu_ms;
+        int quiet_ticks;
+    } turn;
 };
 
 static long now_ms(void) {
@@ -69,8 +78,25 @@ static bool has_ended(struct run *run) {
 #endif
     long seconds = used.ru_utime.tv_sec + used.ru_stime.tv_sec;
     long microseconds = used.ru_utime.tv_usec + used.ru_stime.tv_usec;
+    if (run->job_status && run->status == 0) run->status = *run->job_status;
     run->used = (struct usage){.cpu_ms = seconds * 1000 + microseconds / 1000, .memory_kb = used.ru_maxrss};
     return true;
+}
+
+/* Such an entry is a key, and then the number of visible characters that are expected before it. */
+static bool is_signal(const char *entry) { return entry[0] && isdigit(entry[1]) && !strchr(entry, '\n'); }
+
+/* A signal is also for a program that sleeps, waits for a child or spins. Asked at each tick. */
+static bool awaits_signal(struct run *run, struct usage used) {
+    const struct list *entries = &run->job->typed;
+    if (run->typed == entries->count || !is_signal(entries->items[run->typed])) return false;
+    struct turn *turn = &run->turn;
+    const struct stream *output = &run->streams[0];
+    for (; turn->read < output->length; turn->read++) turn->visible += !!isgraph((unsigned char)output->bytes[turn->read]);
+    if (turn->first_cpu_ms < 0) turn->first_cpu_ms = used.cpu_ms;
+    if (turn->visible < atol(entries->items[run->typed] + 1)) return false;
+    turn->quiet_ticks = used.runnable || used.awaits_disk ? 0 : turn->quiet_ticks + 1;
+    return turn->quiet_ticks >= QUIET_TICKS || used.cpu_ms - turn->first_cpu_ms > run->job->cpu_ms / BUSY_PARTS;
 }
 
 /* Notes how much had been printed, and types the next line. Returns false where there is none. */
@@ -81,12 +107,13 @@ static bool answer(struct run *run) {
         collect(run);
         send_field('m', mark, snprintf(mark, sizeof mark, "%ld", run->streams[0].length));
         run->typed++;
+        run->turn = (struct turn){.read = run->streams[0].length, .first_cpu_ms = -1};
     } else if (lines->count == 0 || strcmp(lines->items[lines->count - 1], END_OF_INPUT)) {
         return false;
     }
     /* A terminal's input ends for one read only, so a last END_OF_INPUT is typed again and again. */
     const char *line = lines->items[run->typed - 1];
-    if (write(run->terminal.keyboard, line, strlen(line)) < 0) fault("typing");
+    if (write(run->terminal.keyboard, line, is_signal(line) ? 1 : strlen(line)) < 0) fault("typing");
     return true;
 }
 
@@ -121,7 +148,8 @@ static const char *supervise(struct run *run) {
         }
         const char *passed = limit_passed(run, used);
         if (passed) return passed;
-        if (is_dialogue && awaits_input(&run->terminal, is_tick) && !answer(run)) return "waiting";
+        bool is_our_turn = is_dialogue && (awaits_input(&run->terminal, is_tick) || (is_tick && awaits_signal(run, used)));
+        if (is_our_turn && !answer(run)) return "waiting";
         if (job->stuck_ms && now - started - runnable_ms > job->stuck_ms) return "wall";
         if (now - started > job->wall_ms) return runnable_ms - used.cpu_ms > job->wall_ms / 4 ? "starved" : "wall";
     }
@@ -145,17 +173,17 @@ static void gather_stacks(struct run *run) {
 
 /*
  * vfork() saves copying the launcher. But its child is charged for the most memory that the launcher has ever held, so
- * after one large output it is fork() again.
+ * after one large output it is fork() again. So it is for a dialogue, whose first process executes nothing.
  */
 static bool has_been_large;
 
-static pid_t fork_command(const struct job *job, const int streams[3], const char *terminal) {
+static pid_t fork_command(const struct job *job, const int streams[3], const char *terminal, int *job_status) {
 #ifdef __linux__
-    pid_t child = has_been_large ? fork() : vfork();
+    pid_t child = has_been_large || terminal ? fork() : vfork();
 #else
     pid_t child = fork();
 #endif
-    if (child == 0) start_command(job, streams, terminal);
+    if (child == 0) start_command(job, streams, terminal, job_status);
     if (child < 0) fault("fork");
     return child;
 }
@@ -168,11 +196,13 @@ static void start(struct run *run) {
     if (is_dialogue) {
         run->terminal = open_terminal();
         out[0] = run->terminal.keyboard, out[1] = run->terminal.program;
+        run->job_status = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANON, -1, 0);
+        if (run->job_status == MAP_FAILED) fault("memory");
     } else {
         open_pipe(out);
     }
     int streams[] = {is_dialogue ? out[1] : job->input, out[1], job->options & ONE_STREAM ? out[1] : err[1]};
-    pid_t child = fork_command(job, streams, is_dialogue ? run->terminal.path : NULL);
+    pid_t child = fork_command(job, streams, is_dialogue ? run->terminal.path : NULL, run->job_status);
     family = (struct family){child, setting.unconfined || job->options & TERMINAL};
     close(out[1]), close(err[1]);
     /* Mapped and not allocated, so that the memory is gone before the next child is forked. */
@@ -200,7 +230,7 @@ char *run_job(const struct job *job) {
         munmap(run.streams[i].bytes, job->output_bytes + 1);
         close(run.streams[i].source);
     }
-    if (job->options & DIALOGUE) close(run.terminal.probe);
+    if (job->options & DIALOGUE) close(run.terminal.probe), munmap(run.job_status, sizeof(int));
 
     bool signalled = WIFSIGNALED(run.status);
     if (!ending) ending = limit_passed(&run, run.used);

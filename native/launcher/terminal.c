@@ -12,8 +12,10 @@
 #include <stdlib.h>
 #include <sys/fsuid.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -30,9 +32,35 @@ struct terminal open_terminal(void) {
     /* The output is then just what the program wrote. */
     modes.c_lflag &= ~ECHO;
     modes.c_oflag &= ~OPOST;
+    modes.c_lflag |= NOFLSH; /* Ctrl-C would drop the output that we have yet to read */
     if (tcsetattr(terminal.program, TCSANOW, &modes)) fault("setting up a terminal");
     ioctl(terminal.program, TIOCSWINSZ, &(struct winsize){.ws_row = 24, .ws_col = 80});
     return terminal;
+}
+
+/*
+ * The leader stays behind, as the student's own shell did. As leader itself, a program could not call setpgid(), and
+ * Ctrl-Z would stop nothing in its group. The leader is not confined, and so is as far out of reach as the launcher.
+ */
+void start_foreground_job(int *status) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    pid_t job = fork();
+    if (job < 0) fault("fork");
+    if (job == 0) {
+        signal(SIGTTOU, SIG_IGN);
+        if (setpgid(0, 0) || tcsetpgrp(STDIN_FILENO, getpid())) fault("the foreground job");
+        signal(SIGTTOU, SIG_DFL);
+        return;
+    }
+    for (int change;;) {
+        if (waitpid(job, &change, WUNTRACED) < 0) {
+            if (errno != EINTR) fault("waitpid");
+        } else if (!WIFSTOPPED(change) || WSTOPSIG(change) == SIGTSTP) {
+            /* Nobody would continue a suspended program, so the signal counts as its end. */
+            *status = WIFSTOPPED(change) ? W_EXITCODE(0, SIGTSTP) : change;
+            _exit(0);
+        }
+    }
 }
 
 /* A reader holds the terminal's lock while it is blocked, so even a read of nothing must then try again. */
@@ -114,4 +142,6 @@ bool awaits_input(const struct terminal *terminal, bool thoroughly) {
     (void)terminal, (void)thoroughly;
     return false;
 }
+
+void start_foreground_job(int *status) { (void)status; }
 #endif

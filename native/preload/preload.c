@@ -7,6 +7,7 @@
 #include <execinfo.h>
 #include <limits.h>
 #include <link.h>
+#include <locale.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -19,7 +20,7 @@
 
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
-static bool reuses_ports;
+static bool reuses_ports, has_utf8;
 
 /* AddressSanitizer otherwise refuses to start behind another library. */
 const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
@@ -59,6 +60,22 @@ int bind(int handle, __CONST_SOCKADDR_ARG address, socklen_t length) {
     if (protocol == IPPROTO_TCP) setsockopt(handle, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     return NEXT(bind)(handle, address, length);
 }
+
+/* Few machines have a locale such as en_US.UTF-8, and what a program wants of it is mostly the encoding. */
+static bool has_stand_in(const char *name) { return has_utf8 && name && (strcasestr(name, ".utf-8") || strcasestr(name, ".utf8")); }
+
+char *setlocale(int category, const char *name) {
+    char *chosen = NEXT(setlocale)(category, name);
+    return chosen || !has_stand_in(name) ? chosen : NEXT(setlocale)(category, "C.UTF-8");
+}
+
+/* C++ calls it by its second name. */
+locale_t newlocale(int categories, const char *name, locale_t base) {
+    locale_t made = NEXT(newlocale)(categories, name, base);
+    return made || !has_stand_in(name) ? made : NEXT(newlocale)(categories, "C.UTF-8", base);
+}
+
+locale_t __newlocale(int categories, const char *name, locale_t base) { return newlocale(categories, name, base); }
 
 /* The C library's own functions: ThreadSanitizer's would hold a signal back until the thread moves again. */
 static struct {
@@ -100,6 +117,7 @@ __attribute__((constructor)) static void start(void) {
     const char *parts = getenv("RUBRICATE_PRELOAD");
     if (!parts) return;
     reuses_ports = strstr(parts, "ports");
+    has_utf8 = strstr(parts, "utf8");
     if (strstr(parts, "unbuffered")) setvbuf(stdout, NULL, _IONBF, 0);
     if (strstr(parts, "stacks")) print_stacks_on_request();
 }

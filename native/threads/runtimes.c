@@ -1,4 +1,4 @@
-/* The C++ and OpenMP libraries are not built for ThreadSanitizer, which therefore misreads what happens inside them. */
+/* What the C++ and OpenMP libraries need, which are built neither for ThreadSanitizer nor for the sandbox. */
 #define _GNU_SOURCE
 #include "library.h"
 
@@ -9,10 +9,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* An exception that a future carries is freed by whichever thread lets go of it last. */
 const char *__tsan_default_suppressions(void) {
-    return "called_from_lib:libomp.so\n"
-           /* An exception that a future carries is freed by whichever thread lets go of it last. */
-           "race:std::__exception_ptr::exception_ptr::_M_release\n";
+    return "race:std::__exception_ptr::exception_ptr::_M_release\n"
+           "race:std::__future_base::_Result<*>::~_Result\n";
 }
 
 /* LLVM's OpenMP library stops if it cannot leave its mark in /dev/shm, which not every run may write to. */

@@ -11,6 +11,9 @@ export function systemPackages(assignment: Assignment): string[] {
   const programs = programsOf(assignment);
   const solution = solutionFiles(assignment);
   const is32Bits = programs.some(asksFor32Bits) || /-m32\b/.test(otherBuildText(assignment, solution));
+  const checksOpenMp =
+    items.some(({ needs }) => needs.instruments?.includes('ThreadSanitizer')) &&
+    /openmp/i.test([...programs.flatMap(({ flags }) => flags), otherBuildText(assignment, solution)].join(' '));
   const packages = [
     ...languagesOf(assignment).flatMap((language) => [...language.packages, ...(is32Bits ? [language.multilib] : [])]),
     ...programs.flatMap((program) => {
@@ -21,6 +24,7 @@ export function systemPackages(assignment: Assignment): string[] {
     ...frameworksOf(assignment).flatMap(({ framework, course }) => framework.packages(course)),
     ...items.flatMap(({ needs }) => needs.packages ?? []),
     ...(items.some(({ needs }) => needs.scripts?.some(isPython)) ? ['python3'] : []),
+    ...(checksOpenMp ? ['libomp-dev'] : []),
     ...assignment.packages,
   ];
   return [...new Set(packages)];

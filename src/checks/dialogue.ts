@@ -1,22 +1,27 @@
 /** Holds what a program printed, between the lines that were typed to it, against a case's steps. */
-import type { Expectation, Step } from '../assignment/kinds/io-steps.js';
+import type { Expectation, Signal, Step } from '../assignment/kinds/io-steps.js';
 import type { Files } from '../core/files.js';
 import { shorten } from '../core/text.js';
-import { END_OF_INPUT, type Run } from '../sandbox/run.js';
+import { END_OF_INPUT, type Run, SIGNAL_KEYS } from '../sandbox/run.js';
+import { endingSignal } from '../toolchain/case.js';
+import type { CaseRun } from '../toolchain/run-case.js';
 import type { FailedCase } from './measured.js';
 import { outputAsText } from './output/compare.js';
 import type { Slip } from './output/diff.js';
+import { ESCAPE, withoutEscapes } from './output/escapes.js';
 import { checkOutput, expectedOf } from './output/expectation.js';
 import { withSourceLettersInUtf8 } from './output/legacy-text.js';
 import { endOfMatch } from './output/search.js';
 import { type Excerpt, excerptOf } from './shown.js';
 
 /** A point in a dialogue. */
-export type Moment = { atStart: true } | { afterTyping: string } | { afterEndOfInput: true };
+export type Moment = { atStart: true } | { afterTyping: string } | { afterEndOfInput: true } | { afterSignal: Signal };
 
 export type StepFault =
   | { kind: 'ended-without-waiting-for-input'; when: Moment }
-  | { kind: 'not-printed'; when: Moment; expected: string; ended: boolean; slip?: Slip };
+  | { kind: 'ended-before-signal'; when: Moment; signal: Signal }
+  | { kind: 'ended-by-signal'; signal: Signal }
+  | { kind: 'not-printed'; when: Moment; expected: string; ended: boolean; slip?: Slip; beforeSignal?: Signal };
 
 /** The last turns of a dialogue, since the end matters most. */
 export interface Transcript {
@@ -27,7 +32,15 @@ export interface Transcript {
 export const TRANSCRIPT_LINES = 30;
 
 const typedIn = (steps: readonly Step[]) =>
-  steps.flatMap((step) => (step.kind === 'send' ? step.line : step.kind === 'eof' ? END_OF_INPUT : []));
+  steps.flatMap((step) => {
+    if (step.kind === 'signal') return SIGNAL_KEYS[step.signal];
+    return step.kind === 'send' ? step.line : step.kind === 'eof' ? END_OF_INPUT : [];
+  });
+
+function momentAfter(step: Extract<Step, { kind: 'send' | 'eof' | 'signal' }>): Moment {
+  if (step.kind === 'signal') return { afterSignal: step.signal };
+  return step.kind === 'eof' ? { afterEndOfInput: true } : { afterTyping: shorten(step.line, 40) };
+}
 
 export const typedLines = (steps: readonly Step[]): string => typedIn(steps).join('\n');
 
@@ -40,22 +53,26 @@ function turnsOf({ stdout, typedAt = [] }: Run): Buffer[] {
 type WrongStep = FailedCase & { turn: number };
 
 /** The first step that went wrong. A crash or a time-out that cut the dialogue short is left to the caller. */
-export function checkSteps(steps: readonly Step[], run: Run, sources: Files<Buffer>): WrongStep | undefined {
+export function checkSteps(steps: readonly Step[], ran: CaseRun, sources: Files<Buffer>): WrongStep | undefined {
+  const { run } = ran;
   const turns = turnsOf(run);
+  const fatal = endingSignal(run, steps);
   const asText = (bytes: Buffer) => outputAsText(withSourceLettersInUtf8(bytes, sources));
-  const hasEnded = run.ending.kind === 'exit';
+  const hasEnded = run.ending.kind === 'exit' || (fatal !== undefined && ran.reachedEnd());
   const wasCutShort = !hasEnded && run.ending.kind !== 'waiting';
   let [turn, offset] = [0, 0];
   let when: Moment = { atStart: true };
 
   for (const [index, step] of steps.entries()) {
     const isLastTurn = turn === turns.length - 1;
-    if (isLastTurn && wasCutShort) return undefined;
+    if (isLastTurn && wasCutShort) break;
     const ended = isLastTurn && hasEnded;
     if (step.kind !== 'expect') {
+      if (ended && step.kind === 'signal')
+        return { fault: { kind: 'ended-before-signal', when, signal: step.signal }, turn };
       if (ended) return { fault: { kind: 'ended-without-waiting-for-input', when }, turn };
       if (step.kind === 'waits') continue;
-      when = step.kind === 'eof' ? { afterEndOfInput: true } : { afterTyping: shorten(step.line, 40) };
+      when = momentAfter(step);
       [turn, offset] = [turn + 1, 0];
       continue;
     }
@@ -70,13 +87,22 @@ export function checkSteps(steps: readonly Step[], run: Run, sources: Files<Buff
     const difference = mustBeAll && checkOutput({ when }, step.text, Buffer.from(rest), step, sources);
     if (difference) return { ...difference, turn };
     const expected = step.text.toString();
+    const next = steps.slice(index).find(({ kind }) => kind !== 'expect');
+    const beforeSignal = next?.kind === 'signal' ? next.signal : undefined;
     return {
-      fault: { kind: 'not-printed', when, expected: shorten(expected, 80), ended, slip: slipIn(step, rest) },
+      fault: {
+        kind: 'not-printed',
+        when,
+        expected: shorten(expected, 80),
+        ended,
+        slip: slipIn(step, rest),
+        beforeSignal,
+      },
       examine: () => expectedOf(expected, step),
       turn,
     };
   }
-  return undefined;
+  return fatal && wasCutShort ? { fault: { kind: 'ended-by-signal', signal: fatal }, turn } : undefined;
 }
 
 function slipIn({ text, comparison }: Expectation, output: string): Slip | undefined {
@@ -89,12 +115,16 @@ function slipIn({ text, comparison }: Expectation, output: string): Slip | undef
 /** Up to the end of a turn. */
 export function transcript(steps: readonly Step[], run: Run, lastTurn = Number.POSITIVE_INFINITY): Transcript {
   const typed = [undefined, ...typedIn(steps)];
+  const escapesCount = steps.some(
+    (step) => step.kind === 'expect' && (step.comparison.mode === 'exact' || step.text.includes(ESCAPE)),
+  );
   const turns = turnsOf(run)
     .slice(0, lastTurn + 1)
+    .map((output) => (escapesCount ? output.toString() : withoutEscapes(output.toString())))
     .map((output, index) => ({
       typed: typed[index],
       printed: excerptOf(output, TRANSCRIPT_LINES / 2),
-      endsLine: output.at(-1) === 0x0a,
+      endsLine: output.endsWith('\n'),
     }));
   // Each turn takes a line at least, so those before these could never be shown.
   const earlier = turns.splice(0, turns.length - TRANSCRIPT_LINES - 1);

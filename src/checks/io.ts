@@ -42,7 +42,7 @@ export async function tryCase(
   const runnable = programCase(project, ioCase, item.limits);
   const ran = (await runCase(project.sandbox, runnable)) as CaseRun;
   const { run, isStoppedBySanitizer } = ran;
-  const wrongStep = steps && !isStoppedBySanitizer ? checkSteps(steps, run, project.files) : undefined;
+  const wrongStep = steps && !isStoppedBySanitizer ? checkSteps(steps, ran, project.files) : undefined;
   const isStopped = isStoppedBySanitizer || (run.ending.kind !== 'exit' && !ran.reachedEnd());
   const failed =
     wrongStep ??

@@ -19,7 +19,7 @@ const archersFolder = once(() =>
     .findLast((folder) => [LLVM.library, LLVM.tool].every((name) => fs.existsSync(`${folder}/${name}`))),
 );
 
-export function withArcher(env: Job['env']): Job['env'] {
+export function withArcher(env: Record<string, string>): Job['env'] {
   const folder = archersFolder();
   if (!folder) {
     throw new GraderFault(
@@ -31,7 +31,9 @@ export function withArcher(env: Job['env']): Job['env'] {
     // Its usual locks spin, so that a deadlock would look like work.
     KMP_LOCK_KIND: 'futex',
     ...env,
-    LD_PRELOAD: [`${folder}/${LLVM.library}`, env?.LD_PRELOAD ?? []].flat().join(':'),
+    LD_PRELOAD: [`${folder}/${LLVM.library}`, env.LD_PRELOAD ?? []].flat().join(':'),
+    // Archer needs this. Its price is that a race inside a library's function, such as memcpy, goes unseen.
+    TSAN_OPTIONS: `${env.TSAN_OPTIONS}:ignore_noninstrumented_modules=1`,
     OMP_TOOL_LIBRARIES: `${folder}/${LLVM.tool}`,
   };
 }

@@ -24,9 +24,10 @@ export const THREAD_SANITIZER: Instrument = { variant: 'threads', apply: withThr
 function withThreadSanitizer(job: Job): Job {
   const { time, memory, output } = job.limits;
   const wall = wallSeconds(job.limits);
+  const env = { ...job.env, TSAN_OPTIONS: OPTIONS.join(':') };
   return {
     ...job,
-    env: { ...(usesOpenMp(job.files) ? withArcher(job.env) : job.env), TSAN_OPTIONS: OPTIONS.join(':') },
+    env: usesOpenMp(job.files) ? withArcher(env) : env,
     limits: { ...job.limits, time: time * 10 + 1, wall: wall * 10 + 3, memory: memory * 5 + 256, output: output + 1 },
     // The sanitizer slows work and not waiting, so a deadlock need not use up the longer limit.
     stuckAfter: wall,

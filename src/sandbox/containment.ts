@@ -13,6 +13,12 @@ export interface Containment {
 /** Landlock's version that covers sockets in files. */
 const GUARDS_SOCKET_FILES = 9;
 
+/** Landlock's version that keeps signals in. Before it, the filter lets a run of our own user signal only its first group. */
+const GUARDS_SIGNALS = 6;
+
+export const maySignalChildren = ({ unconfined, ownUser, landlock }: Containment): boolean =>
+  unconfined || ownUser || landlock >= GUARDS_SIGNALS;
+
 export function describeContainment({ unconfined, ownUser, landlock, namespaces }: Containment): string {
   if (unconfined) return 'Student code is not contained: it has limits on time and memory, and all of your rights.';
   return [

@@ -14,7 +14,7 @@ export function variablesFor(job: Job, work: string, { parts, names }: Preload):
     TMPDIR: work,
     // gcc writes PWD into debugging data, so this spelling keeps the temporary folder's name out of reports.
     PWD: '/proc/self/cwd',
-    LC_ALL: 'C',
+    LC_ALL: parts.includes('utf8') ? 'C.UTF-8' : 'C',
     // OpenMP's idle threads otherwise spin, one for each of the host's cores, and use up the program's CPU time.
     ...(usesOpenMp(job.files) && { OMP_WAIT_POLICY: 'passive' }),
     ...(job.dialogue && { TERM: 'dumb' }),

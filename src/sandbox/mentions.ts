@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import type { Files } from '../core/files.js';
+import type { Job } from './run.js';
 
 const searched = new WeakMap<Buffer, Map<string, boolean>>();
 
@@ -7,6 +9,10 @@ export function mentions(files: Files, word: string): boolean {
   for (const content of files.values()) if (holds(content, word)) return true;
   return false;
 }
+
+/** Its command, or the `program` that valgrind or a script is given. Any other file may be mere input. */
+export const programsIn = ({ command: [first = ''], files }: Job): Buffer[] =>
+  [posix.normalize(first), 'program'].map((path) => files.get(path)).filter((content) => Buffer.isBuffer(content));
 
 export const usesOpenMp = (files: Files): boolean => mentions(files, 'libgomp.so');
 

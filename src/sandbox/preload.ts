@@ -2,7 +2,7 @@
 import fs from 'fs-extra';
 import type { Files } from '../core/files.js';
 import { onceEach } from '../core/once.js';
-import { mentions } from './mentions.js';
+import { mentions, programsIn } from './mentions.js';
 import { compileNative, type NativePart } from './native.js';
 import type { Job } from './run.js';
 import type { Greeting } from './wire.js';
@@ -19,6 +19,16 @@ export interface Preload {
 /** What the loader puts for $PLATFORM, which lets the 32-bit and 64-bit programs of one run each find their library. */
 const PLATFORMS = { wide: ['x86_64', 'haswell', 'xeon_phi'], narrow: ['i686'] };
 
+const SETS_LOCALE = ['setlocale', 'newlocale', '_ZNSt6localeC1EPKc'];
+/** Functions that read, write, convert or classify wide characters, the formats for them, and C++'s streams of them. */
+const WIDE_TEXT =
+  /w(printf|scanf|cout|cin|cerr)|(put|get)w(c|s|char)\b|mbr?(towc|len)|mbs\w*towcs|wc\w*tomb|isw(alpha|alnum|space|print|upper|lower|punct)|tow(upper|lower)|%[-\d.*]*l[cs]|IwSt11char_traits/;
+
+/** Only such a program gets UTF-8 for its locale, so that no other's output changes, nor that of gcc. */
+const usesWideText = onceEach(
+  (program: Buffer) => SETS_LOCALE.some((name) => program.includes(name)) && WIDE_TEXT.test(program.toString('latin1')),
+);
+
 function partsFor(job: Job, { landlock, namespaces }: Greeting): string[] {
   if (process.platform !== 'linux') return [];
   const calls = (name: string) => mentions(job.files, name);
@@ -30,6 +40,7 @@ function partsFor(job: Job, { landlock, namespaces }: Greeting): string[] {
     ports: !namespaces && hasSockets,
     calls:
       calls('socketpair') || (landlock > 0 && !namespaces && calls('tmpfile')) || (hasSockets && mayRun32BitCode(job)),
+    utf8: programsIn(job).some(usesWideText),
     threads,
     fences: threads && calls('__tsan_atomic_thread_fence'),
   };

@@ -20,7 +20,7 @@ export interface Job {
   unbuffered?: boolean;
   /** In place of `stdin`: the run gets a terminal, and the next of `typed` whenever it waits for input. */
   dialogue?: {
-    typed: readonly string[];
+    typed: readonly (string | TypedSignal)[];
     /** Standard error goes to the terminal too. */
     oneStream?: boolean;
   };
@@ -34,6 +34,15 @@ export interface Job {
 
 /** What a terminal takes for the end of the input. */
 export const END_OF_INPUT = '\x04';
+
+/** The keys for which a terminal sends a signal. */
+export const SIGNAL_KEYS = { INT: '\x03', TSTP: '\x1a', QUIT: '\x1c' };
+
+/** Also typed to a program that sleeps or spins, once it has printed this many of ASCII's visible characters. */
+export interface TypedSignal {
+  key: string;
+  afterPrinting: number;
+}
 
 export type Ending =
   | { kind: 'exit'; status: number }

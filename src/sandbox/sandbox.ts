@@ -5,9 +5,10 @@ import { wallSeconds } from '../core/limits.js';
 import { once } from '../core/once.js';
 import { makeScratch, type Scratch } from '../core/scratch.js';
 import { concurrentRuns } from './capacity.js';
-import { type Containment, describeContainment } from './containment.js';
+import { type Containment, describeContainment, maySignalChildren } from './containment.js';
 import { variablesFor } from './environment.js';
 import { type Launcher, startLauncher } from './launcher.js';
+import { mentions } from './mentions.js';
 import { compileNative } from './native.js';
 import { closeToOthers, reachableTemporaryFolder } from './permissions.js';
 import { preloader } from './preload.js';
@@ -34,6 +35,12 @@ export interface OpenSandbox extends Sandbox {
 const CANNOT_CONTAIN =
   'This machine cannot contain student code: that takes Linux, with either root or Landlock (kernel 5.13 or later). ' +
   'Grade in the Docker image (see docs/gradescope.md), or pass --no-sandbox to run the code with all of your rights.';
+
+const CANNOT_SIGNAL =
+  'Here a program may not signal its own children: that takes root, or Linux 6.12. Grade in the Docker image.';
+
+const passesSignalsOn = ({ dialogue, files }: Job) =>
+  dialogue?.typed.some((entry) => typeof entry !== 'string') && ['fork', 'kill'].every((name) => mentions(files, name));
 
 const PATIENCE_WHEN_STARVED = 5;
 
@@ -89,6 +96,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     signal.throwIfAborted();
     prepared ??= setUp();
     const { start, containment } = await prepared;
+    if (!maySignalChildren(containment) && passesSignalsOn(job)) throw new GraderFault(CANNOT_SIGNAL);
     const launcher = idle.pop() ?? (await start());
     try {
       // What was promised of the first launcher must hold for each.

@@ -61,7 +61,8 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload: 
   for (const argument of job.command) fields.push([TAG.argument, argument]);
   for (const [name, value] of Object.entries(variables)) fields.push([TAG.variable, `${name}=${value}`]);
   for (const name of job.collect ?? []) fields.push([TAG.collect, name]);
-  for (const line of dialogue?.typed ?? []) fields.push([TAG.typed, line]);
+  for (const entry of dialogue?.typed ?? [])
+    fields.push([TAG.typed, typeof entry === 'string' ? entry : `${entry.key}${entry.afterPrinting}`]);
   fields.push([TAG.report, numbers.map(Math.ceil).join(' ')]);
 
   const message = Buffer.allocUnsafe(fields.reduce((sum, [, content]) => sum + HEAD + Buffer.byteLength(content), 0));

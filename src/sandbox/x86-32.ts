@@ -1,8 +1,7 @@
 /** Programs that are built with -m32, which not every machine can build or run. */
-import { posix } from 'node:path';
 import fs from 'fs-extra';
 import { GraderFault } from '../core/errors.js';
-import { mentions } from './mentions.js';
+import { mentions, programsIn } from './mentions.js';
 import { compileNative } from './native.js';
 import { exitedWith, type Job, type Run } from './run.js';
 
@@ -29,9 +28,7 @@ const is32BitProgram = (content?: string | Buffer) =>
 export const mayRun32BitCode = (job: Job): boolean =>
   [...job.files.values()].some(is32BitProgram) || (job.tool === true && mentions(job.files, '-m32'));
 
-/** Its command, or the `program` that a script is given. Any other file may be mere input. */
-export const runs32BitProgram = ({ command: [first = ''], files }: Job): boolean =>
-  [posix.normalize(first), 'program'].some((path) => is32BitProgram(files.get(path)));
+export const runs32BitProgram = (job: Job): boolean => programsIn(job).some(is32BitProgram);
 
 /** A kernel without 32-bit support takes such a program for a shell script, which would look like the student's fault. */
 export async function prove32BitRuns(cache: string, run: (job: Job) => Promise<Run | undefined>): Promise<void> {

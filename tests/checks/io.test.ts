@@ -170,3 +170,23 @@ test('an exception that nothing catches is named, at its line', async () => {
     'At main.cpp:3 your code threw an exception that nothing caught (std::runtime_error: empty)',
   );
 });
+
+test('a program that asks for a locale for its wide text gets UTF-8, and no other does', async () => {
+  const wide = `#include <locale.h>\n#include <wchar.h>\n${program('setlocale(LC_ALL, argv[1]); wprintf(L"año");')}`;
+  const narrow = `#include <locale.h>\n${program('printf("nombre: %s", setlocale(LC_ALL, ""));')}`;
+  const cases = [
+    { args: [''], stdout: 'año' },
+    { args: ['es_ES.UTF-8'], stdout: 'año' },
+    { args: [''], env: { LANG: 'C' }, stdout: 'a?o' },
+  ];
+  const criterion = (name, items) => ({ name, points: 1, files: [`${name}.c`], items });
+  const criteria = [
+    criterion('wide', [
+      { id: 'wide', kind: 'io', cases },
+      { id: 'script', kind: 'script', run: './program "" | grep año' },
+    ]),
+    criterion('narrow', [{ id: 'narrow', kind: 'io', cases: [{ stdout: 'nombre: C' }] }]),
+  ];
+  const { items } = await grade([], { 'wide.c': wide, 'narrow.c': narrow }, { rubric: { criteria } });
+  for (const id of ['wide', 'script', 'narrow']) expect(items[id].status, items[id].output).toBe('passed');
+});

@@ -88,8 +88,9 @@ function completeCase(draft: Draft, name: string, place: Place, files: CourseFil
     new Map(Object.entries(draft[key] ?? {}).map(([path, content]) => [path, reader(content, key)]));
 
   const comparison: Comparison = { mode, tolerance: draft.tolerance, ignoreCase: draft.ignore_case ?? false };
-  const steps = draft.steps?.map(({ expect, send, eof, show = draft.show, compare = mode }): Step => {
+  const steps = draft.steps?.map(({ expect, send, eof, signal, show = draft.show, compare = mode }): Step => {
     if (send !== undefined) return { kind: 'send', line: send.replace(/\n$/, '') };
+    if (signal) return { kind: 'signal', signal };
     if (expect === undefined) return { kind: eof ? 'eof' : 'waits' };
     const text = readExpected(expect, 'steps', compare);
     const tolerance = compare === 'exact' ? undefined : draft.tolerance;

@@ -8,6 +8,9 @@ const LONGEST_LINE = 4000;
 
 export const compare = z.enum(['exact', 'lines', 'tokens', 'regex']);
 
+const signal = z.enum(['INT', 'TSTP', 'QUIT']);
+export type Signal = z.output<typeof signal>;
+
 const step = z
   .strictObject({
     expect: textOrFile,
@@ -18,11 +21,13 @@ const step = z
       .refine((line) => Buffer.byteLength(line) <= LONGEST_LINE, `may hold at most ${LONGEST_LINE} bytes`),
     waits: z.literal(true, 'can only be true'),
     eof: z.literal(true, 'can only be true'),
+    signal,
   })
   .partial()
   .refine(
-    ({ expect, send, waits, eof }) => [expect, send, waits, eof].filter((key) => key !== undefined).length === 1,
-    'must each have just one of "expect", "send", "waits" and "eof"',
+    ({ expect, send, waits, eof, signal }) =>
+      [expect, send, waits, eof, signal].filter((key) => key !== undefined).length === 1,
+    'must each have just one of "expect", "send", "waits", "eof" and "signal"',
   )
   .refine(({ expect }) => expect !== '', 'cannot expect nothing (put quotes around text that starts with "#")');
 
@@ -41,4 +46,9 @@ export interface Expectation {
   show: string | undefined;
 }
 
-export type Step = Expectation | { kind: 'send'; line: string } | { kind: 'waits' } | { kind: 'eof' };
+export type Step =
+  | Expectation
+  | { kind: 'send'; line: string }
+  | { kind: 'waits' }
+  | { kind: 'eof' }
+  | { kind: 'signal'; signal: Signal };

@@ -1,10 +1,11 @@
 /** A case's input, what a program printed, and the student's own lines. */
+import type { Signal } from '../../assignment/kinds/io-steps.js';
 import { TRANSCRIPT_LINES, type Transcript } from '../../checks/dialogue.js';
 import type { Excerpt, Input } from '../../checks/shown.js';
 import { type Block, listing, prose } from '../../core/finding.js';
 import { type Location, placeOf } from '../../core/measurement.js';
 import { excerpt, plural } from '../../core/text.js';
-import { END_OF_INPUT } from '../../sandbox/run.js';
+import { END_OF_INPUT, SIGNAL_KEYS } from '../../sandbox/run.js';
 import type { Beside } from './words.js';
 
 export const textOf = ({ text, moreLines }: Excerpt): string =>
@@ -24,7 +25,14 @@ export function quoteSource(at: Location | undefined, { source }: Beside, { with
   return [listing(at.file, excerpt(numbered.join('\n')))];
 }
 
-const typedText = (typed: string) => typed.replaceAll(END_OF_INPUT, 'end of input');
+export const KEY_NAMES: Record<Signal, string> = { INT: 'Ctrl-C', TSTP: 'Ctrl-Z', QUIT: 'Ctrl-\\' };
+
+const KEYS = new Map([
+  [END_OF_INPUT, 'end of input'],
+  ...Object.entries(SIGNAL_KEYS).map(([signal, key]) => [key, KEY_NAMES[signal as Signal]] as const),
+]);
+
+const typedText = (typed: string) => [...typed].map((key) => KEYS.get(key) ?? key).join('');
 
 export function showInput({ args, env, stdin, files, typed, transcript }: Input): Block[] {
   const blocks = [

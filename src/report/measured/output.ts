@@ -5,7 +5,7 @@ import type { OutputFault, Stream } from '../../checks/output/expectation.js';
 import type { Shown } from '../../checks/shown.js';
 import { type Block, listing } from '../../core/finding.js';
 import { escapeCharacter, plural } from '../../core/text.js';
-import { listed, remark, textOf } from './listings.js';
+import { KEY_NAMES, listed, remark, textOf } from './listings.js';
 import { type Beside, sentences, type Told, type Words } from './words.js';
 
 const SYMBOLS = new Map([
@@ -40,9 +40,17 @@ export const OUTPUT_FAULTS: Words<OutputFault | StepFault, Told, Beside> = {
   'ended-without-waiting-for-input': ({ when }) => [
     `${momentOf(when)} the program should have waited for input, but it ended.`,
   ],
-  'not-printed': ({ when, ended, slip }, shown) => [
+  'ended-before-signal': ({ when, signal }) => [
+    `${momentOf(when)} the program should have kept running until ${KEY_NAMES[signal]} was typed, but it ended.`,
+  ],
+  'ended-by-signal': ({ signal }) => [
+    `${KEY_NAMES[signal]} ${signal === 'TSTP' ? 'suspended' : 'ended'} the program itself, which should have handled SIG${signal}.`,
+  ],
+  'not-printed': ({ when, ended, slip, beforeSignal }, shown) => [
     sentences(
-      `${momentOf(when)} the program ${ended ? 'ended' : 'waited for input'} without printing what was expected.`,
+      beforeSignal && !ended
+        ? `${momentOf(when)} the program did not print what was expected before ${KEY_NAMES[beforeSignal]} was typed.`
+        : `${momentOf(when)} the program ${ended ? 'ended' : 'waited for input'} without printing what was expected.`,
       slip && SLIPS[slip],
     ),
     ...showExpected(shown),
@@ -51,6 +59,7 @@ export const OUTPUT_FAULTS: Words<OutputFault | StepFault, Told, Beside> = {
 
 function momentOf(when: Moment): string {
   if ('afterTyping' in when) return `After ${JSON.stringify(when.afterTyping)} was typed,`;
+  if ('afterSignal' in when) return `After ${KEY_NAMES[when.afterSignal]} was typed,`;
   return 'atStart' in when ? 'At the start,' : 'After the input ended,';
 }
 
