@@ -1,7 +1,7 @@
 import { join, posix, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
-import { type BuildFiles, buildText, isBuildInput, placeByText } from '../core/build-files.js';
+import { type BuildFiles, buildText, filesOf, isBuildInput, placeByText } from '../core/build-files.js';
 import { includedNames } from '../core/c-text.js';
 import { type Files, isCFile, naturalOrder } from '../core/files.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
@@ -99,7 +99,7 @@ export class CourseFiles {
     const all = [...this.sideBySide([solution], ['solution'])];
     const included = [...all, ...provided].flatMap(([name, content]) => (isCFile(name) ? includedNames(content) : []));
     const isUsed = (name: string) =>
-      isCFile(name) || tool?.files.isInput(name) || included.includes(posix.basename(name).toLowerCase());
+      isCFile(name) || (tool && filesOf(tool).isInput(name)) || included.includes(posix.basename(name).toLowerCase());
     return new Map(all.filter(([name]) => !provided.has(name) && isUsed(name)));
   }
 

@@ -1,7 +1,7 @@
 /** The `files` and `build` keys: what is handed in, and how it is built. */
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { type BuildTool, CMAKE_LISTS, MAKEFILES } from '../core/build-files.js';
+import { BUILD_FILES, type BuildTool, filesOf } from '../core/build-files.js';
 import { type Files, isCppFile } from '../core/files.js';
 import type { CourseFiles } from './course-files.js';
 import { innerPath, list, path, text } from './fields.js';
@@ -11,9 +11,6 @@ import type { CriterionSpec, Rubric } from './schema.js';
 
 const LANGUAGES = ['c', 'c++'] as const;
 
-/** By each key of `build` that names a build tool, the files that the tool reads. */
-const TOOLS = { make: MAKEFILES, cmake: CMAKE_LISTS };
-type ToolName = keyof typeof TOOLS;
 const toolKeys = { target: text.optional(), program: innerPath };
 
 export const build = z
@@ -39,7 +36,7 @@ export interface Program {
   provided: Files<Buffer>;
   /** The folders that each provided file came from and is not laid out in, since a build file may yet want them. */
   providedFrom: ReadonlyMap<string, string[]>;
-  tool?: BuildTool<ToolName>;
+  tool?: BuildTool;
   /** Some item runs it as a whole. */
   needsMain: boolean;
   hasUnitTests: boolean;
@@ -54,17 +51,15 @@ const DEFAULT_FILES = {
   c: globsOf('*.c *.h'),
   'c++': globsOf('*.cpp *.cc *.cxx *.h *.hpp *.hh *.hxx *.tpp *.ipp *.tcc *.txx'),
 };
-const filesFor = ({ files }: BuildTool) => [
+const globsFor = (tool: BuildTool) => [
   ...new Set([...DEFAULT_FILES.c, ...DEFAULT_FILES['c++']]),
-  ...globsOf(`${files.globs} *.inc *.def *.s *.l *.y *.ld *.sh`),
+  ...globsOf(`${filesOf(tool).globs} *.inc *.def *.s *.l *.y *.ld *.sh`),
 ];
 
 function toolIn(keys: z.output<typeof build> | undefined, place: Place): Program['tool'] {
-  const [tool, other] = (Object.keys(TOOLS) as ToolName[]).flatMap((name) => {
+  const [tool, other] = (Object.keys(BUILD_FILES) as BuildTool['name'][]).flatMap((name) => {
     const written = keys?.[name];
-    return written
-      ? { name, files: TOOLS[name], ...written, options: ('options' in written && written.options) || [] }
-      : [];
+    return written ? { name, ...written, options: ('options' in written && written.options) || [] } : [];
   });
   if (other) throw new RubricProblem([...place, other.name], `choose either "${tool?.name}" or "${other.name}".`);
   return tool;
@@ -82,7 +77,7 @@ export function loadProgram(
   const providePlace = [...(criterion.build?.provide ? place : []), 'build', 'provide'];
   const tool = toolIn(criterion.build, [...place, 'build']) ?? toolIn(rubric.build, ['build']);
   const { laid, from } = tool
-    ? files.aroundBuildFile(tool.files, build.provide ?? [], providePlace)
+    ? files.aroundBuildFile(filesOf(tool), build.provide ?? [], providePlace)
     : { laid: files.sideBySide(build.provide ?? [], providePlace), from: new Map() };
   // Criteria with the same files and build share a program, and so what their items ask of it.
   const items = rubric.criteria
@@ -90,7 +85,7 @@ export function loadProgram(
     .flatMap((other) => other.items);
   const studentTests = [...new Set(items.flatMap((item) => kindOf(item).studentTests?.(item) ?? []))];
   return {
-    files: named ? [...new Set([...named, ...studentTests])] : tool ? filesFor(tool) : DEFAULT_FILES[language],
+    files: named ? [...new Set([...named, ...studentTests])] : tool ? globsFor(tool) : DEFAULT_FILES[language],
     takesIncluded: !named,
     language,
     // "-std=c99 -Wall" written as one entry means two flags.

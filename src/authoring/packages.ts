@@ -1,6 +1,6 @@
 import { type Assignment, type Checker, itemsOf, programsOf } from '../assignment/assignment.js';
 import { CourseFiles } from '../assignment/course-files.js';
-import { buildText, isBuildInput } from '../core/build-files.js';
+import { buildText, filesOf, isBuildInput } from '../core/build-files.js';
 import type { Files } from '../core/files.js';
 import { wayOf } from '../toolchain/builders/index.js';
 import { asksFor32Bits, frameworksOf, languagesOf } from '../toolchain/prepare.js';
@@ -19,7 +19,7 @@ export function systemPackages(assignment: Assignment): string[] {
     ...programs.flatMap((program) => {
       // Where students write the build file, the solution's shows what theirs will need.
       const files = new Map([...solution, ...program.provided]);
-      return wayOf(program).packages(program.tool ? buildText(program.tool.files, files) : '');
+      return wayOf(program).packages(program.tool ? buildText(filesOf(program.tool), files) : '');
     }),
     ...frameworksOf(assignment).flatMap(({ framework, course }) => framework.packages(course)),
     ...items.flatMap(({ needs }) => needs.packages ?? []),

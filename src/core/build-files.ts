@@ -16,10 +16,9 @@ export interface BuildFiles {
   namesFolder(text: string, folder: string): boolean;
 }
 
-/** The rubric's `make` or `cmake`. */
-export interface BuildTool<Name = string> {
-  name: Name;
-  files: BuildFiles;
+/** The rubric's `make` or `cmake`, as plain data. */
+export interface BuildTool {
+  name: keyof typeof BUILD_FILES;
   target?: string;
   program: string;
   options: string[];
@@ -64,8 +63,13 @@ export const CMAKE_LISTS: BuildFiles = {
   },
 };
 
+/** By each key of the rubric's `build` that names a tool. */
+export const BUILD_FILES = { make: MAKEFILES, cmake: CMAKE_LISTS };
+
+export const filesOf = ({ name }: BuildTool): BuildFiles => BUILD_FILES[name];
+
 /** Of whichever tool. */
-export const isBuildInput = (path: string): boolean => [MAKEFILES, CMAKE_LISTS].some(({ isInput }) => isInput(path));
+export const isBuildInput = (path: string): boolean => Object.values(BUILD_FILES).some(({ isInput }) => isInput(path));
 
 /** The tool's files among these as one text, without comments. */
 export function buildText({ isInput }: Pick<BuildFiles, 'isInput'>, files: Files): string {

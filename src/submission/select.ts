@@ -1,7 +1,7 @@
 /** Decides which uploaded files are the ones that a program asks for. It never guesses between two. */
 
 import { posix } from 'node:path';
-import { type BuildTool, isBuildInput } from '../core/build-files.js';
+import { type BuildTool, filesOf, isBuildInput } from '../core/build-files.js';
 import { includedNames } from '../core/c-text.js';
 import { type Files, isCFile } from '../core/files.js';
 import { MEGABYTE } from '../core/limits.js';
@@ -43,12 +43,13 @@ interface Wanted {
 /** Where a build tool builds the program, the upload keeps its shape. */
 export async function selectProgram(whole: Upload, program: Wanted): Promise<Selection> {
   const { files: wanted, provided, takesIncluded, tool } = program;
-  const upload = tool ? withoutOutput(tool.files, whole) : whole;
+  const kind = tool && filesOf(tool);
+  const upload = kind ? withoutOutput(kind, whole) : whole;
   const overridden = [...provided.keys()];
-  const shape = tool && (await findShape(tool.files, upload, provided));
+  const shape = kind && (await findShape(kind, upload, provided));
   // A subfolder's build file is no copy of the course's.
   const isCopy = (path: string, name: string) =>
-    couldBe(path, name) && !(tool?.files.isMain(name) && shape?.isInnerBuildFile(path, name));
+    couldBe(path, name) && !(kind?.isMain(name) && shape?.isInnerBuildFile(path, name));
   const isOverridden = (path: string) => overridden.some((name) => isCopy(path, name));
   const available = upload.files.filter((file) => !isOverridden(file.path));
   const names = wanted.filter((pattern) => !isGlob(pattern) && !overridden.some((name) => endsWithPath(pattern, name)));
@@ -71,7 +72,7 @@ export async function selectProgram(whole: Upload, program: Wanted): Promise<Sel
   const claimed = new Set([...groups.values()].flat().map(({ file }) => file));
   const globs = wanted.filter(isGlob);
   // Only the code says where the project starts. A script beside its folder does not.
-  const code = available.filter(({ path }) => isCFile(path) || tool?.files.isMain(path));
+  const code = available.filter(({ path }) => isCFile(path) || kind?.isMain(path));
   const top = shape ? shape.root || matchGlobs(code, globs, shape.isWrapper).root : '';
   const { root, matches } = matchGlobs(
     available.filter(({ path }) => path.startsWith(top)),

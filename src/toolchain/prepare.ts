@@ -1,6 +1,6 @@
 /** What an assignment needs of the toolchain, before any submission is seen. */
 import { type Assignment, itemsOf, type Program, programsOf } from '../assignment/assignment.js';
-import { buildText } from '../core/build-files.js';
+import { buildText, filesOf } from '../core/build-files.js';
 import { GraderFault } from '../core/errors.js';
 import { isCppFile } from '../core/files.js';
 import { exitedWith, type Sandbox } from '../sandbox/run.js';
@@ -14,7 +14,7 @@ import { compileRunner } from './unit/runner.js';
 
 export const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
 
-const coursesText = ({ tool, provided }: Program) => (tool ? buildText(tool.files, provided) : '');
+const coursesText = ({ tool, provided }: Program) => (tool ? buildText(filesOf(tool), provided) : '');
 
 export const asksFor32Bits = (program: Program): boolean =>
   /-m32\b/.test([...program.flags, ...(program.tool?.options ?? []), coursesText(program)].join(' '));

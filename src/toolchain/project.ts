@@ -1,5 +1,5 @@
 import type { Program } from '../assignment/assignment.js';
-import { buildText, placeByText } from '../core/build-files.js';
+import { buildText, filesOf, placeByText } from '../core/build-files.js';
 import type { Files } from '../core/files.js';
 import { once, onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
@@ -34,8 +34,9 @@ export class Project {
     private readonly builderFor = wayOf(program).builderFor,
   ) {
     const { tool, provided, providedFrom } = program;
-    const text = tool && ![...provided.keys()].some(tool.files.isMain) ? buildText(tool.files, own) : '';
-    const placeOf = (name: string) => (tool ? placeByText(tool.files, text, providedFrom.get(name) ?? [], name) : name);
+    const text = tool && ![...provided.keys()].some(filesOf(tool).isMain) ? buildText(filesOf(tool), own) : '';
+    const placeOf = (name: string) =>
+      tool ? placeByText(filesOf(tool), text, providedFrom.get(name) ?? [], name) : name;
     this.provided = new Map([...program.provided].map(([name, content]) => [placeOf(name), content]));
     this.files = fixIncludes(new Map([...own, ...this.provided]), [...this.provided.keys()]);
     this.builder = builderFor(this);

@@ -2,7 +2,7 @@
  * Programs that a build tool finds before the system's. A build file may ignore CC and CFLAGS, so this is how a
  * variant's flags reach every compiler, and how we learn what was compiled and with which flags.
  */
-import { type BuildTool, buildText } from '../../core/build-files.js';
+import { type BuildTool, buildText, filesOf } from '../../core/build-files.js';
 import { editSource } from '../../core/c-text.js';
 import type { Files } from '../../core/files.js';
 import { asOnUbuntu, UBUNTU_SPECS } from '../distribution.js';
@@ -25,12 +25,12 @@ export const throughStandIns = (text: string): string =>
 
 /** The files to lay over the project's. */
 export function standIns(files: Files<Buffer>, tool: BuildTool, release: number, flags: readonly string[]): Files {
-  const text = [...tool.options, buildText(tool.files, files)].join('\n');
+  const text = [...tool.options, buildText(filesOf(tool), files)].join('\n');
   const named = text.match(new RegExp(`(?<![\\w.+-])${COMPILER}`, 'g')) ?? [];
   const script = compilerScript(release, flags);
   return new Map<string, string | Buffer>([
     ...[...files]
-      .filter(([path]) => tool.files.isInput(path))
+      .filter(([path]) => filesOf(tool).isInput(path))
       .map(([path, content]) => [path, editSource(content, throughStandIns)] as const),
     ...[...USUAL_NAMES, ...named.slice(0, 50)].map((name) => [`${STAND_INS}/${name}`, script] as const),
     ...UBUNTU_SPECS,

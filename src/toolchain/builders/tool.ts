@@ -1,5 +1,5 @@
 /** Runs a build tool among our stand-ins, and learns the recipe from the compiler calls that it makes. */
-import type { BuildTool } from '../../core/build-files.js';
+import { type BuildTool, filesOf } from '../../core/build-files.js';
 import { GraderFault } from '../../core/errors.js';
 import { type Files, isFree } from '../../core/files.js';
 import { once, onceEach } from '../../core/once.js';
@@ -45,7 +45,7 @@ export function toolBuilder(project: Project, driver: Driver): Builder {
   const { sandbox, program } = project;
   const { flags, libs } = program;
   const tool = program.tool as BuildTool;
-  const isCourses = [...program.provided.keys()].some(tool.files.isMain);
+  const isCourses = [...program.provided.keys()].some(filesOf(tool).isMain);
 
   async function attempt(aliases: Aliases, variant: Variant) {
     const laid = new Map([...project.files, ...aliasFiles(project.files, aliases)]);
