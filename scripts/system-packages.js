@@ -24,6 +24,8 @@ const FOR_TESTS = [
 const FOR_MORE_TESTS = [
   // Two releases of gcc show that the grades do not depend on the compiler.
   { name: 'gcc-11', commands: ['gcc-11'] },
+  // Catch 1, which some courses still bring.
+  { name: 'catch', headers: ['catch/catch.hpp'] },
   { name: 'chromium', commands: ['chromium', 'google-chrome'] },
 ];
 const PURPOSES = {

@@ -23,6 +23,7 @@ static struct {
 } *shared;
 
 void rubricate_at(int site) {
+    if (!shared) return;
     shared->reached[site] = 1;
     if (++shared->steps > most_steps) _exit(1);
 }
@@ -56,7 +57,9 @@ __attribute__((constructor(100))) static void run_each_mutant(void) {
     static char names[MOST_FILES][256];
     int sites, files, count;
     FILE *plan = fopen(".rubricate-plan", "r");
-    if (!plan || fscanf(plan, "%ld %ld %d %d %d", &most_steps, &most_bytes, &sites, &files, &count) != 5) _exit(1);
+    /* Then the program runs once, as it is, as when a suite lists its tests. */
+    if (!plan) return;
+    if (fscanf(plan, "%ld %ld %d %d %d", &most_steps, &most_bytes, &sites, &files, &count) != 5) _exit(1);
     int *mutants = calloc(count, sizeof *mutants);
     for (int i = 0; i < count; i++) fscanf(plan, "%d", &mutants[i]);
     if (files > MOST_FILES) _exit(1);

@@ -1,66 +1,158 @@
-/* The suite's own main runs, and the linker sends its calls of Check here, so that all tests but one are left out. */
+/*
+ * The suite's own main runs, and the linker sends its calls of Check here. What it adds is held back until a runner
+ * runs, and then Check is given only the chosen tests.
+ */
+#define _GNU_SOURCE
 #include <check.h>
+#include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "runner.h"
 
-TCase *__real_tcase_create(const char *name);
 void __real__tcase_add_test(TCase *group, const TTest *test, int signal, int status, int start, int end);
+void __real_suite_add_tcase(Suite *suite, TCase *group);
+SRunner *__real_srunner_create(Suite *suite);
+void __real_srunner_add_suite(SRunner *runner, Suite *suite);
 void __real_srunner_run(SRunner *runner, const char *suite, const char *group, enum print_output output);
 
-static struct named_group {
-    TCase *group;
-    const char *name;
-    struct named_group *next;
-} *groups;
+enum { MOST_ADDITIONS = 20000, MOST_ROUNDS = 1000000 };
+
+/* A test in a group, a group in a suite, or a suite in a runner. */
+static struct addition {
+    void *to, *what;
+    int signal, status, start, end;
+} additions[MOST_ADDITIONS];
+static int addition_count;
+#define EACH_IN(owner, each) \
+    for (struct addition *each = additions; each < additions + addition_count; each++) if (each->to == (owner))
+
+/* One call of a test. Check's children write here too. */
+static struct round {
+    const struct addition *addition;
+    TTest watched;
+    int index, number, reached_end;
+} *rounds;
+static int round_count;
 
 static rubricate_finisher finish;
-static const char *selected_group;
-static int should_end_early;
 /* Held here, so that the search for leaks finds it in use. */
 static SRunner *volatile running;
 
-TCase *__wrap_tcase_create(const char *name) {
-    struct named_group *entry = malloc(sizeof *entry);
-    *entry = (struct named_group){__real_tcase_create(name), name, groups};
-    groups = entry;
-    return entry->group;
+static void add(struct addition addition) {
+    if (addition.to && addition.what && addition_count < MOST_ADDITIONS) additions[addition_count++] = addition;
 }
 
 void __wrap__tcase_add_test(TCase *group, const TTest *test, int signal, int status, int start, int end) {
-    const char *slash = strrchr(test->file, '/');
-    char name[1000];
-    snprintf(name, sizeof name, "%s:%s", slash ? slash + 1 : test->file, test->name);
-    if (!rubricate_selected(name)) return;
-    struct named_group *entry = groups;
-    while (entry->group != group) entry = entry->next;
-    /* A test that is added twice runs in both groups. */
-    static int additions;
-    selected_group = additions++ == 0 ? entry->name : NULL;
-    should_end_early |= signal || status;
-    __real__tcase_add_test(group, test, signal, status, start, end);
+    add((struct addition){group, (void *)test, signal, status, start, end});
 }
 
-void __wrap_srunner_run(SRunner *runner, const char *suite, const char *group, enum print_output output) {
-    running = runner;
-    /* Without a child, a crash is ours to explain, and an exit is no pass. */
-    srunner_set_fork_status(runner, should_end_early ? CK_FORK : CK_NOFORK);
-    __real_srunner_run(runner, NULL, selected_group, CK_SILENT);
-    if (srunner_ntests_run(runner) == 0) return;
-    if (srunner_ntests_failed(runner) > 0) {
-        TestResult *first = srunner_failures(runner)[0];
-        rubricate_say("%s:%d: %s", tr_lfile(first), tr_lno(first), tr_msg(first));
+void __wrap_suite_add_tcase(Suite *suite, TCase *group) {
+    EACH_IN(suite, each) if (each->what == group) return;
+    add((struct addition){suite, group});
+}
+
+void __wrap_srunner_add_suite(SRunner *runner, Suite *suite) {
+    add((struct addition){runner, suite});
+    __real_srunner_add_suite(runner, suite);
+}
+
+SRunner *__wrap_srunner_create(Suite *suite) {
+    SRunner *runner = __real_srunner_create(NULL);
+    __wrap_srunner_add_suite(runner, suite);
+    return runner;
+}
+
+static void watched(int slot) {
+    struct round *round = &rounds[slot];
+    ((const TTest *)round->addition->what)->fn(round->index);
+    round->reached_end = 1;
+}
+
+/* Returns whether the group has a chosen test. */
+static int choose_from(TCase *group) {
+    int before = round_count;
+    EACH_IN(group, each) {
+        const TTest *test = each->what;
+        for (int index = each->start; index < each->end && round_count < MOST_ROUNDS; index++) {
+            int number = rubricate_meet(test->name, (uintptr_t)test);
+            if (each->signal && each->signal != SIGABRT) rubricate_note("crashes", "");
+            if (!number) continue;
+            rounds[round_count] = (struct round){each, {test->name, watched, test->file, test->line}, index, number, 0};
+            __real__tcase_add_test(group, &rounds[round_count].watched, each->signal, each->status, round_count, round_count + 1);
+            round_count++;
+        }
     }
-    finish(srunner_ntests_failed(runner) > 0);
+    return round_count > before;
+}
+
+/* A child that crashed or left early takes this process with it, so that it is explained like any other such test. */
+static void follow_child(const struct round *round, TestResult *result) {
+    int number;
+    if (round->addition->signal || round->addition->status) return;
+    fflush(NULL);
+    if (tr_rtype(result) == CK_PASS && !round->reached_end) _exit(0);
+    if (tr_rtype(result) != CK_ERROR) return;
+    if (sscanf(tr_msg(result), "Early exit with return value %d", &number) == 1) _exit(number);
+    if (sscanf(tr_msg(result), "Received signal %d", &number) == 1) signal(number, SIG_DFL), raise(number);
+}
+
+/* Results come in the order of the rounds, unless a group's fixture has failed. */
+static void report(TestResult **results, int count) {
+    TestResult *first_failure = NULL;
+    for (int index = count - 1; index >= 0; index--)
+        if (tr_rtype(results[index]) != CK_PASS) first_failure = results[index];
+    for (int index = 0; index < round_count; index++) {
+        TestResult *result = count == round_count ? results[index] : first_failure;
+        if (index > 0) rubricate_begin(rounds[index].number);
+        if (result) follow_child(&rounds[index], result);
+        int has_failed = result && tr_rtype(result) != CK_PASS;
+        if (has_failed) rubricate_say("%s:%d: %s", tr_lfile(result), tr_lno(result), tr_msg(result));
+        finish(has_failed ? RUBRICATE_FAILED : result ? RUBRICATE_PASSED : RUBRICATE_SKIPPED);
+    }
+}
+
+void __wrap_srunner_run(SRunner *runner, const char *suite_name, const char *group_name, enum print_output output) {
+    running = runner;
+    round_count = 0;
+    EACH_IN(runner, suite) {
+        EACH_IN(suite->what, group) if (choose_from(group->what)) __real_suite_add_tcase(suite->what, group->what);
+    }
+    /* Main may free these, and get the same addresses for the next runner. */
+    EACH_IN(runner, suite) {
+        EACH_IN(suite->what, group) {
+            EACH_IN(group->what, test) test->to = NULL;
+            group->to = NULL;
+        }
+        suite->to = NULL;
+    }
+    if (round_count == 0) return;
+
+    const struct addition *first = rounds[0].addition;
+    if (first->signal || first->status) srunner_set_fork_status(runner, CK_FORK);
+    /* A test on its own has fresh state already, and without a child our tools see more of it. */
+    else if (round_count == 1) srunner_set_fork_status(runner, CK_NOFORK);
+    rubricate_begin(rounds[0].number);
+    fflush(NULL);
+    __real_srunner_run(runner, suite_name, group_name, CK_SILENT);
+    TestResult **results = srunner_results(runner);
+    report(results, srunner_ntests_run(runner));
+    free(results);
+    rubricate_may_stop();
 }
 
 void __wrap_srunner_run_all(SRunner *runner, enum print_output output) {
     __wrap_srunner_run(runner, NULL, NULL, output);
 }
 
-void rubricate_drive(int argc, char **argv, rubricate_finisher given) {
+int rubricate_drive(int argc, char **argv, rubricate_finisher given) {
     finish = given;
-    __real_main(argc, argv);
+    rounds = mmap(NULL, MOST_ROUNDS * sizeof *rounds, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    /* The rubric's limits hold, and not Check's, which take no account of a slow machine or of valgrind. */
+    setenv("CK_TIMEOUT_MULTIPLIER", "0", 1);
+    return __real_main(argc, argv);
 }

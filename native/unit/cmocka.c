@@ -1,11 +1,10 @@
-/* The suite's own main runs, and the linker sends its calls of CMocka here, so that all tests but one are left out. */
+/* The suite's own main runs, and the linker sends each group here, so that CMocka is given only the chosen tests. */
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <cmocka.h>
 
@@ -13,38 +12,75 @@
 
 int __real__cmocka_run_group_tests(const char *name, const struct CMUnitTest *tests, size_t count,
                                    CMFixtureFunction setup, CMFixtureFunction teardown);
+void __real__skip(const char *file, int line);
 
 static const int CRASHES[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 static struct sigaction handlers[4];
 static rubricate_finisher finish;
-static CMUnitTestFunction body;
-static int reached_end, namesakes_to_pass;
 
-/* CMocka would catch a crash before our tools can explain it, and counts a skipped test as no failure. */
-static void watched(void **state) {
+static struct choice {
+    const struct CMUnitTest *test;
+    int number;
+} *next, *running;
+static int result, failures_seen;
+
+/* CMocka would catch a crash before our tools can explain it. */
+static void let_crash(void) {
     for (int index = 0; index < 4; index++) sigaction(CRASHES[index], &handlers[index], NULL);
-    body(state);
-    reached_end = 1;
+}
+
+static int watched_setup(void **state) {
+    if (running) {
+        failures_seen += result == RUBRICATE_FAILED;
+        finish(result);
+    }
+    running = next++;
+    result = RUBRICATE_FAILED;
+    rubricate_begin(running->number);
+    return running->test->setup_func ? running->test->setup_func(state) : 0;
+}
+
+static void watched_test(void **state) {
+    let_crash();
+    running->test->test_func(state);
+    result = RUBRICATE_PASSED;
+}
+
+void __wrap__skip(const char *file, int line) {
+    result = RUBRICATE_SKIPPED;
+    __real__skip(file, line);
+}
+
+/* One list that is run twice holds the same tests. Two lists on the stack may have had one address. */
+static unsigned long identity_of(const struct CMUnitTest *test) {
+    return (uintptr_t)test + 3 * (uintptr_t)test->test_func + 5 * (uintptr_t)test->setup_func +
+           7 * (uintptr_t)test->teardown_func + 11 * (uintptr_t)test->initial_state;
 }
 
 int __wrap__cmocka_run_group_tests(const char *name, const struct CMUnitTest *tests, size_t count,
                                    CMFixtureFunction setup, CMFixtureFunction teardown) {
+    struct choice choices[count + 1];
+    struct CMUnitTest watched[count + 1];
+    size_t chosen = 0;
     for (const struct CMUnitTest *each = tests; each < tests + count; each++) {
-        if (!each->name || !rubricate_selected(each->name) || namesakes_to_pass-- > 0) continue;
-        const struct CMUnitTest *first = getenv("RUBRICATE_IN_ORDER") ? tests : each;
-        struct CMUnitTest chosen[each - first + 1];
-        memcpy(chosen, first, sizeof chosen);
-        body = each->test_func;
-        chosen[each - first].test_func = watched;
-        int failures = __real__cmocka_run_group_tests(name, chosen, each - first + 1, setup, teardown);
-        finish(failures != 0 || !reached_end);
+        int number = each->name && each->test_func ? rubricate_meet(each->name, identity_of(each)) : 0;
+        if (!number) continue;
+        choices[chosen] = (struct choice){each, number};
+        watched[chosen++] = (struct CMUnitTest){each->name, watched_test, watched_setup, each->teardown_func, each->initial_state};
     }
-    return 0;
+    if (chosen == 0) return 0;
+
+    next = choices, running = NULL, failures_seen = 0;
+    int failures = __real__cmocka_run_group_tests(name, watched, chosen, setup, teardown);
+    /* CMocka tells only the number of its own findings, such as a leak or a mock that was not used. They go to the last test. */
+    if (!running) rubricate_begin(choices[0].number), result = RUBRICATE_SKIPPED;
+    finish(failures > failures_seen ? RUBRICATE_FAILED : result);
+    rubricate_may_stop();
+    return failures;
 }
 
-void rubricate_drive(int argc, char **argv, rubricate_finisher given) {
+int rubricate_drive(int argc, char **argv, rubricate_finisher given) {
     finish = given;
-    namesakes_to_pass = atoi(getenv("RUBRICATE_NAMESAKES"));
     for (int index = 0; index < 4; index++) sigaction(CRASHES[index], NULL, &handlers[index]);
-    __real_main(argc, argv);
+    return __real_main(argc, argv);
 }

@@ -1,6 +1,6 @@
 /*
  * Stands in for Criterion's runner, whose workers need sockets and shared memory, and hide crashes and leaks from our
- * tools. The test runs in this process. Its assertions and redirections are still the library's own.
+ * tools. The test runs in this process. The list of tests, the assertions and the redirections are the library's own.
  */
 #define _GNU_SOURCE
 #define criterion_current_test declared_constant_test
@@ -12,6 +12,7 @@
 #undef criterion_current_test
 #undef criterion_current_suite
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -33,12 +34,17 @@ static struct criterion_test_params parameters;
 static void *parameter;
 static rubricate_finisher finish;
 
+static __attribute__((noreturn)) void end_early(int result) {
+    finish(result);
+    fflush(NULL);
+    _exit(1);
+}
+
 static __attribute__((noreturn)) void fail(const char *format, va_list arguments) {
     char message[2000];
     vsnprintf(message, sizeof message, format, arguments);
     rubricate_say("%s", message);
-    finish(1);
-    __builtin_trap();
+    end_early(RUBRICATE_FAILED);
 }
 
 void criterion_test_die(const char *format, ...) {
@@ -47,14 +53,11 @@ void criterion_test_die(const char *format, ...) {
     fail(format, arguments);
 }
 
-void criterion_abort_test(void) {
-    finish(1);
-    __builtin_trap();
-}
+void criterion_abort_test(void) { end_early(RUBRICATE_FAILED); }
 
 void criterion_skip_test(const char *format, ...) {
-    criterion_test_die("The test was skipped, so it did not pass.");
-    __builtin_trap();
+    rubricate_say("The test was skipped, so it did not pass.");
+    end_early(RUBRICATE_SKIPPED);
 }
 
 void criterion_send_assert(struct criterion_assert_stats *check) {
@@ -85,7 +88,7 @@ static void describe(const struct cri_assert_node *node) {
 void cri_assert_node_send(const char *file, size_t line, struct cri_assert_node *tree) {
     rubricate_say("%s:%zu: %s", file, line, tree->message && *tree->message ? tree->message : "This check was false:");
     describe(tree);
-    finish(1);
+    end_early(RUBRICATE_FAILED);
 }
 #endif
 
@@ -152,14 +155,25 @@ static void run_in_child(const struct criterion_test *test) {
     if (!signal && !code && (!reached || status != 0)) criterion_test_die("\nThe test did not reach its proper end.");
 }
 
-static void run(const struct criterion_test *test) {
-    criterion_current_test = test;
-    plain_suite.name = test->category;
-    criterion_current_suite = &plain_suite;
+static const struct criterion_suite *suite_of(const struct criterion_test *test) {
     for (struct criterion_suite **each = __start_cr_sts; each < __stop_cr_sts; each++)
-        if (*each && strcmp((*each)->name, test->category) == 0) criterion_current_suite = *each;
+        if (*each && strcmp((*each)->name, test->category) == 0) return *each;
+    plain_suite.name = test->category;
+    return &plain_suite;
+}
 
-    const struct criterion_test_extra_data *own = test->data, *shared = criterion_current_suite->data;
+static void run(const struct criterion_test *test) {
+    const struct criterion_test_extra_data *own = test->data, *shared = suite_of(test)->data;
+    if (own->disabled || shared->disabled) return;
+    char name[1000];
+    snprintf(name, sizeof name, "%s::%s", test->category, test->name);
+    int number = rubricate_meet(name, 0), signal = own->signal ? own->signal : shared->signal;
+    if (signal && signal != SIGABRT) rubricate_note("crashes", "");
+    if (!number) return;
+
+    criterion_current_test = test;
+    criterion_current_suite = suite_of(test);
+    rubricate_begin(number);
     if (own->param_) {
         parameters = own->param_();
         for (size_t index = 0; index < parameters.length; index++) {
@@ -167,16 +181,37 @@ static void run(const struct criterion_test *test) {
             run_in_child(test);
         }
         if (parameters.cleanup) parameters.cleanup(&parameters);
-    } else if (own->signal || own->exit_code || shared->signal || shared->exit_code) {
+    } else if (signal || own->exit_code || shared->exit_code) {
         run_in_child(test);
     } else {
         test->test();
     }
-    finish(0);
+    finish(RUBRICATE_PASSED);
+    rubricate_may_stop();
 }
 
-void rubricate_drive(int argc, char **argv, rubricate_finisher given) {
+static int by_line(const void *left, const void *right) {
+    const struct criterion_test *a = *(struct criterion_test **)left, *b = *(struct criterion_test **)right;
+    return a && b ? (int)a->data->line_ - (int)b->data->line_ : !a - !b;
+}
+
+/* A suite's own main calls these. */
+struct criterion_test_set *criterion_initialize(void) { return NULL; }
+int criterion_handle_args(int argc, char **argv, bool handle_unknown) { return 1; }
+void criterion_finalize(struct criterion_test_set *set) {}
+
+int criterion_run_all_tests(struct criterion_test_set *set) {
+    size_t count = __stop_cr_tst - __start_cr_tst;
+    struct criterion_test *tests[count + 1];
+    for (size_t index = 0; index < count; index++) tests[index] = __start_cr_tst[index];
+    qsort(tests, count, sizeof *tests, by_line);
+    for (size_t index = 0; index < count && tests[index]; index++) run(tests[index]);
+    return 1;
+}
+
+__attribute__((weak)) int main(void) { return !criterion_run_all_tests(NULL); }
+
+int rubricate_drive(int argc, char **argv, rubricate_finisher given) {
     finish = given;
-    for (struct criterion_test **each = __start_cr_tst; each < __stop_cr_tst; each++)
-        if (*each && rubricate_selected((*each)->data->identifier_)) run(*each);
+    return __real_main(argc, argv);
 }

@@ -72,7 +72,18 @@ export class CourseFiles {
     return laidOut(this.entries(paths, place), ({ inner }) => inner);
   }
 
-  /** The same, but a folder that the build file names keeps its name. `from` has the folders of those that lost it. */
+  /** Each file under every end of the path that the rubric wrote: tests/data/n.txt, data/n.txt and n.txt. */
+  underEveryPath(paths: readonly string[], place: Place): Files<Buffer> {
+    const entries = this.entries(paths, place);
+    const longer = entries.flatMap(({ folders, inner, content }) =>
+      folders.map((_, index) => [[...folders.slice(index), inner].join('/'), content] as const),
+    );
+    const short = laidOut(entries, ({ inner }) => inner);
+    const isBlocked = (path: string) => short.has(path.split('/')[0] as string);
+    return new Map([...longer.filter(([path]) => !isBlocked(path)), ...short]);
+  }
+
+  /** As `sideBySide`, but a folder that the build file names keeps its name. `from` has the folders of those that lost it. */
   aroundBuildFile(kind: BuildFiles, paths: readonly string[], place: Place) {
     const entries = this.entries(paths, place);
     const pathOf = ({ folders, inner }: Entry) => [...folders, inner].join('/');

@@ -15,6 +15,7 @@ import { checkVerdicts, gradeOwnWork } from './judged-items.js';
 import { checkStarter, checkTests, checkUnwitnessed } from './measured-items.js';
 import { checkForDefects } from './rubric-defects.js';
 import { checkSkeleton } from './skeleton.js';
+import { checkSuites } from './suites.js';
 import { type Remark, warning } from './trial.js';
 
 /** `whyNoModel`, where given, is why the model is left out. */
@@ -37,6 +38,7 @@ export async function check(
     ...(containment ? checkContainment(assignment, containment) : []),
     ...(solutionPath && containment ? await checkBuilds(assignment, solutionPath, services.sandbox) : []),
     ...(solutionPath ? await checkTests(assignment, solutionPath, services) : unproven),
+    ...(await checkSuites(assignment, services.sandbox)),
     ...(solutionPath ? [] : checkUnwitnessed(assignment)),
     ...(await checkStarter(assignment, services)),
     ...(await checkGenerators(assignment, services.sandbox)),

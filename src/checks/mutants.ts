@@ -5,11 +5,9 @@ import { GraderFault } from '../core/errors.js';
 import type { Files } from '../core/files.js';
 import { onceEach } from '../core/once.js';
 import type { Sandbox } from '../sandbox/run.js';
-import type { Case } from '../toolchain/case.js';
 import { describeAll, isError } from '../toolchain/diagnostics.js';
 import { SuiteRefused } from '../toolchain/frameworks/framework.js';
 import { Project } from '../toolchain/project.js';
-import { type CaseRun, runCase } from '../toolchain/run-case.js';
 import { planFor } from '../toolchain/unit/plan.js';
 import { testedObjects } from '../toolchain/unit/student-objects.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';
@@ -36,15 +34,8 @@ export async function checkMutants(item: Item<'mutants'>, project: Project): Pro
   if (!source) return measured(0, { kind: 'tests-missing', file: item.tests });
   if (source.length > MOST_KILOBYTES * 1024)
     return measured(0, { kind: 'tests-too-large', file: name, limit: MOST_KILOBYTES });
-  const suite = {
-    name,
-    source,
-    support: item.support,
-    siblings: new Map(),
-    framework: item.framework,
-    env: item.env,
-    isStudents: true,
-  };
+  const { support, data, framework, env, limits } = item;
+  const suite = { name, source, support, data, siblings: new Map(), framework, env, limits, isStudents: true };
   try {
     return await tryTests(item, suite, project.sandbox);
   } catch (error) {
@@ -57,7 +48,7 @@ export async function checkMutants(item: Item<'mutants'>, project: Project): Pro
 async function tryTests(item: Item<'mutants'>, suite: Suite, sandbox: Sandbox): Promise<Measured> {
   const solution = await courseProject(item, item.solution, 'The solution', suite, sandbox);
   const prepared = await prepareSuite(solution, suite);
-  const { diagnostics, reasons } = await prepared.build('plain');
+  const { diagnostics, reasons } = await prepared.program.build('plain');
   const file = suite.name;
   const errors = [...diagnostics, ...reasons];
   if (errors.length > 0) {
@@ -65,22 +56,27 @@ async function tryTests(item: Item<'mutants'>, suite: Suite, sandbox: Sandbox): 
     const own = new Map([[file, suite.source]]);
     return measured(0, { kind: 'tests-do-not-compile', file }, { faults: faults.slice(0, 1), own });
   }
-  const tests = prepared.cases(item.limits);
-  if (tests.length > MOST_TESTS) return measured(0, { kind: 'too-many-tests', file, limit: MOST_TESTS });
-  const runs = await Promise.all(tests.map((test) => runTest(test, sandbox)));
-  const wrong = tests.filter((_, index) => !runs[index]?.reachedEnd()).map(({ name }) => name);
+  if (prepared.names.length > MOST_TESTS) return measured(0, { kind: 'too-many-tests', file, limit: MOST_TESTS });
+  const witnessed = { ...suite, witness: await prepared.witness() };
+  const wrong = (await (await prepareSuite(solution, witnessed)).results()).results.filter(({ failure }) => failure);
   if (wrong.length > 0) {
-    const stoppedBySanitizer = runs.some((ran) => ran.isStoppedBySanitizer);
-    return measured(0, { kind: 'tests-fail-on-correct-code', tests: wrong, stoppedBySanitizer });
+    const stoppedBySanitizer = wrong.some(({ failure }) => failure?.attempt?.ran.isStoppedBySanitizer);
+    return measured(0, {
+      kind: 'tests-fail-on-correct-code',
+      tests: wrong.map(({ name }) => name),
+      stoppedBySanitizer,
+    });
   }
 
   const cleanRuns = onceEach(async (project: Project) => {
-    const workloads = [{ id: item.id, label: item.title, limits: item.limits, suites: [suite] }];
+    const workloads = [{ id: item.id, label: item.title, limits: item.limits, suites: [witnessed] }];
     return (await checkMemory({ ...item, kind: 'memory', tool: 'sanitizers', workloads }, project)).cases ?? [];
   });
   async function isCaught(mutant: Project): Promise<boolean> {
-    for (const test of (await prepareSuite(mutant, suite)).cases(item.limits))
-      if (!(await runTest(test, sandbox)).reachedEnd()) return true;
+    const tried = await prepareSuite(mutant, witnessed);
+    if (!(await tried.program.build('plain')).output)
+      throw new GraderFault('The tests compile with the solution, but not with a faulty version of it.');
+    if (!(await tried.passes())) return true;
     // A leak or an overflow counts too, in a test that has none with the solution.
     const [before, after] = [await cleanRuns(solution), await cleanRuns(mutant)];
     return before.some((credit, index) => credit === 1 && after[index] === 0);
@@ -93,12 +89,6 @@ async function tryTests(item: Item<'mutants'>, suite: Suite, sandbox: Sandbox): 
   const fraction = cases.filter(({ credit }) => credit === 1).length / cases.length;
   const testsMisuseMemory = fraction < 1 && (await cleanRuns(solution)).includes(0);
   return measured(fraction, { kind: 'faulty-versions-tried', testsMisuseMemory }, { cases });
-}
-
-async function runTest(test: Case, sandbox: Sandbox): Promise<CaseRun> {
-  const ran = await runCase(sandbox, test);
-  if (!ran) throw new GraderFault('The tests compile with the solution, but not with a faulty version of it.');
-  return ran;
 }
 
 async function courseProject(

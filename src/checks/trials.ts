@@ -5,7 +5,7 @@ import type { Tests, Trial } from '../mutation/trial.js';
 import { type Case, programCase } from '../toolchain/case.js';
 import { isError } from '../toolchain/diagnostics.js';
 import type { Project } from '../toolchain/project.js';
-import { reachesEnd } from '../toolchain/run-case.js';
+import { testProgram } from '../toolchain/unit/program.js';
 import { prepareSuite } from '../toolchain/unit/suite.js';
 import { prepareChecker } from './checker.js';
 import { compilerDiagnostics } from './compile.js';
@@ -15,7 +15,7 @@ type IoCases = Pick<Item<'io'>, 'kind' | 'cases' | 'limits'>;
 type TestItem = IoCases | Item<'unit'>;
 
 async function* unitCases(item: Item<'unit'>, project: Project) {
-  for (const suite of item.suites) yield* (await prepareSuite(project, suite)).cases(item.limits);
+  for (const suite of item.suites) yield* (await prepareSuite(project, suite)).quickCases();
 }
 
 /** `original` is the project that the versions derive from. */
@@ -61,7 +61,7 @@ export function testsIn(items: readonly TestItem[], original: Project): Tests {
         for (const ioCase of item.cases) if (await tryCase(item, project, ioCase)) return false;
         continue;
       }
-      for await (const test of unitCases(item, project)) if (!(await reachesEnd(project.sandbox, test))) return false;
+      for (const suite of item.suites) if (!(await (await prepareSuite(project, suite)).passes())) return false;
     }
     return true;
   }
@@ -95,6 +95,6 @@ export function answersIn(items: readonly TestItem[]): string[] {
 /** The functions that unit tests call, and that the project does not define. */
 export async function missingNames(items: readonly TestItem[], project: Project): Promise<string[]> {
   const suites = items.flatMap((item) => (item.kind === 'unit' ? item.suites : []));
-  const builds = await Promise.all(suites.map(async (suite) => (await prepareSuite(project, suite)).build('plain')));
+  const builds = await Promise.all(suites.map(async (suite) => (await testProgram(project, suite)).build('plain')));
   return builds.flatMap(({ reasons }) => reasons.flatMap(({ undefinedName }) => undefinedName?.match(/^\w+/) ?? []));
 }

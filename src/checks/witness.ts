@@ -2,6 +2,7 @@
 import type { Assignment, Program } from '../assignment/assignment.js';
 import type { Project } from '../toolchain/project.js';
 import { scriptInquiries } from './script-witness.js';
+import { suiteInquiries } from './unit.js';
 
 export interface Inquiry<Seen = unknown> {
   /** The same in the zip as here, and no other inquiry's. */
@@ -17,6 +18,6 @@ export interface Inquiry<Seen = unknown> {
   apply?(seen: Seen): void;
 }
 
-const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [scriptInquiries];
+const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [scriptInquiries, suiteInquiries];
 
 export const inquiriesOf = (assignment: Assignment): Inquiry[] => SOURCES.flatMap((source) => source(assignment));

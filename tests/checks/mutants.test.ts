@@ -35,6 +35,12 @@ async function gradeTests(tests, files = {}) {
 test.each([
   ['void test_short(void) { assert(count("ab") == 2); }', 3.33, 'They miss long_text.'],
   ['int main(void) { assert(count("abcdef") == 6); }', 5, 'catch 3 of 3'],
+  [
+    'const char *text;\nvoid test_a(void) { assert(count(text) == 2); }\nint main(void) { text = "ab"; test_a(); assert(count("abcdef") == 6); }',
+    5,
+    'catch 3 of 3',
+  ],
+  ['void test_a(void) { assert(count("") == 0); }\nint main(void) { test_a(); assert(0); }', 0, 'my_test.c did not'],
   ['void test_a(void) { assert(count("") == 0); }\nvoid test_b(void) { assert(0); }', 0, 'and test_b did not'],
   ['#include "count.c"\nvoid test_a(void) { assert(count("") == 0); }', 0, 'count.c: No such file'],
   ['int unused;', 0, 'holds no test'],

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { grade, HEADERS } from '../support/cli.js';
+import { UNITY } from '../support/unity.js';
 
 const TESTS = `#include <assert.h>
 #include "calc.h"
@@ -64,19 +65,8 @@ test("a student's source cannot include the tests", async () => {
   expect(result.output).not.toContain('negate(2)');
 });
 
-// The few parts of Unity's interface that the harness leans on.
-const UNITY = {
-  'unity/unity.h': `#include <setjmp.h>
-#include <stdio.h>
-struct storage { int CurrentTestFailed, CurrentTestIgnored; const char *CurrentTestName; jmp_buf out; };
-extern struct storage Unity;
-void setUp(void); void tearDown(void); void UnityBegin(const char *file);
-#define UNITY_BEGIN() UnityBegin(__FILE__)
-#define UNITY_END() 0
-#define TEST_PROTECT() (setjmp(Unity.out) == 0)
-#define TEST_ASSERT_EQUAL(a, b) if ((a) != (b)) { printf("t.c:1:%s:FAIL: Expected %d Was %d", Unity.CurrentTestName, a, b); Unity.CurrentTestFailed = 1; longjmp(Unity.out, 1); }
-`,
-  'unity/unity.c': '#include "unity.h"\nstruct storage Unity;\nvoid UnityBegin(const char *file) { (void)file; }\n',
+const UNITY_SUITE = {
+  ...UNITY,
   'tests.c': `#include "framework/unity.h"
 #include "calc.h"
 static int base;
@@ -90,13 +80,13 @@ int main(void) { UNITY_BEGIN(); RUN_TEST(adds); RUN_TEST(negates); return UNITY_
 };
 
 test("a Unity suite's cases are RUN_TEST's targets", async () => {
-  const result = await unit(`${ADD}int negate(int a) { return a; }`, { files: UNITY, support: ['unity'] });
+  const result = await unit(`${ADD}int negate(int a) { return a; }`, { files: UNITY_SUITE, support: ['unity'] });
   expect(result.score).toBe(5);
   expect(result.output).toContain('Failed: negates. Expected -2 Was 2');
 });
 
 test("Unity left out of the rubric is not the student's fault", async () => {
-  expect((await unit(ADD + NEGATE, { files: UNITY })).state).toBe('pending');
+  expect((await unit(ADD + NEGATE, { files: UNITY_SUITE })).state).toBe('pending');
 });
 
 test("tests get the item's env", async () => {

@@ -7,7 +7,7 @@ import { filledList, innerPath, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { type Place, RubricProblem } from '../problems.js';
 import { AGAINST_SOLUTION } from '../traits.js';
-import { suiteBase } from './unit.js';
+import { loadSuiteSettings, suiteBase } from './unit.js';
 
 export const traits = AGAINST_SOLUTION;
 
@@ -27,7 +27,8 @@ export interface Mutant {
 
 export const studentTests = (spec: Spec): string[] => [spec.tests];
 
-export function load(spec: Spec, { place, files, program, limits }: ItemContext) {
+export function load(spec: Spec, context: ItemContext) {
+  const { place, files, program } = context;
   const all = [...files.solutionOf(program, spec.kind, place)];
   const solution = new Map(all.filter(([name]) => !isStudentTest(program, name)));
   const mutants = spec.against.map((written, index): Mutant => {
@@ -37,11 +38,7 @@ export function load(spec: Spec, { place, files, program, limits }: ItemContext)
     );
     return { name: posix.parse(written).name, files: new Map([...solution, ...faulty]) };
   });
-  const suite = {
-    framework: spec.framework,
-    env: spec.env,
-    support: files.sideBySide(spec.support, [...place, 'support']),
-  };
+  const suite = loadSuiteSettings(spec, context);
   // The solution's own tests show the framework that students will use.
   const source = all.find(([name]) => posix.basename(name) === posix.basename(spec.tests))?.[1] ?? Buffer.alloc(0);
   return {
@@ -50,7 +47,6 @@ export function load(spec: Spec, { place, files, program, limits }: ItemContext)
     needs: { packages: ['valgrind'], suites: [{ ...suite, name: spec.tests, source, siblings: new Map() }] },
     solution,
     mutants,
-    limits: { ...limits, ...spec.limits },
   };
 }
 

@@ -63,6 +63,11 @@ const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
     ...listed(PRINTED, stdout),
     ...listed(STDERR, stderr),
   ],
+  'test-not-run': (_, { stdout, stderr }) => [
+    'With your code, the tests ended without running this one to the end.',
+    ...listed(PRINTED, stdout),
+    ...listed(STDERR, stderr),
+  ],
   'not-defined': ({ name }) => [
     `It needs ${name}, which your code does not define. ${name.includes('(') ? 'Check the spelling, the parameters, and the class or namespace.' : 'Check the spelling, and that it is not static.'}`,
   ],

@@ -1,13 +1,14 @@
 /** Plain functions named test_..., which fail by `assert`, or by what they return, as in MinUnit. */
-import { topLevelDeclarations } from '../../core/c-text.js';
-import { type Framework, SuiteRefused, type Test, type TestFile } from './framework.js';
+import { blankCommentsAndLiterals, topLevelDeclarations } from '../../core/c-text.js';
+import { type Framework, SuiteRefused, type TestFile, type TestFunction } from './framework.js';
 
 interface Definition {
   name: string;
   /** All that stands before the name. */
   type: string;
-  hasParameters: boolean;
+  parameters: string;
   body: string;
+  bodyStart: number;
 }
 
 /** A failure that reaches one of these cannot be missed. */
@@ -17,27 +18,74 @@ const REPORTS = /\b(f?printf|f?puts|perror|cout|cerr)\b|fail/i;
 const CONSTANT = /^[(\s]*(-?\d+|true|false|EXIT_\w+)[)\s]*$/;
 
 export const assert: Framework = {
+  runsWithoutMain: true,
+  mayRunWhole: true,
   packages: () => [],
-  findTests(file) {
+  findFunctions(file) {
     const own = definitionsIn(file.code);
     const all = [...own, ...definitionsIn(file.support)];
-    const tests = own.filter(({ name, hasParameters }) => name.startsWith('test_') && !hasParameters);
     const counters = [file.code, file.support].flatMap(countersIn);
-    const calls = tests.map((test) => callOf(test, reachedFrom(test, all), counters));
-    const unseen = tests.find((_, index) => calls[index] === undefined);
-    if (tests.length > 0 && !unseen) return tests.map(({ name }, index) => ({ name, call: calls[index] }));
-    return wholeProgram(file, own, all, unseen);
+    const named = own.filter(({ name }) => name.startsWith('test_'));
+    const functionOf = (test: Definition) => asTest(test, reachedFrom(test, all), counters);
+    const tests = calledAmong(
+      named.filter(({ parameters }) => !parameters),
+      file,
+    );
+    const unseen = tests.find((test) => !functionOf(test));
+    if (tests.length === 0 || unseen) {
+      requireStatus(file, own, all, unseen);
+      return [];
+    }
+    // One that cannot fail, such as test_heading("Lists"), is only a helper.
+    const withParameters = named.filter((test) => test.parameters && STOPS.test(reachedFrom(test, all)));
+    return [...tests, ...withParameters].flatMap((test) => functionOf(test) ?? []);
   },
-  drive: (tests) => tests.map(({ name, call }) => `if (rubricate_selected("${name}")) { ${call} }`).join('\n'),
+  adapt: (source, functions) =>
+    definitionsIn(blankCommentsAndLiterals(source)).reduceRight((text, { name, parameters, bodyStart }) => {
+      const test = functions.find((each) => each.name === name && Boolean(each.hasParameters) === Boolean(parameters));
+      return text.slice(0, bodyStart + 1) + (test?.guard ?? '') + text.slice(bodyStart + 1);
+    }, source),
 };
 
 function definitionsIn(code: string): Definition[] {
   return topLevelDeclarations(code).flatMap(({ start, bodyStart, end }) => {
     if (bodyStart === undefined) return [];
     const head = code.slice(Math.max(start, bodyStart - 1000), bodyStart).replace(/__attribute__\s*\(\(.*?\)\)/gs, '');
-    const [, type = '', name = '', parameters = ''] = /^([^(]*?)(\w+)\s*\(([^)]*)/.exec(head) ?? [];
-    return { name, type, hasParameters: !/^\s*(void\s*)?$/.test(parameters), body: code.slice(bodyStart, end) };
+    const [, type = '', name = '', list = ''] = /^([^(]*?)(\w+)\s*\((.*)\)/s.exec(head) ?? [];
+    return { name, type, parameters: list.trim().replace(/^void$/, ''), body: code.slice(bodyStart, end), bodyStart };
   });
+}
+
+/** Where the suite calls its tests itself, one that it never calls is switched off. */
+function calledAmong(tests: Definition[], { code }: TestFile): Definition[] {
+  const uses = code.replace(/\b(void|int|_?[bB]ool|char\s*\*)\s*test_\w+\s*\(/g, '').split(/\W+/);
+  const called = tests.filter(({ name }) => uses.includes(name));
+  return called.length > 0 && uses.includes('main') ? called : tests;
+}
+
+/** The names by which a function can hand its parameters on, if they all have plain ones. */
+function argumentsOf({ parameters }: Definition): string | undefined {
+  const names = parameters
+    .replace(/\(\s*\*\s*(\w+)\s*\)\s*\([^()]*\)/g, ' $1')
+    .replace(/<[^()]*?>|\[[^\]]*\]|=[^,]*/g, ' ')
+    .split(',')
+    .map((each) => /[\w*]\W*\b(?!(?:int|char|long|short|double|float)\b)(\w+)\s*$/.exec(each)?.[1]);
+  if (!parameters) return '';
+  return names.includes(undefined) || /&&|unique_ptr/.test(parameters) ? undefined : names.join(', ');
+}
+
+/** When main calls a test, the guard calls it once more, from within, to see how it ends. Main is told that it passed. */
+function asTest(test: Definition, reached: string, counters: readonly string[]): TestFunction | undefined {
+  const handedOn = argumentsOf(test);
+  const judged = handedOn === undefined ? undefined : judge(test, `${test.name}(${handedOn})`, reached, counters);
+  if (!judged) return undefined;
+  const call = `RUBRICATE_TEST_NONCE("${test.name}", 0, ${judged.statements});`;
+  return {
+    name: test.name,
+    call,
+    hasParameters: test.parameters !== '',
+    guard: `if (!rubricate_is_in_test()) { ${call} return ${judged.pass}; }`,
+  };
 }
 
 /** The whole numbers that are declared outside any function. */
@@ -61,18 +109,20 @@ function reachedFrom(start: Definition, all: readonly Definition[]): string {
 const returnedBy = ({ body }: Definition) =>
   [...body.matchAll(/\breturn\b([^;]*);/g)].map(([, value = '']) => value.trim());
 
-/** Nothing, where the test may report a failure in a way that we would not see. */
-function callOf(test: Definition, reached: string, counters: readonly string[]): string | undefined {
-  const { name, type } = test;
+/** `pass` is what the test returns then. Nothing, where it may report a failure in a way that we would not see. */
+function judge(test: Definition, call: string, reached: string, counters: readonly string[]) {
+  const { type } = test;
   if (/\bchar\b[\w\s]*\*/.test(type)) {
-    return `const char *message = ${name}(); if (message) rubricate_say("%s", message); rubricate_finish(message != 0);`;
+    const say = 'if (rubricate_message) rubricate_say("%s", rubricate_message), rubricate_result = 1;';
+    return { statements: `const char *rubricate_message = ${call}; ${say}`, pass: '0' };
   }
-  const returned = /\bvoid\s*$/.test(type) ? [] : returnedBy(test);
+  const isVoid = /\bvoid\s*$/.test(type);
+  const returned = isVoid ? [] : returnedBy(test);
   if (
     /\b(_Bool|bool)\s*$/.test(type) &&
     new Set(returned).size + Number(!returned.every((value) => CONSTANT.test(value))) > 1
   )
-    return `rubricate_finish(!${name}());`;
+    return { statements: `rubricate_result = !${call};`, pass: '1' };
 
   const changed = counters.filter((each) =>
     new RegExp(`\\+\\+${each}\\b|\\b${each}\\s*(\\+\\+|[+|&]?=(?!=))`).test(reached),
@@ -88,20 +138,18 @@ function callOf(test: Definition, reached: string, counters: readonly string[]):
   const last = returned.at(-1) ?? '0';
   if (!CONSTANT.test(last)) return undefined;
   // Whether 0 or 1 means a pass differs from course to course. Past its assertions, a test ends on the one that does.
-  if (returned.some((value) => value !== last)) return stops ? `rubricate_finish(${name}() != ${last});` : undefined;
+  if (returned.some((value) => value !== last))
+    return stops ? { statements: `rubricate_result = ${call} != ${last};`, pass: last } : undefined;
   const keepsScore = DECIDES.test(reached) && (changed.length > 0 || REPORTS.test(reached));
-  return stops || !keepsScore ? `${name}(); rubricate_finish(0);` : undefined;
+  return stops || !keepsScore ? { statements: `${call};`, pass: isVoid ? '' : last } : undefined;
 }
 
-/** Only the suite's main knows the result, so its exit status is the one test. */
-function wholeProgram(file: TestFile, own: Definition[], all: Definition[], unseen?: Definition): Test[] {
+/** Only the suite's main knows the result, so its exit status must tell. */
+function requireStatus(file: TestFile, own: Definition[], all: Definition[], unseen?: Definition): void {
   const main = own.find(({ name }) => name === 'main');
   const tellsByStatus = main && returnedBy(main).some((value) => !/^(0|EXIT_SUCCESS)$/.test(value));
-  if (main && (tellsByStatus || (!unseen && STOPS.test(reachedFrom(main, all))))) {
-    const call = `int status = __real_main(rubricate_argc, rubricate_argv); if (status) rubricate_say("The tests ended with exit status %d.", status); rubricate_finish(status != 0);`;
-    return [{ name: file.name, call }];
-  }
-  if (!unseen) return [];
+  if (main && (tellsByStatus || (!unseen && STOPS.test(reachedFrom(main, all))))) return;
+  if (!unseen) throw new SuiteRefused(`${file.name} holds no test that runs.`);
   throw new SuiteRefused(
     `${unseen.name} in ${file.name} reports a failure in a way that the grader cannot see. Make it fail with assert, or make main return a status other than 0.`,
   );

@@ -1,49 +1,41 @@
 import { findIncluded } from '../includes.js';
-import { type Framework, macroUses, type SuiteFiles } from './framework.js';
+import { captures, type Framework, type SuiteFiles } from './framework.js';
 
 const HEADER = /(^|\/)(catch\.hpp|catch_amalgamated\.[ch]pp|catch2\/[\w/]+\.hpp)$/;
-const HIDDEN = /\[(\.|!hide\])/;
 
-/** The course's own copy of the framework, if it has one. */
+/** The course's own copy of the framework in one header, if it has one. */
 function ownCopy({ includes, files }: SuiteFiles): string | undefined {
-  return includes.flatMap((header) => (HEADER.test(header) ? (findIncluded(header, [...files.keys()]) ?? []) : []))[0];
+  const single = includes.filter((header) => /(^|\/)catch(_amalgamated)?\.hpp$/.test(header));
+  return single.flatMap((header) => findIncluded(header, [...files.keys()]) ?? [])[0];
 }
 
-/** Version 3 is a library with many headers, and version 2 is one header. */
+/** Version 3 may also be a library with many headers, the system's or the course's. */
 const isLibrary = (suite: SuiteFiles) =>
-  !ownCopy(suite) && suite.includes.some((header) => /catch2\/catch_(test_macros|all)\.hpp$/.test(header));
+  !ownCopy(suite) && suite.includes.some((header) => /catch2\/catch_(\w*test_macros|all|session)\.hpp$/.test(header));
 
-/** Adjacent string literals, as one text. */
-function textOf(argument = ''): string {
-  const parts = [...argument.matchAll(/R"(\w*)\((.*?)\)\1"|"((?:\\.|[^"\\])*)"/gs)];
-  return parts
-    .map(
-      ([, , raw, plain = '']) =>
-        raw ?? plain.replace(/\\(.)/g, (_, mark) => ({ n: '\n', t: '\t' })[mark as 'n'] ?? mark),
-    )
-    .join('');
-}
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
 
 export const catch2: Framework = {
   header: HEADER,
   macros:
     /(INTERNAL_)?CATCH_\w+|TWOBLUECUBES\w+|(REQUIRE|CHECK)(_(FALSE|THAT|NOTHROW|THROWS\w*))?|(TEMPLATE_)?TEST_CASE\w*|SCENARIO|SECTION|GIVEN|WHEN|THEN|FAIL/,
-  ownMain: /^define\s+CATCH_CONFIG_(MAIN|RUNNER)\b/,
+  runsWithoutMain: true,
+  compilesIn: /^define\s+CATCH_CONFIG_(MAIN|RUNNER)\b/,
   packages: (suite) => ['g++', ...(ownCopy(suite) ? [] : ['catch2'])],
-  findTests(file) {
-    let unnamed = 0;
-    const macros = /(?:CATCH_)?(?:(?:TEMPLATE_(?:LIST_|PRODUCT_)?)?TEST_CASE|SCENARIO)(?:_METHOD)?(?:_SIG)?/;
-    return macroUses(file, macros).flatMap(({ macro, args }) => {
-      const [title, tags] = args.slice(macro.includes('_METHOD') ? 1 : 0).map(textOf);
-      const name =
-        `${macro.includes('SCENARIO') ? 'Scenario: ' : ''}${title || `Anonymous test case ${++unnamed}`}`.trim();
-      const selector = name.replace(/[\\,[\]"~]/g, '\\$&') + (macro.includes('TEMPLATE') ? ' - *' : '');
-      return HIDDEN.test(tags ?? '') ? [] : { name, selector };
-    });
+  mention: { pattern: /\b\w*(?:TEST_CASE|SCENARIO)\w*\s*\([^"()]*"((?:\\.|[^"\\])*)"(?![^)]*\[(?:\.|!hide))/g },
+  skip: /SKIP\s*\(/,
+  // A course that has always had catch.hpp beside its tests may leave it to the system, which may have version 1 too.
+  includeFlags: ['-isystem', '/usr/include/catch2'],
+  compileFlags: ['-include', 'catch2-session.h'],
+  libraries: (suite) => (isLibrary(suite) ? ['-L.', '-lCatch2'] : []),
+  adapt: (source) => source.replace(/\bCatch::Session\b/g, 'RubricateSession'),
+  own: {
+    args: ['--reporter', 'xml'],
+    failedIn: (output) =>
+      captures(output, /<TestCase name="([^"]*)"(?:(?!<TestCase ).)*?<OverallResult success="false"/gs).map((name) =>
+        name.replace(/&(\w+);/g, (whole, entity: string) => ENTITIES[entity] ?? whole),
+      ),
   },
-  // A course that has always had catch.hpp beside its tests may leave it to the system.
-  compileFlags: ['-idirafter', '/usr/include/catch2'],
-  linkFlags: (suite) => (isLibrary(suite) ? ['-lCatch2'] : []),
   runner(suite, flags) {
     const copy = ownCopy(suite);
     // Version 3 in two files is compiled as version 2 is, with the framework inside the runner.
@@ -57,10 +49,11 @@ export const catch2: Framework = {
       file: 'catch2.cpp',
       flags: [
         `-DRUBRICATE_CATCH_HEADER=${header}`,
+        '-I.',
         ...settings,
         ...flags.filter((flag) => /^-DCATCH_CONFIG_(?!MAIN|RUNNER)/.test(flag)),
       ],
-      files: new Map([...suite.files].filter(([path]) => own.includes(path))),
+      files: new Map([...suite.files].filter(([path]) => own.includes(path) || path.startsWith('catch2/'))),
     };
   },
   readFailure: (said, run) => ({

@@ -1,19 +1,16 @@
-import { type Framework, macroUses } from './framework.js';
+import { captures, type Framework } from './framework.js';
 
 export const cmocka: Framework = {
   header: /(^|\/)cmocka\.h$/,
   macros: /_?assert_\w+|_?cmocka_\w+|CMOCKA_\w+|_?fail(_msg)?|_?skip|_?(expect|check_expected|will_return|mock)\w*/,
   reserved: /\b_(assert_\w+|fail|check_expected|function_called)\b/g,
   sharesMain: true,
-  runsInOrder: true,
+  mention: { pattern: /\bcmocka_unit_test\w*\s*\(\s*(\w+)/g },
+  skip: /skip\s*\(/,
   packages: () => ['libcmocka-dev'],
-  findTests(file) {
-    const skipped = [...file.code.matchAll(/\b(\w+)\s*\([^(){};]*\)\s*\{(?:\s*\(void\)[^;]*;)*\s*skip\s*\(/g)];
-    return macroUses(file, /cmocka_unit_test\w*/).flatMap(({ args: [name = ''] }) =>
-      skipped.some((match) => match[1] === name) ? [] : { name },
-    );
-  },
-  linkFlags: () => ['-Wl,--wrap=_cmocka_run_group_tests', '-lcmocka'],
+  libraries: () => ['-lcmocka'],
+  wraps: ['_cmocka_run_group_tests', '_skip'],
+  own: { failedIn: (output) => captures(output, /\[ +(?:FAILED|ERROR) +\] (?!--- |\d+ test\(s\))(.*)/g) },
   runner: () => ({ file: 'cmocka.c' }),
   readFailure(_, { stdout, stderr }) {
     const errors = String(stderr).replace(/^\[ +(FAILED|PASSED|SKIPPED) +\].*|^ \d+ FAILED.*/gm, '');

@@ -1,20 +1,21 @@
-import { type Framework, macroUses } from './framework.js';
-
-const isDisabled = (args: readonly string[]) => args.some((arg) => /^\.disabled\s*=\s*(true|1)$/.test(arg));
+import { captures, type Framework } from './framework.js';
 
 export const criterion: Framework = {
   header: /(^|\/)criterion\/[\w/]+\.h$/,
   macros: /cri?_\w+|CRI?_\w+|criterion_\w+|CRITERION_\w+|Test|TestSuite|Theory|ParameterizedTest\w*/,
   reserved: /\bcr_(user|file|stdout|stderr)_\w+/g,
-  packages: () => ['libcriterion-dev'],
-  findTests(file) {
-    const disabled = macroUses(file, /TestSuite/).flatMap(({ args }) => (isDisabled(args) ? args.slice(0, 1) : []));
-    return macroUses(file, /Test|ParameterizedTest|Theory/).flatMap(({ macro, args, body }) => {
-      const [suite = '', test] = macro === 'Test' ? args : args.slice(1);
-      const isOff = isDisabled(args) || disabled.includes(suite) || /^\s*\{\s*cr_skip(_test)?\b/.test(body);
-      return isOff || !/^\s*\{/.test(body) ? [] : { name: `${suite}::${test}`, selector: `${suite}/${test}` };
-    });
+  isolatesTests: true,
+  mention: {
+    pattern: /\b(?:Test\s*\(|(?:ParameterizedTest|Theory)\s*\((?:\([^()]*\)|[^,()]*),)\s*(\w+)\s*,\s*(\w+)/g,
+    separator: '::',
   },
-  linkFlags: () => ['-lcriterion'],
+  skip: /cr_skip/,
+  packages: () => ['libcriterion-dev'],
+  libraries: () => ['-lcriterion'],
+  own: {
+    args: ['--jobs=1'],
+    allow: ['sockets', 'ipc'],
+    failedIn: (output) => captures(output, /\[FAIL\] (\w+::\w+)/g),
+  },
   runner: () => ({ file: 'criterion.c' }),
 };

@@ -1,20 +1,23 @@
 import { GraderFault } from '../../core/errors.js';
 import type { Files } from '../../core/files.js';
+import type { Permission } from '../../core/limits.js';
 import type { Run } from '../../sandbox/run.js';
 
-export interface Test {
+/** A function that is a test by its name alone, where no framework keeps a list. */
+export interface TestFunction {
   name: string;
-  /** What the runner is given, where that is not the name. */
-  selector?: string;
-  /** A statement that runs it and ends with `rubricate_result` 0 or 1, for a runner that follows the tests. */
-  call?: string;
+  /** A statement that runs it, if it is chosen. */
+  call: string;
+  /** Then only the suite's main can call it. */
+  hasParameters?: boolean;
+  /** Goes at the start of its body, so that main's calls of it are seen. */
+  guard?: string;
 }
 
-/** A file of tests, after the preprocessor, without the framework's and the system's headers. */
+/** A file of tests, after the preprocessor, without the system's headers. */
 export interface TestFile {
   name: string;
-  source: string;
-  /** The same without its strings, at the same offsets. */
+  /** Without its strings. */
   code: string;
   /** The course's other sources, as written. */
   support: string;
@@ -42,9 +45,20 @@ export interface FrameworkReport {
   printed: string;
 }
 
-/** A way to write unit tests. Each test runs in a process of its own, and passes only if the runner records that it did. */
+/** How the suite runs without us. */
+export interface OwnRunner {
+  args?: string[];
+  env?: Record<string, string>;
+  allow?: Permission[];
+  /** Such as the one that holds a main, for a suite that has none. */
+  libraries?: string[];
+  /** The tests that its output names as failed, in the words of our list. */
+  failedIn(output: string): string[];
+}
+
+/** A way to write unit tests. The suite's own main runs, and a test passes only if the runner records that it did. */
 export interface Framework {
-  /** Its headers. They are not expanded in the search for tests, and a student's copy is ignored. */
+  /** Its headers. A student's copy is ignored. */
   header?: RegExp;
   /** What a suite that uses it holds, where the header's name is not proof enough. */
   sign?: RegExp;
@@ -52,48 +66,42 @@ export interface Framework {
   macros?: RegExp;
   /** Functions of its shared library, whose place a student's function of that name would take. */
   reserved?: RegExp;
-  /** Several files of tests may share one main. */
+  /** Files of tests without a main are part of the program that has one. Otherwise that holds only for a main without tests. */
   sharesMain?: boolean;
-  /** Its tests share a process, so one may build on those before it. One that fails alone is tried after them. */
-  runsInOrder?: boolean;
-  /** Directives that would bring a main of the framework's own. */
-  ownMain?: RegExp;
+  /** Its own runner gives each test a fresh process, so none can build on another. */
+  isolatesTests?: boolean;
+  /** A test can be run without the suite's main, where that does not get as far. */
+  runsWithoutMain?: boolean;
+  /** Where there are no tests to tell apart, main's exit status is the one case. */
+  mayRunWhole?: boolean;
+  /** Directives that would compile the framework into a file of tests. */
+  compilesIn?: RegExp;
+  /** Captures the parts of a test's name. It serves only to count tests that neither a solution nor the student's build can list. */
+  mention?: { pattern: RegExp; separator?: string };
+  /** A test that starts with this is one that the course has switched off. */
+  skip?: RegExp;
   packages(suite: SuiteFiles): string[];
-  findTests(file: TestFile): Test[];
-  /** Further flags for the search for tests, for compiling them and for linking them. */
+  findFunctions?(file: TestFile): TestFunction[];
+  /** Further flags for the search for functions, and for compiling the tests. */
   searchFlags?: string[];
   compileFlags?: string[];
-  linkFlags?(suite: SuiteFiles): string[];
-  /** A compiled runner, or else the body of `rubricate_drive`, which follows the tests and so can call static ones. */
+  /** Where its headers are. */
+  includeFlags?: string[];
+  libraries?(suite: SuiteFiles): string[];
+  /** The functions whose calls the linker sends to the runner. */
+  wraps?: string[];
+  /** Without one, `rubricate_drive` follows the tests, and so can call static ones. */
   runner?(suite: SuiteFiles, flags: readonly string[]): Runner;
-  drive?(tests: readonly Test[]): string;
+  /** Changes a source of the course's, so that the runner gets control. It keeps each line at its number. */
+  adapt?(source: string, functions: readonly TestFunction[]): string;
   /** `said` is what the runner recorded. A framework without this function has it shown as it is. */
   readFailure?(said: string, run: Run): FrameworkReport;
+  own?: OwnRunner;
 }
 
 /** The suite cannot be run so that its results could be trusted. */
 export class SuiteRefused extends GraderFault {}
 
-export interface MacroUse {
-  macro: string;
-  args: string[];
-  /** The start of the code that follows, without its strings. */
-  body: string;
-}
-
-/** Each use of a macro whose name matches. */
-export function macroUses({ source, code }: TestFile, macros: RegExp): MacroUse[] {
-  const marks = /[(){},]/g;
-  return [...code.matchAll(new RegExp(`\\b(${macros.source})\\s*\\(`, 'g'))].map((match) => {
-    const args: string[] = [];
-    let start = match.index + match[0].length;
-    marks.lastIndex = start;
-    for (let depth = 1, mark = marks.exec(code); depth > 0 && mark; mark = marks.exec(code)) {
-      depth += Number('({'.includes(mark[0])) - Number(')}'.includes(mark[0]));
-      if (depth > 1 || (depth === 1 && mark[0] !== ',')) continue;
-      args.push(source.slice(start, mark.index).trim());
-      start = mark.index + 1;
-    }
-    return { macro: match[1] ?? '', args, body: code.slice(start, start + 200) };
-  });
-}
+/** For each match, what the pattern captures. */
+export const captures = (text: string, pattern: RegExp, separator = ''): string[] =>
+  [...text.matchAll(pattern)].map((match) => match.slice(1).join(separator));

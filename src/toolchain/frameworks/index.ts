@@ -9,7 +9,7 @@ import { cmocka } from './cmocka.js';
 import { criterion } from './criterion.js';
 import type { Framework, SuiteFiles } from './framework.js';
 import { googletest } from './googletest.js';
-import { unity } from './unity.js';
+import { unity, unityFixture } from './unity.js';
 
 const FRAMEWORKS: Record<NonNullable<Suite['framework']>, Framework> = {
   criterion,
@@ -22,7 +22,7 @@ const FRAMEWORKS: Record<NonNullable<Suite['framework']>, Framework> = {
 };
 
 function recognise(text: string, includes: readonly string[]): Framework | undefined {
-  return Object.values(FRAMEWORKS).find(
+  return [unityFixture, ...Object.values(FRAMEWORKS)].find(
     ({ header, sign }) =>
       (header || sign) && (!header || includes.some((name) => header.test(name))) && (!sign || sign.test(text)),
   );
@@ -35,7 +35,8 @@ export function frameworkOf(suite: Suite, provided: Files<Buffer>): { framework:
     .map((path) => blankComments(String(files.get(path))))
     .join('\n');
   const includes = allIncludes(text);
-  const framework = suite.framework ? FRAMEWORKS[suite.framework] : (recognise(text, includes) ?? assert);
+  const recognised = recognise(text, includes) ?? assert;
+  const framework = suite.framework && recognised !== unityFixture ? FRAMEWORKS[suite.framework] : recognised;
   return { framework, course: { name: suite.name, files, includes } };
 }
 
@@ -43,5 +44,5 @@ export function frameworkOf(suite: Suite, provided: Files<Buffer>): { framework:
 export function isFrameworkTest(path: string, files: Files<Buffer>): boolean {
   if (!/test|check|spec|catch/i.test(path)) return false;
   const text = blankComments(String(files.get(path)));
-  return !/(^|\/)unity\.c$/.test(path) && recognise(text, allIncludes(text)) !== undefined;
+  return !/(^|\/)unity(_\w+)?\.c$/.test(path) && recognise(text, allIncludes(text)) !== undefined;
 }

@@ -3,11 +3,12 @@ import { type Files, isCSource } from '../../core/files.js';
 import { onceEach } from '../../core/once.js';
 import { demangle } from '../demangle.js';
 import { type Diagnostic, distinct, isError } from '../diagnostics.js';
+import type { TestFunction } from '../frameworks/framework.js';
 import { withIncluded } from '../includes.js';
 import { LANGUAGES, languageOf, linkerOf } from '../languages/index.js';
 import type { CompiledFile, Project } from '../project.js';
 import { type Compiled, compileUnit, librariesAmong, link, VARIANT_FLAGS, type Variant } from '../toolchain.js';
-import { HARNESS } from './harness.js';
+import { adapted, HARNESS } from './harness.js';
 import type { Plan } from './plan.js';
 import { Quarantine } from './quarantine.js';
 import { compileRunner, isAbiFlag } from './runner.js';
@@ -17,6 +18,8 @@ import { compileTests, supportSources, unitForTests } from './test-objects.js';
 export interface SuiteBuild extends Compiled {
   /** Why each stubbed function could not be built. */
   reasons: readonly Diagnostic[];
+  /** Whether something was left out altogether, and not just stubbed. */
+  hasDropped?: boolean;
 }
 
 /** Each round sets aside all that the last one found, so few are needed. */
@@ -39,6 +42,7 @@ export class SuiteBuilder {
     private readonly project: Project,
     private readonly plan: Plan,
     private readonly files: Files<Buffer>,
+    private readonly functions: readonly TestFunction[],
     private readonly variant: Variant,
   ) {
     this.quarantines = plan.paths.map((path) => new Quarantine(path, files.get(path) as Buffer, this.reasons));
@@ -57,7 +61,8 @@ export class SuiteBuilder {
         break;
       }
       const { output, diagnostics } = await this.link(course.flatMap((each) => each.output ?? []));
-      if (output) return { output, diagnostics: [], reasons: this.reasons };
+      const hasDropped = this.quarantines.some((each) => each.hasDropped);
+      if (output) return { output, diagnostics: [], reasons: this.reasons, hasDropped };
       const raw = distinct(diagnostics.filter(isError));
       errors = await demangle(this.project.sandbox, raw);
       if (!(await this.supplyMissing(raw, errors)) && !this.settleClashes(errors, course.length)) break;
@@ -76,7 +81,7 @@ export class SuiteBuilder {
   private async compileCourse(): Promise<Compiled[]> {
     const { project, plan, files, variant } = this;
     const { flags } = await unitForTests(project, plan.suite.name);
-    const tests = this.quarantines.map((each) => [each.path, each.source()] as const);
+    const tests = this.quarantines.map((each) => [each.path, adapted(each.source(), plan, this.functions)] as const);
     const parts = await Promise.all([
       ...supportSources(plan, this.included).map(this.compileSupport),
       ...tests.map(([path, source]) => compileTests(project, plan, path, new Map([...files, [path, source]]), variant)),
@@ -87,9 +92,10 @@ export class SuiteBuilder {
     return parts.flat();
   }
 
-  private readonly compileSupport = onceEach((path: string) =>
-    compileTests(this.project, this.plan, path, this.files, this.variant),
-  );
+  private readonly compileSupport = onceEach((path: string) => {
+    const source = adapted(this.files.get(path) as Buffer, this.plan, []);
+    return compileTests(this.project, this.plan, path, new Map([...this.files, [path, source]]), this.variant);
+  });
 
   private readonly compileHarness = onceEach(async (stubs: string) => {
     const { flags } = await unitForTests(this.project, this.plan.suite.name);
@@ -104,8 +110,9 @@ export class SuiteBuilder {
     const flags = [
       ...(await project.recipe()).linkFlags,
       ...VARIANT_FLAGS[variant],
-      ...(plan.framework.linkFlags?.(plan.course) ?? []),
-      ...['-Wl,--wrap=main', '-Wl,--no-demangle'],
+      ...(plan.framework.libraries?.(plan.course) ?? []),
+      ...['main', ...(plan.framework.wraps ?? [])].map((name) => `-Wl,--wrap=${name}`),
+      '-Wl,--no-demangle',
       ...(this.takesFirstDefinition ? ['-Wl,--allow-multiple-definition'] : []),
     ];
     const linker = linkerOf([

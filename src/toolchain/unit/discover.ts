@@ -2,29 +2,31 @@ import { blankCommentsAndLiterals, dropDirectives } from '../../core/c-text.js';
 import { isCFile, isCSource } from '../../core/files.js';
 import type { Sandbox } from '../../sandbox/run.js';
 import { describeAll, ownPath } from '../diagnostics.js';
-import { type Framework, type SuiteFiles, SuiteRefused, type Test } from '../frameworks/framework.js';
+import { type Framework, type SuiteFiles, SuiteRefused, type TestFunction } from '../frameworks/framework.js';
 import { findIncluded, fixIncludes } from '../includes.js';
 import { compileUnit, type Unit } from '../toolchain.js';
 
 /** Asks the preprocessor, for `#if 0` and macros, but without the student's files: everyone gets the same cases. */
-export async function discoverTests(
+export async function discoverFunctions(
   sandbox: Sandbox,
   unit: Unit,
   framework: Framework,
   course: SuiteFiles,
-): Promise<Test[]> {
+): Promise<TestFunction[]> {
+  if (!framework.findFunctions) return [];
   const paths = [...course.files.keys()];
   const isLeftOut = (directive: string) => {
     const [, opening, name = ''] = /^include\s*(["<])([^">]+)/.exec(directive) ?? [];
-    return framework.header?.test(name) || (opening === '"' && !findIncluded(name, paths));
+    return opening === '"' && !findIncluded(name, paths);
   };
   // A header in angle brackets that the system lacks is the student's, so it is passed over too.
   const optional = (source: string) =>
     source.replace(/^[ \t]*#[ \t]*include[ \t]*(<[^>\n]+>).*/gm, '#if __has_include($1)\n#include $1\n#endif');
   const files = new Map(
-    [...fixIncludes(course.files, paths)]
-      .filter(([path]) => !framework.header?.test(path))
-      .map(([path, content]) => [path, isCFile(path) ? optional(dropDirectives(String(content), isLeftOut)) : content]),
+    [...fixIncludes(course.files, paths)].map(([path, content]) => [
+      path,
+      isCFile(path) ? optional(dropDirectives(String(content), isLeftOut)) : content,
+    ]),
   );
   const { output, diagnostics } = await compileUnit(
     sandbox,
@@ -43,14 +45,12 @@ export async function discoverTests(
       if (marker !== undefined) isCourses = files.has(ownPath(marker));
       return isCourses && marker === undefined;
     });
-  const source = lines.join('\n');
   const support = [...files].flatMap(([path, content]) =>
     isCSource(path) && path !== unit.path ? String(content) : [],
   );
-  return framework.findTests({
+  return framework.findFunctions({
     name: unit.path,
-    source,
-    code: blankCommentsAndLiterals(source),
+    code: blankCommentsAndLiterals(lines.join('\n')),
     support: blankCommentsAndLiterals(support.join('\n')),
   });
 }

@@ -45,6 +45,11 @@ export class Quarantine {
     return hasChanged;
   }
 
+  /** Then the framework may not know of all its tests. */
+  get hasDropped(): boolean {
+    return [...this.removed.values()].includes('whole');
+  }
+
   source(): Buffer {
     const source = this.declarations.reduceRight((text, declaration) => {
       const removal = this.removed.get(declaration);
@@ -68,6 +73,8 @@ export class Quarantine {
       return line >= firstLine && line <= lastLine;
     }
     if (bodyStart === undefined || this.removed.has(declaration)) return false;
+    // Main must go on to run the tests, and the linker's stub stops it only if it gets that far.
+    if (/\bmain\s*\(/.test(this.original.slice(declaration.start, bodyStart))) return false;
     return blankCommentsAndLiterals(this.original.slice(bodyStart, end)).split(/\W+/).includes(undefinedName);
   }
 }

@@ -7,7 +7,7 @@ import { LANGUAGES, languageOf } from '../languages/index.js';
 import type { Project } from '../project.js';
 import { compileUnit, type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import { HARNESS, isGuarded } from './harness.js';
-import type { Plan } from './plan.js';
+import { compilesFramework, holdsMain, type Plan } from './plan.js';
 
 /** Where the course makes warnings fatal, these still are: they mean that a test and a function disagree. */
 const MISMATCHES = ['implicit-function-declaration', 'incompatible-pointer-types', 'int-conversion'];
@@ -43,6 +43,7 @@ function testFlags(
     ...['-I', HARNESS.folder, '-include', HARNESS.header],
     ...kept,
     ...(isStrict ? MISMATCHES.map((warning) => `-Werror=${warning}`) : []),
+    ...(framework.includeFlags ?? []),
     ...(framework.compileFlags ?? []),
     // Puts an error inside a framework's macro on the test's line. Link-time optimisation would hide the suite's main.
     ...['-ftrack-macro-expansion=0', '-fno-lto'],
@@ -76,10 +77,7 @@ export async function compileTests(project: Project, plan: Plan, path: string, a
 
 /** The support's sources, but for those that a test includes, and for the framework's own, which its runner holds. */
 export function supportSources({ suite, framework, paths }: Plan, included: readonly string[]): string[] {
-  const isFrameworks = (content: Buffer) =>
-    String(content)
-      .split(/^\s*#\s*/m)
-      .some((directive) => framework.ownMain?.test(directive));
+  const isFrameworks = (content: Buffer) => compilesFramework(content, framework) && !holdsMain(content);
   return [...suite.support].flatMap(([path, content]) =>
     isCSource(path) &&
     ![...paths, ...included].includes(path) &&
