@@ -22,6 +22,8 @@ const PackRecord = z.object({
   version: z.literal(1),
   moved: z.record(z.string(), z.string()),
   hash: z.string().optional(),
+  /** Some are known only from the solution, which the zip may lack. */
+  packages: z.array(z.string()).optional(),
 });
 export type PackRecord = z.infer<typeof PackRecord>;
 
@@ -62,6 +64,7 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
     const handedOut = files.sideBySide(rubric.starter, ['starter']);
     return {
       ...rubric,
+      packages: [...rubric.packages, ...(record?.packages ?? [])],
       overrides: options.ignoreOverrides ? [] : await readOverrides(folder, criteria),
       solution: cFiles(solutionReader.sideBySide(solutionPaths, ['solution'])),
       starter: cFiles(handedOut),

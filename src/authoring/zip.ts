@@ -15,6 +15,7 @@ import { hashOf, sha256 } from '../core/hash.js';
 import { INSTALLATION, VERSION } from '../core/installation.js';
 import { PACKED_INDEX } from '../textbook/store.js';
 import { languagesOf, parsesCode } from '../toolchain/prepare.js';
+import { systemPackages } from './packages.js';
 
 export interface PackOptions {
   /** Variables for `.env`. */
@@ -68,7 +69,12 @@ function graderEntries(assignment: Assignment): Entries {
 }
 
 function courseEntries(assignment: Assignment, { settings, prepared }: PackOptions): Entries {
-  const record: PackRecord = { version: 1, moved: {}, hash: hashOf([VERSION, assignment.hash, assignment.overrides]) };
+  const record: PackRecord = {
+    version: 1,
+    moved: {},
+    hash: hashOf([VERSION, assignment.hash, assignment.overrides]),
+    packages: systemPackages(assignment),
+  };
   const sources = [...assignment.sources].flatMap(([written, { contents }]): Entries => {
     let place = posix.normalize(written);
     if (!staysInside(place) || RESERVED.test(place) || /^\w:/.test(place)) {

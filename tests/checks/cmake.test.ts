@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadAssignment } from '../../src/assignment/load.js';
 import { systemPackages } from '../../src/authoring/packages.js';
-import { grade, program, rubricOf, under, workspace } from '../support/cli.js';
+import { CLEAN_ENV, grade, program, rubricOf, under, workspace } from '../support/cli.js';
+import { deploy } from '../support/gradescope.js';
 import { zipOf } from '../support/zip.js';
 
 const runs = { id: 'runs', kind: 'io', cases: [{ stdout: 'hi' }] };
@@ -166,4 +168,15 @@ test('setup.sh installs CMake and what the project looks for, and a rubric names
     'gcc libc6-dev g++ cmake make libgtest-dev libgmock-dev',
   );
   await expect(loadAssignment(`${folder}/b.yaml`)).rejects.toThrow('choose either "make" or "cmake"');
+});
+
+test("the zip installs what the solution's own project looks for, and grades a student's", async () => {
+  const work = { 'CMakeLists.txt': `${START}find_package(ZLIB QUIET)\nadd_executable(app main.c)\n`, 'main.c': HI };
+  const rubric = rubricOf([runs], { ...students.rubric, solution: 'solution' });
+  const { root, submit } = await deploy(await workspace({ 'rubric.yaml': rubric, ...under('solution', work) }));
+  const grader = (flag) =>
+    execa(process.execPath, [`${root}/source/dist/autograder.js`, root, flag], { env: CLEAN_ENV, extendEnv: false });
+  expect((await grader('--packages')).stdout.split('\n').join(' ')).toBe('gcc libc6-dev g++ cmake make zlib1g-dev');
+  await grader('--self-test');
+  expect((await submit(work)).results.score).toBe(10);
 });
