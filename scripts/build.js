@@ -48,7 +48,6 @@ const ON_DEMAND = {
   'groq-sdk': 'groq-sdk',
   execa: 'execa',
   htmlparser2: 'htmlparser2',
-  mammoth: 'mammoth',
   'tap-parser': 'tap-parser',
   vectra: 'vectra',
   'web-tree-sitter': 'web-tree-sitter',

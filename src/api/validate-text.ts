@@ -13,14 +13,14 @@ import type { ChatProvider } from '../core/providers.js';
 import { decodeText } from '../documents/decode.js';
 import { judge } from '../judge/judge.js';
 import { findSteering } from '../judge/steering.js';
-import { textQuestion } from '../judge/text-question.js';
+import { answerQuestion } from '../judge/text-question.js';
 import { storeIn } from '../pipeline/answer-cache.js';
 import { adviceOnAnswer } from '../report/finding.js';
 import { describeSection, noticeBlocks } from '../report/notices.js';
 import { answerText } from '../submission/answer-text.js';
 import { makeRedactor } from '../submission/redact.js';
-import { findSection } from '../submission/sections/find.js';
 import { outlineOf, type Section, sectionsOf } from '../submission/sections/split.js';
+import { takeAnswer } from '../submission/sections/take.js';
 import { chatFor } from './chat.js';
 import { readSettings } from './settings.js';
 
@@ -59,7 +59,7 @@ export interface ValidateTextOptions {
 
 export interface TextResult {
   name: string;
-  /** Null, like `score`, where no valid reply came. */
+  /** Null, like `score`, where no valid reply came, or where the answer is something that was not read. */
   pass: boolean | null;
   /** From 0 to 1. */
   score: number | null;
@@ -78,12 +78,12 @@ export async function validateText(options: ValidateTextOptions): Promise<TextRe
   }
   options.signal?.throwIfAborted();
   const task = await taskOf(options);
-  const found = findSection(text, task.section, task.sections);
+  const found = takeAnswer(text, task);
   if ('problem' in found) throw new UsageError(describeSection(found.notice));
 
   const course = task.question ?? task.prompt ?? '';
   const redactor = makeRedactor({ people: [], code: [], prose: [text], course });
-  const question = textQuestion(name, task, found.text, {
+  const question = answerQuestion(name, task, found, {
     course: { language, outcomes: [] },
     wantsAdvice: true,
     redactor,
@@ -125,10 +125,11 @@ async function taskOf(options: ValidateTextOptions) {
 
 /** The text of a txt, md, Rmd, qmd, pdf or docx file. Rejects where it has none, as a scan does. */
 export async function readStudentText(path: string): Promise<string> {
-  return answerText(path, await fs.readFile(path));
+  return (await answerText(path, await fs.readFile(path))).text;
 }
 
 /** A document's answers, in the order in which they are written. */
 export function splitStudentText(text: string, nSections?: number | { nSections?: number }): Section[] {
-  return sectionsOf(outlineOf(text), typeof nSections === 'object' ? nSections.nSections : nSections);
+  const count = typeof nSections === 'object' ? nSections.nSections : nSections;
+  return sectionsOf(outlineOf(text), count).map((section) => ({ heading: section.heading, text: section.text }));
 }

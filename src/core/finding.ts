@@ -1,7 +1,7 @@
 /** What is found out about one item. Each file format that holds findings has a version of its own. */
 import * as z from 'zod';
 import { Measurement } from './measurement.js';
-import { Notice } from './notice.js';
+import { Notice, UNREAD } from './notice.js';
 
 /** A piece of feedback. Both kinds are plain text; a listing keeps its spacing. */
 export const Block = z.discriminatedUnion('kind', [
@@ -66,7 +66,19 @@ export const FaultKind = z.enum([
 ]);
 export type FaultKind = z.infer<typeof FaultKind>;
 
+/** What was taken as a written answer. */
+const Taken = z.object({
+  firstWords: z.string(),
+  /** Offsets in the file's text, as a record's sources hold it. An answer in parts has several. */
+  spans: z.array(z.object({ start: z.number(), end: z.number() })),
+  /** Of a PDF, by position from 1. */
+  pages: z.array(z.number()),
+  unread: z.array(z.enum(UNREAD)),
+});
+export type Taken = z.infer<typeof Taken>;
+
 const reported = {
+  taken: Taken.optional(),
   notices: z.array(Notice).optional(),
   /** Why staff should look. Never shown to the student. */
   review: z.string().optional(),

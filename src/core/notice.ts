@@ -36,11 +36,28 @@ export interface SectionNotice {
   paragraphs: number;
 }
 
+/** What may be in a document and not be read. A `page` has no text, and a `floating` thing has no known place. */
+export const UNREAD = [
+  'picture',
+  'drawing',
+  'equation',
+  'symbol',
+  'object',
+  'comment',
+  'highlight',
+  'page',
+  'floating',
+] as const;
+export type Unread = (typeof UNREAD)[number];
+
 export type Notice =
   | UploadNotice
   | SectionNotice
   | { kind: 'unreadable'; error: string }
   | { kind: 'blank-answer' }
+  | { kind: 'unread-answer'; unread: Unread[] }
+  /** `elsewhere`: its place is empty, but other text may be it. `mixed`: it cannot be told from the other answers. */
+  | { kind: 'unsure-answer'; cause: 'elsewhere' | 'mixed' }
   | { kind: 'no-code'; hasStarter: boolean }
   | { kind: 'requires'; title: string; min: number }
   | { kind: 'after-due' }

@@ -48,7 +48,7 @@ export function readHtml(html: string): DocumentPart[] {
   }
 
   let loneItems = 0;
-  /** Word's numbered questions, with answers between them, arrive as lists of one item each. */
+  /** Numbered questions with text between them are often exported as lists of one item each. */
   function numberOf(item: Element): string {
     const list = item.parent;
     if (list?.type !== ElementType.Tag || list.name !== 'ol' || (list.parent as Element | null)?.name === 'li')

@@ -4,6 +4,7 @@ import { withoutBoilerplate } from './boilerplate.js';
 import { decodeText } from './decode.js';
 import { type DocumentPart, paragraph, UnreadableDocument } from './document.js';
 import { readPlainText } from './plain.js';
+import { withoutMarks } from './unread.js';
 
 export { type DocumentPart, ScannedPdf, UnreadableDocument } from './document.js';
 
@@ -25,7 +26,7 @@ const code: Reader = async (bytes) => [paragraph(textOf(bytes).trimEnd())];
 
 const READERS: Record<string, Reader> = {
   '.pdf': async (bytes, name) => (await import('./pdf/pdf.js')).readPdf(bytes, name),
-  '.docx': async (bytes) => (await import('./docx.js')).readDocx(bytes),
+  '.docx': async (bytes) => (await import('./docx/docx.js')).readDocx(bytes),
   '.pptx': async (bytes) => (await import('./pptx.js')).readPptx(bytes),
   '.md': markdown,
   '.markdown': markdown,
@@ -41,12 +42,17 @@ const READERS: Record<string, Reader> = {
 
 export const hasKnownFormat = (name: string): boolean => extname(name).toLowerCase() in READERS;
 
+const ANSWER_READERS: Record<string, Reader> = {
+  ...READERS,
+  '.pdf': async (bytes, name) => (await import('./pdf/pdf.js')).readPdfAnswers(bytes, name),
+};
+
 /**
  * All of a document, with its boilerplate marked and kept: for where a wrong guess must not lose a line.
  * The name's ending gives the format, and any other is plain text. Rejects with an UnreadableDocument.
  */
-export async function readWholeDocument(name: string, bytes: Buffer): Promise<DocumentPart[]> {
-  const read = READERS[extname(name).toLowerCase()] ?? plain;
+export async function readWholeDocument(name: string, bytes: Buffer, readers = READERS): Promise<DocumentPart[]> {
+  const read = readers[extname(name).toLowerCase()] ?? plain;
   try {
     return (await read(bytes, name)).filter((part) => part.text.trim() !== '');
   } catch (error) {
@@ -58,7 +64,12 @@ export async function readWholeDocument(name: string, bytes: Buffer): Promise<Do
   }
 }
 
-/** The same without running heads, contents pages or navigation. */
+/** The same for a student's answers, where a mark stands for each thing that was not read. */
+export const readAnswerSheet = (name: string, bytes: Buffer): Promise<DocumentPart[]> =>
+  readWholeDocument(name, bytes, ANSWER_READERS);
+
+/** A book's own words, without running heads, contents pages or navigation. */
 export async function readDocument(name: string, bytes: Buffer): Promise<DocumentPart[]> {
-  return withoutBoilerplate(await readWholeDocument(name, bytes));
+  const parts = (await readWholeDocument(name, bytes)).map((part) => ({ ...part, text: withoutMarks(part.text) }));
+  return withoutBoilerplate(parts.filter(({ text }) => text.trim() !== ''));
 }

@@ -85,7 +85,7 @@ async function judgeBatch(batch: Batch, services: Judge): Promise<Finding[]> {
       const judgment = earlier ?? decide(question, asked?.ballots ?? [], services.votes);
       if (judgment && !earlier) await store?.keep(key, { judgment, exchanges: asked?.exchanges ?? [] });
       const outcome = judgment ? conclude(question, judgment) : pending(asked?.failure ?? '');
-      const finding = { ...outcome, id: question.id, key };
+      const finding = { ...outcome, taken: question.taken, id: question.id, key };
       services.onFinding?.(finding);
       return finding;
     }),

@@ -1,5 +1,5 @@
 import type { Assignment, Item, WrittenTask } from '../assignment/assignment.js';
-import type { Finding, Graded, Judgment } from '../core/finding.js';
+import type { Finding, Graded, Judgment, Taken } from '../core/finding.js';
 import { hashOf } from '../core/hash.js';
 import type { Chat, JsonSchema } from '../model/chat.js';
 import type { Redactor } from '../submission/redact.js';
@@ -58,6 +58,8 @@ export interface Question {
   /** As data, all that the prompt says. The prompt is made from this alone. */
   subject: object;
   origin?: Origin;
+  /** Of a written answer. It goes into the finding, and is no part of the key. */
+  taken?: Taken;
   system: string;
   /** What comes before the passages: the part that other requests are most likely to share. */
   material: readonly string[];

@@ -1,10 +1,12 @@
 /** Makes a question of a written answer, and a finding of the reply. */
 import type { WrittenTask } from '../assignment/assignment.js';
 import { type Graded, type Judgment, type Outcome, pending } from '../core/finding.js';
+import { ownWords } from '../submission/own-words.js';
 import type { Redactor } from '../submission/redact.js';
+import type { Answer } from '../submission/sections/take.js';
 import { citationOf } from '../textbook/passage.js';
 import { secretsOf, tidyAdvice } from './advice.js';
-import { repeatsReference, wordsOf } from './copied-reference.js';
+import { repeatsReference } from './copied-reference.js';
 import type { Course, Question } from './question.js';
 import { rankOf, type TextSubject, textPrompt } from './text-prompt.js';
 import { readTextReply, scoreOf, textForm } from './text-reply.js';
@@ -20,6 +22,35 @@ export interface Setting {
 
 const COPIED = 'The answer repeats the reference answer almost word for word. Check whether the reference has leaked.';
 
+const DOUBTS = {
+  elsewhere: "The answer's place is empty, but other text in the file may be meant for it. Grade it yourself.",
+  mixed: 'The answer could not be told apart from the others in the file. Grade it yourself.',
+  cut: 'What was graded may not be the whole answer, or not this answer. Look at the file.',
+};
+
+/** As `textQuestion`, for an answer from a document. What was not read, or is in doubt, never costs points unseen. */
+export function answerQuestion(id: string, task: WrittenTask, answer: Answer, setting: Setting): Question | Outcome {
+  const { text, unread, bounds, mayBeElsewhere } = answer;
+  if (bounds === 'unclear') return pending(DOUBTS.mixed, { kind: 'unsure-answer', cause: 'mixed' });
+  const notRead = `Something that may be part of the answer was not read (${unread.join(', ')}). Look at the file.`;
+  const question = textQuestion(id, task, text, setting);
+  if ('state' in question) {
+    if (question.state !== 'graded') return question;
+    if (unread.length > 0) return pending(notRead, { kind: 'unread-answer', unread });
+    const isProven = !mayBeElsewhere && bounds === 'clear';
+    return isProven ? question : pending(DOUBTS.elsewhere, { kind: 'unsure-answer', cause: 'elsewhere' });
+  }
+  const doubts = [unread.length > 0 && notRead, bounds === 'likely' && DOUBTS.cut].filter(Boolean);
+  return {
+    ...question,
+    conclude(judgment) {
+      const graded = question.conclude(judgment);
+      if (graded.fraction === 1 || doubts.length === 0) return graded;
+      return { ...graded, review: [graded.review ?? [], ...doubts].flat().join(' ') };
+    },
+  };
+}
+
 /** An outcome, where there is nothing to ask. */
 export function textQuestion(id: string, task: WrittenTask, written: string, setting: Setting): Question | Outcome {
   if (written.length > MOST_ANSWER_CHARACTERS) {
@@ -27,10 +58,8 @@ export function textQuestion(id: string, task: WrittenTask, written: string, set
       `The answer has ${written.length} characters, and a model is shown at most ${MOST_ANSWER_CHARACTERS}. Grade it yourself.`,
     );
   }
-  // A template that was handed in unfilled repeats the question.
-  if (['', wordsOf(task.question).join(' ')].includes(wordsOf(written).join(' '))) {
+  if (ownWords(written, task.question) === '')
     return { state: 'graded', fraction: 0, notices: [{ kind: 'blank-answer' }] };
-  }
   // How a file was saved must not change what is asked.
   const answer = setting.redactor
     .prose(written)

@@ -28,8 +28,13 @@ export async function askAbout(assessment: Assessment, items: readonly JudgedIte
   }
 
   async function questionFor(item: JudgedItem): Promise<Question | Outcome> {
-    if (!assessment.mayAsk) return AFTER_DUE;
+    if (!assessment.mayAsk && !isWritten(item)) return AFTER_DUE;
     const question = await (await materialOf(assessment)).questionOn(item);
+    if (!assessment.mayAsk) {
+      // A misreading must be seen while the student can still submit again.
+      const notices = 'state' in question ? (question.notices ?? []) : [];
+      return { ...AFTER_DUE, taken: question.taken, notices: [...notices, ...(AFTER_DUE.notices ?? [])] };
+    }
     if ('state' in question) return question;
     const criterion = assignment.criteria.find(({ items }) => items.includes(item));
     const isBatched = assignment.model.calls === 'per-criterion' && !isWritten(item);

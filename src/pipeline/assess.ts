@@ -88,7 +88,7 @@ function withGrounds(assignment: Assignment, some: readonly Item[]): Item[] {
 
 async function addDocuments({ intake, record }: Assessment): Promise<void> {
   for (const [path, bytes] of [...intake.selections.values()].flatMap(({ files }) => [...files])) {
-    const text = record.sources.get(path) ?? (await intake.textOf(path, bytes).catch(() => undefined));
+    const text = record.sources.get(path) ?? (await intake.textOf(path, bytes).catch(() => undefined))?.text;
     if (text !== undefined) record.sources.set(path, text);
   }
 }

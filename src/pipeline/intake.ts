@@ -5,6 +5,7 @@ import { onceEach } from '../core/once.js';
 import { type SubmissionRecord, WORK_HALF, type WorkHashes } from '../core/record.js';
 import type { Sandbox } from '../sandbox/run.js';
 import { selectAnswerFile } from '../submission/answer-file.js';
+import type { AnswerText } from '../submission/answer-text.js';
 import { type Selection, selectProgram } from '../submission/select.js';
 import { hashUpload, readUpload, UploadRefused } from '../submission/upload.js';
 import { Project } from '../toolchain/project.js';
@@ -17,7 +18,7 @@ export interface Intake extends Selected {
   selectionFor(item: Item): Selection;
   project(program: Program): Project;
   /** Of a file of answers, or of any document. Rejects with an UnreadableDocument. */
-  textOf(path: string, bytes: Buffer): Promise<string>;
+  textOf(path: string, bytes: Buffer): Promise<AnswerText>;
 }
 
 /** `source` is an upload's path, or a record that holds its own copy of the work. */
@@ -31,10 +32,9 @@ export async function takeIn(
   const selectionOf = (wanted: Wanted) => selections.get(wanted) as Selection;
   const reader = onceEach((bytes: Buffer) =>
     onceEach(async (path: string) => {
-      if (bytes.length === 0) return '';
       const { answerText } = await import('../submission/answer-text.js');
       // A record's copy of a document is its text already.
-      return answerText(isUpload ? path : `${path}.txt`, bytes);
+      return answerText(isUpload && bytes.length > 0 ? path : `${path}.txt`, bytes);
     }),
   );
   return {

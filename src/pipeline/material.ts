@@ -17,10 +17,12 @@ import { decodeText } from '../documents/decode.js';
 import { codeQuestion } from '../judge/code-question.js';
 import { courseOf, type Question } from '../judge/question.js';
 import { findSteering } from '../judge/steering.js';
-import { textQuestion } from '../judge/text-question.js';
+import { answerQuestion } from '../judge/text-question.js';
 import { findingsOf } from '../policy/findings.js';
+import type { AnswerText } from '../submission/answer-text.js';
+import { firstWords } from '../submission/own-words.js';
 import { makeRedactor, type Redactor } from '../submission/redact.js';
-import { findSection } from '../submission/sections/find.js';
+import { type NoAnswer, takeAnswer } from '../submission/sections/take.js';
 import type { Assessment } from './assessment.js';
 import { buildOf } from './measuring.js';
 
@@ -55,7 +57,14 @@ async function gather(assessment: Assessment): Promise<Material> {
     return new Map(textual.map(([path, content]) => [path, decodeText(content)]));
   });
   const documents = [...intake.selections].flatMap(([wanted, { files }]) =>
-    typeof wanted === 'string' ? [...files].map((file) => intake.textOf(...file).catch(() => '')) : [],
+    typeof wanted === 'string'
+      ? [...files].map((file) =>
+          intake.textOf(...file).then(
+            ({ text }) => text,
+            () => '',
+          ),
+        )
+      : [],
   );
   const code = programs.flatMap((program) => [...sourcesOf(program).values()]);
   const answers = [...new Set(await Promise.all(documents))];
@@ -87,33 +96,50 @@ async function gather(assessment: Assessment): Promise<Material> {
 
   async function onAnswer(item: Item<'text'>): Promise<Question | Outcome> {
     const [file = '', bytes = Buffer.alloc(0)] = [...intake.selectionFor(item).files][0] ?? [];
-    let document: string;
+    const isOneFile = item.reads.length === 1 && typeof item.reads[0] === 'string';
+    const everything = () => [...code.map(redactor.code), ...answers.map(redactor.prose)].join('\n\n');
+    let document: AnswerText;
     try {
-      const isOneFile = item.reads.length === 1 && typeof item.reads[0] === 'string';
-      document = isOneFile
-        ? await intake.textOf(file, bytes)
-        : [...code.map(redactor.code), ...answers.map(redactor.prose)].join('\n\n');
+      document = isOneFile ? await intake.textOf(file, bytes) : { text: everything(), offset: 0, pages: new Map() };
     } catch (error) {
       return pending(messageOf(error), { kind: 'unreadable', error: messageOf(error) });
     }
-    const found = findSection(document, item.section, item.sections);
-    if ('problem' in found) {
-      const review = `In ${file}, the answer is ${found.problem}.`;
-      return found.problem === 'missing' ? { ...skipped(found.notice), review } : pending(review, found.notice);
-    }
+    const peers = judged.filter(isWritten).filter((peer) => intake.selectionFor(peer).files.has(file));
+    const answer = takeAnswer(document.text, item, peers);
+    if ('problem' in answer) return withoutAnswer(file, answer);
     const course = courseOf(assignment, item.statement);
-    const question = textQuestion(item.id, item, found.text, {
+    const question = answerQuestion(item.id, item, answer, {
       course,
       wantsAdvice: assignment.feedback.advice,
       redactor,
     });
-    const steering = 'state' in question ? undefined : findSteering(new Map([['the answer', found.text]]), courseText);
+    const { text, spans, unread } = answer;
+    const steering = 'state' in question ? undefined : findSteering(new Map([['the answer', text]]), courseText);
     if (steering) {
-      const line = lineAt(document, Math.max(0, document.indexOf(found.text))) + steering.at.line - 1;
+      const line = lineAt(document.text, Math.max(0, document.text.indexOf(text))) + steering.at.line - 1;
       record.flags.push({ id: item.id, reason: steering.reason, at: { file, line } });
     }
-    return question;
+    const taken = {
+      firstWords: firstWords(text, item.question),
+      spans: spans.map(({ start, end }) => ({ start: start + document.offset, end: end + document.offset })),
+      pages: [...document.pages].flatMap(([page, { start, end }]) =>
+        spans.some((span) => span.start < end && span.end > start) ? page : [],
+      ),
+      unread,
+    };
+    return isOneFile ? { ...question, taken } : question;
   }
 
   return { redactor, courseText, questionOn: (item) => (isWritten(item) ? onAnswer(item) : onCode(item)) };
+}
+
+function withoutAnswer(file: string, { problem, notice, unread }: NoAnswer): Outcome {
+  const review = `In ${file}, the answer is ${problem}.`;
+  if (problem === 'missing') return { ...skipped(notice), review };
+  if (problem === 'ambiguous') return pending(review, notice);
+  return pending(
+    `In ${file}, the answer was not found, but there is something that may be meant for it. Grade it yourself.`,
+    notice,
+    unread.length > 0 ? { kind: 'unread-answer', unread } : { kind: 'unsure-answer', cause: 'elsewhere' },
+  );
 }

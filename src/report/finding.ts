@@ -4,10 +4,22 @@ import { type Block, type Finding, type Graded, type Judgment, listing, prose } 
 import { excerpt, listOf } from '../core/text.js';
 import { quoted } from '../textbook/passage.js';
 import { measuredFeedback } from './measured/index.js';
-import { noticeBlocks } from './notices.js';
+import { describeUnread, noticeBlocks } from './notices.js';
 
 /** Without its item, as where the rubric has lost it, a verdict cannot be worded. */
 export function feedbackOn(assignment: Assignment, item: Item | undefined, finding: Finding): Block[] {
+  const blocks = onOutcome(assignment, item, finding);
+  return blocks.length > 0 ? [...onTaken(finding), ...blocks] : [];
+}
+
+/** It lets the student see a misreading while there is time to submit again. */
+function onTaken({ taken, notices = [] }: Finding): Block[] {
+  if (!taken?.firstWords || notices.some(({ kind }) => kind === 'blank-answer' || kind === 'unread-answer')) return [];
+  const unread = taken.unread.length > 0 ? ` The autograder could not read ${describeUnread(taken.unread)}.` : '';
+  return [prose(`We read your answer as: "${taken.firstWords}"${unread}`)];
+}
+
+function onOutcome(assignment: Assignment, item: Item | undefined, finding: Finding): Block[] {
   const { notices = [] } = finding;
   const told = noticeBlocks(notices);
   if (notices.length > 1) return [prose(told.map(({ text }) => text).join(' '))];

@@ -1,6 +1,6 @@
 /** What a student is told besides results and verdicts, in words. */
 import { type Block, prose } from '../core/finding.js';
-import type { Listed, Notice, SectionNotice } from '../core/notice.js';
+import type { Listed, Notice, SectionNotice, Unread } from '../core/notice.js';
 import { listOf, percent, plural } from '../core/text.js';
 
 function contents({ first, count }: Listed): string {
@@ -21,6 +21,25 @@ export function describeSection({ wanted, matches, expected, headings, paragraph
     : `${expected} answers were expected, and it is not clear which is which`;
   return `${name} could not be identified: ${why}. ${found}`;
 }
+
+const UNREAD_THINGS: Record<Unread, string> = {
+  picture: 'a picture',
+  drawing: 'a drawing',
+  equation: 'a formula',
+  symbol: 'a special symbol',
+  object: 'an embedded object',
+  comment: 'a comment',
+  highlight: 'highlighting',
+  page: 'a page without text',
+  floating: 'something outside the flow of the text',
+};
+
+export const describeUnread = (unread: readonly Unread[]): string => listOf(unread.map((kind) => UNREAD_THINGS[kind]));
+
+const DOUBTS = {
+  elsewhere: 'Nothing was found in the place for this answer, but other text in your file may be meant for it.',
+  mixed: 'It is not clear where this answer begins and ends.',
+};
 
 type Kind = Exclude<Notice['kind'], 'worded'>;
 
@@ -49,6 +68,10 @@ const SENTENCES: { [Each in Kind]: (notice: Extract<Notice, { kind: Each }>) => 
   'no-section': (notice) => `${describeSection(notice)} Put each answer under its own heading, and submit again.`,
   unreadable: ({ error }) => error,
   'blank-answer': () => 'Your answer is blank.',
+  'unread-answer': ({ unread }) =>
+    `Your answer may be in ${describeUnread(unread)}, which the autograder cannot read, so the course staff will grade it. If it can be typed, you can also type it in its place and submit again.`,
+  'unsure-answer': ({ cause }) =>
+    `${DOUBTS[cause]} The course staff will look at it. You can also start each answer on a new line with its number, such as "Q1:", and submit again.`,
   'no-code': ({ hasStarter }) =>
     `Your submission ${hasStarter ? 'adds no code to the starter code' : 'has no code in it'}, so there is nothing to grade.`,
   requires: ({ title, min }) =>

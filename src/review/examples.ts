@@ -19,7 +19,7 @@ export type NewExample = Example & { file: string };
 /** The student's work on the item, as a model may see it: with no name, and with comments only where they are judged. */
 export function workAsExample(assignment: Assignment, item: JudgedItem, student: Student): string {
   const redactor = redactorFor(student, assignment);
-  if (isWritten(item)) return `${redactor.prose(answerTo(item, student) ?? '').trim()}\n`;
+  if (isWritten(item)) return `${redactor.prose(answerTo(item, student)).trim()}\n`;
   const code = sourcesFor(item, student).filter(([path]) => isCFile(path));
   const texts = code.map(([path, text]) => redactor.code(item.comments ? text : withoutComments(path, text)));
   return `${texts

@@ -1,5 +1,6 @@
 /** Joins a page's lines into headings, prose and listings. */
 import { asBoilerplate, type DocumentPart, heading, type Page, paragraph } from '../document.js';
+import { markOf } from '../unread.js';
 import type { Line } from './lines.js';
 
 export interface Layout {
@@ -9,6 +10,8 @@ export interface Layout {
   leading: number;
   /** Words that have a hyphen of their own, in lower case. */
   compounds: ReadonlySet<string>;
+  /** The lines that start answers. */
+  labelled: ReadonlySet<Line>;
 }
 
 const LIST_MARK = /^([•◦▪‣–*-]|\d+[.)]) /;
@@ -32,6 +35,7 @@ export function compoundsIn(pages: readonly Line[][]): Set<string> {
 function continues(above: Line, line: Line, layout: Layout): boolean {
   const drop = (above.y - line.y) / line.size;
   if (drop <= 0 || layout.boilerplate.has(above) !== layout.boilerplate.has(line)) return false;
+  if (above.isAdded !== line.isAdded || above.isWhole || line.isWhole || layout.labelled.has(line)) return false;
   if (layout.headings.has(above) || layout.headings.has(line)) {
     return layout.headings.get(above) === layout.headings.get(line) && drop < 1.5 && !/^\d+\.\d/.test(line.text);
   }
@@ -64,11 +68,12 @@ export function partsOfPage(lines: readonly Line[], page: Page, layout: Layout):
     if (above && continues(above, line, layout)) groups.at(-1)?.push(line);
     else groups.push([line]);
   });
-  return groups.map((group) => {
+  return groups.flatMap((group) => {
     const level = layout.headings.get(group[0]);
     const isListing = group.filter((line) => line.pitch).length > group.length / 2;
-    const text = isListing ? joinListing(group) : joinProse(group, layout.compounds);
+    const text = isListing || group[0].isWhole ? joinListing(group) : joinProse(group, layout.compounds);
     const part = level ? heading(text, level, page) : paragraph(text, page);
-    return layout.boilerplate.has(group[0]) ? asBoilerplate(part) : part;
+    const marks = [...new Set(group.flatMap(({ unread = [] }) => unread))].map(markOf).join('');
+    return [layout.boilerplate.has(group[0]) ? asBoilerplate(part) : part, ...(marks ? [paragraph(marks, page)] : [])];
   });
 }

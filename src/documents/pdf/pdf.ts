@@ -1,10 +1,15 @@
 import { getDocumentProxy } from 'unpdf';
 import { hasLeader } from '../boilerplate.js';
-import { type DocumentPart, type Page, ScannedPdf } from '../document.js';
+import { type DocumentPart, type Page, paragraph, ScannedPdf } from '../document.js';
+import { labelOfLine } from '../labels.js';
+import { markOf } from '../unread.js';
+import { MOST_PIXELS } from './graphics.js';
 import { findHeadings, readBookmarks } from './headings.js';
-import { commonSize, type Line, type Pdf, readLines } from './lines.js';
+import { commonSize, type Line, type Pdf, type PdfPage, readPieces, rowsOf, toLine } from './lines.js';
 import { findMargins } from './margins.js';
-import { compoundsIn, partsOfPage, usualLeading } from './paragraphs.js';
+import { hasLabel } from './order.js';
+import { compoundsIn, type Layout, partsOfPage, usualLeading } from './paragraphs.js';
+import { layOut, readSheet } from './sheet.js';
 
 /** A scan may have a typed cover, so it is enough that nearly all of its pages are empty. */
 const LEAST_SHARE_WITH_TEXT = 0.2;
@@ -25,30 +30,77 @@ async function readLabels(pdf: Pdf): Promise<Page[]> {
   return labels.map((label) => (/^\d+$/.test(label) ? Number(label) : label || null));
 }
 
-export async function readPdf(bytes: Buffer, name: string): Promise<DocumentPart[]> {
+async function withPdf<Content, Result>(
+  bytes: Buffer,
+  readPage: (page: PdfPage) => Promise<Content>,
+  use: (pdf: Pdf, pages: Content[]) => Promise<Result>,
+): Promise<Result> {
   // A copy, because pdf.js takes the memory for its own.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, maxImageSize: MOST_PIXELS });
   try {
-    const pages: Line[][] = [];
-    while (pages.length < pdf.numPages) pages.push(await readLines(pdf, pages.length + 1));
-    // Listings are often smaller than the prose, and may outweigh it.
-    const prose = pages.flat().filter((line) => !line.pitch && line.text.length > 40);
-    const bodySize = commonSize(prose) || commonSize(pages.flat());
-    const { running, numbers } = findMargins(pages, bodySize);
-    // Scanners stamp their name or a number on each page.
-    const bodies = pages.map((lines) => lines.filter((line) => !running.has(line)));
-    if (bodies.filter((lines) => lines.length > 0).length <= LEAST_SHARE_WITH_TEXT * pages.length) {
-      throw new ScannedPdf(name);
+    const pages: Content[] = [];
+    while (pages.length < pdf.numPages) {
+      const page = await pdf.getPage(pages.length + 1);
+      pages.push(await readPage(page));
+      page.cleanup();
     }
-    const layout = {
-      headings: findHeadings(bodies, await readBookmarks(pdf), bodySize),
-      boilerplate: new Set([...running, ...bodies.filter(isContentsOrIndex).flat()]),
-      leading: usualLeading(bodies),
-      compounds: compoundsIn(bodies),
-    };
-    const labels = await readLabels(pdf);
-    return pages.flatMap((lines, at) => partsOfPage(lines, labels[at] ?? numbers[at] ?? null, layout));
+    return await use(pdf, pages);
   } finally {
     await pdf.destroy();
   }
+}
+
+async function layoutOf(pdf: Pdf, pages: readonly Line[][], name: string) {
+  // Listings are often smaller than the prose, and may outweigh it.
+  const prose = pages.flat().filter((line) => !line.pitch && !line.isAdded && line.text.length > 40);
+  const bodySize = commonSize(prose) || commonSize(pages.flat().filter((line) => !line.isAdded));
+  const { running, numbers } = findMargins(pages, bodySize);
+  // Scanners stamp their name or a number on each page.
+  const bodies = pages.map((lines) => lines.filter((line) => !running.has(line)));
+  if (bodies.filter((lines) => lines.length > 0).length <= LEAST_SHARE_WITH_TEXT * pages.length) {
+    throw new ScannedPdf(name);
+  }
+  const printed = bodies.map((lines) => lines.filter((line) => !line.isAdded));
+  const layout: Layout = {
+    headings: findHeadings(printed, await readBookmarks(pdf), bodySize),
+    boilerplate: new Set([...running, ...bodies.filter(isContentsOrIndex).flat()]),
+    leading: usualLeading(bodies),
+    compounds: compoundsIn(bodies),
+    labelled: new Set(),
+  };
+  return { layout, numbers, bodies };
+}
+
+/** A book's text, by its pages as they are printed. */
+export function readPdf(bytes: Buffer, name: string): Promise<DocumentPart[]> {
+  const readLines = async (page: PdfPage) => rowsOf(await readPieces(page)).map(toLine);
+  return withPdf(bytes, readLines, async (pdf, pages) => {
+    const { layout, numbers } = await layoutOf(pdf, pages, name);
+    const labels = await readLabels(pdf);
+    return pages.flatMap((lines, at) => partsOfPage(lines, labels[at] ?? numbers[at] ?? null, layout));
+  });
+}
+
+/** A wrapped line may begin with "(2)" or "part 2" too, so a plain number counts only if it is written like the first. */
+function labelledLines(lines: readonly Line[]): Set<Line> {
+  const labelled = lines.filter(hasLabel);
+  const styleOf = (line?: Line) => line?.text.slice(0, labelOfLine(line.text)?.length).replace(/[\w\s]/g, '');
+  const startsAnswer = (line: Line) =>
+    labelOfLine(line.text)?.word ? !/^\p{Ll}/u.test(line.text) : styleOf(line) === styleOf(labelled[0]);
+  return new Set(labelled.filter(startsAnswer));
+}
+
+/** Slower, since it looks at all that each page paints. Pages count from 1. */
+export function readPdfAnswers(bytes: Buffer, name: string): Promise<DocumentPart[]> {
+  return withPdf(bytes, readSheet, async (pdf, sheets) => {
+    const pages = layOut(sheets);
+    const lines = pages.map((page) => page.lines);
+    const { layout, bodies } = await layoutOf(pdf, lines, name);
+    const labelled = labelledLines(lines.flat());
+    return pages.flatMap((page, at) => {
+      const isScan = bodies[at]?.length === 0 && [page, ...page.lines].some(({ unread }) => unread?.length);
+      const marks = (isScan ? ['page' as const] : page.unread).map(markOf).join('');
+      return [paragraph(marks, at + 1), ...partsOfPage(page.lines, at + 1, { ...layout, labelled })];
+    });
+  });
 }

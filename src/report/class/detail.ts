@@ -8,7 +8,7 @@ import { makeRedactor, type Redactor } from '../../submission/redact.js';
 import { type AuditedFinding, exchangesOf } from '../audit.js';
 import { lateNotice } from '../feedback.js';
 import { printable, render } from '../render.js';
-import { answerTo, sourcesFor } from './sources.js';
+import { sourcesFor, spansOf } from './sources.js';
 import type { Student } from './student.js';
 import type { DecisionView, Detail, ItemDetail, SourceView, Span } from './view.js';
 
@@ -64,12 +64,9 @@ function itemDetail(item: Item, entry: AuditedFinding, student: Student, redacto
     const start = from + match.index;
     return [{ file, line: lineAt(document, start), lastLine: lineAt(document, start + match[0].length) }];
   };
-  const answer = isWritten(item) ? answerTo(item, student) : undefined;
-  const offset = answer ? document.indexOf(answer) : -1;
-  const section =
-    answer && offset >= 0
-      ? { file, line: lineAt(document, offset), lastLine: lineAt(document, offset + answer.length) }
-      : undefined;
+  const spans = isWritten(item) ? spansOf(item, student) : [];
+  const [offset = 0, end] = [spans[0]?.start, spans.at(-1)?.end];
+  const section = end ? { file, line: lineAt(document, offset), lastLine: lineAt(document, end) } : undefined;
   const flagged = audit.review.flatMap(({ id, at }) => (id === entry.id && at ? { ...at, lastLine: at.line } : []));
   const criteria = judgment?.answer?.criteria ?? [];
   return {
@@ -80,7 +77,7 @@ function itemDetail(item: Item, entry: AuditedFinding, student: Student, redacto
     sure: judgment?.sure,
     votes: judgment?.votes,
     criteria,
-    evidence: [...(judgment?.evidence ?? []), ...criteria.flatMap(({ quote }) => spanOf(quote, Math.max(0, offset)))],
+    evidence: [...(judgment?.evidence ?? []), ...criteria.flatMap(({ quote }) => spanOf(quote, offset))],
     flagged,
     feedback: isForStaff(item) && entry.state === 'pending' ? '' : redactor.output(render(entry.feedback, 'text')),
     advice: printable(judgment?.advice ?? ''),

@@ -3,20 +3,34 @@ import { type Item, isWritten } from '../../assignment/assignment.js';
 import { stretchesOf } from '../../core/c-text.js';
 import { isCFile } from '../../core/files.js';
 import { sha256 } from '../../core/hash.js';
-import { findSection } from '../../submission/sections/find.js';
+import type { Span } from '../../submission/sections/seen.js';
+import { takeAnswer, textAt } from '../../submission/sections/take.js';
 import type { Student } from './student.js';
 
 type Sources = Student['sources'];
 
+const findingOn = ({ id }: Item, { audit }: Student) =>
+  [...(audit.set_aside ?? []), ...audit.findings].find((entry) => entry.id === id);
+
 /** Those that the item's finding read. An item that was not assessed is about them all, unless it names one. */
-export function sourcesFor({ id, reads }: Item, { audit, sources }: Student): Sources {
-  const { files } = [...(audit.set_aside ?? []), ...audit.findings].find((entry) => entry.id === id) ?? {};
-  return sources.filter(([path]) => files?.includes(path) ?? (typeof reads[0] !== 'string' || reads[0] === path));
+export function sourcesFor(item: Item, student: Student): Sources {
+  const { reads } = item;
+  const files = findingOn(item, student)?.files;
+  return student.sources.filter(
+    ([path]) => files?.includes(path) ?? (typeof reads[0] !== 'string' || reads[0] === path),
+  );
 }
 
-export function answerTo(item: Item<'text'>, student: Student): string | undefined {
-  const found = findSection(sourcesFor(item, student)[0]?.[1] ?? '', item.section, item.sections);
-  return 'text' in found ? found.text : undefined;
+/** Where the answer lies in its file. A finding that does not say is from an older release, or read nothing. */
+export function spansOf(item: Item<'text'>, student: Student): Span[] {
+  const taken = findingOn(item, student)?.taken;
+  if (taken) return taken.spans;
+  const answer = takeAnswer(sourcesFor(item, student)[0]?.[1] ?? '', item);
+  return 'spans' in answer ? answer.spans : [];
+}
+
+export function answerTo(item: Item<'text'>, student: Student): string {
+  return textAt(sourcesFor(item, student)[0]?.[1] ?? '', spansOf(item, student));
 }
 
 const KEYWORD =
@@ -27,7 +41,7 @@ export function similarityKey(item: Item, student: Student): string {
   if (isWritten(item)) {
     const words =
       answerTo(item, student)
-        ?.toLowerCase()
+        .toLowerCase()
         .match(/[\p{L}\d]+/gu) ?? [];
     return sha256([...new Set(words)].sort().join(' '));
   }

@@ -1,21 +1,27 @@
 /** Picks one answer out of a document. It would sooner find none than the wrong one. */
 import type { SectionNotice } from '../../core/notice.js';
 import { shorten } from '../../core/text.js';
-import { type Marker, readLabel } from './markers.js';
-import { labelledWith, type Outline, outlineOf, type Section, sectionAt, sectionsOf } from './split.js';
+import { readLabel } from '../../documents/labels.js';
+import { withoutMarks } from '../../documents/unread.js';
+import type { Marker } from './markers.js';
+import { labelledWith, type Outline, outlineOf, type Placed, sectionAt, sectionsOf } from './split.js';
 
 const MOST_HEADINGS = 200;
 
-export type Found = { text: string } | { problem: 'missing' | 'ambiguous'; notice: SectionNotice };
+export type Found = Placed | { problem: 'missing' | 'ambiguous'; notice: SectionNotice };
 
 /** `wanted` is a heading or a position from 1. `count` is how many answers there should be. */
-export function findSection(text: string, wanted: string | number | undefined, count?: number): Found {
-  const outline = outlineOf(text);
+export const findSection = (text: string, wanted: string | number | undefined, count?: number): Found =>
+  findIn(outlineOf(text), wanted, count);
+
+export function findIn(outline: Outline, wanted: string | number | undefined, count?: number): Found {
   const whole = outline.lines.join('\n').trim();
-  if (wanted === undefined || whole === '') return { text: whole };
+  if (wanted === undefined || withoutMarks(whole).trim() === '') {
+    return { heading: '', text: whole, ranges: [[0, outline.lines.length]] };
+  }
   const isPosition = typeof wanted === 'number' || /^\d+$/.test(wanted);
   const matches = isPosition ? atPosition(outline, Number(wanted), count) : underHeading(outline, wanted);
-  if (matches?.length === 1 && matches[0]) return { text: matches[0].text };
+  if (matches?.length === 1 && matches[0]) return matches[0];
 
   const notice: SectionNotice = {
     kind: 'no-section',
@@ -29,7 +35,7 @@ export function findSection(text: string, wanted: string | number | undefined, c
 }
 
 /** Nothing, where an answer is left out or added and the others have no numbers. */
-function atPosition(outline: Outline, position: number, count?: number): Section[] | undefined {
+function atPosition(outline: Outline, position: number, count?: number): Placed[] | undefined {
   const { starts } = outline;
   if (starts.length > 0 && starts.every(({ label }) => /^\d+[a-z]?$/.test(label?.number ?? ''))) {
     return numbered(outline, starts, `${position}`);
@@ -39,7 +45,7 @@ function atPosition(outline: Outline, position: number, count?: number): Section
 }
 
 /** Q1a and Q1b together are Q1. */
-function numbered(outline: Outline, peers: readonly Marker[], number: string): Section[] {
+function numbered(outline: Outline, peers: readonly Marker[], number: string): Placed[] {
   const sections = (isMatch: (own: string) => boolean) =>
     peers
       .filter(({ label }) => isMatch(label?.number ?? ''))
@@ -50,7 +56,13 @@ function numbered(outline: Outline, peers: readonly Marker[], number: string): S
   );
   return exact.length > 0 || parts.length === 0
     ? exact
-    : [{ heading: '', text: parts.map(({ text }) => text).join('\n\n') }];
+    : [
+        {
+          heading: '',
+          text: parts.map(({ text }) => text).join('\n\n'),
+          ranges: parts.flatMap(({ ranges }) => ranges),
+        },
+      ];
 }
 
 const fold = (text: string) =>
@@ -61,7 +73,7 @@ const fold = (text: string) =>
       .match(/[\p{L}\d]+/gu) ?? []
   ).join(' ');
 
-function underHeading(outline: Outline, wanted: string): Section[] {
+function underHeading(outline: Outline, wanted: string): Placed[] {
   const { markers, starts } = outline;
   const label = readLabel(wanted.trim());
   if (label && fold(wanted.trim().slice(label.length)) === '') {
@@ -88,13 +100,15 @@ function underHeading(outline: Outline, wanted: string): Section[] {
       if (matches.length > 0) return matches.map((start) => sectionAt(outline, start, starts));
     }
   }
-  return underPlainTitle(outline, name);
+  // One heading over a numbered list was taken for a title.
+  const titles = markers.filter(({ level, heading }) => level && fold(heading) === name);
+  return titles.length > 0 ? titles.map((title) => sectionAt(outline, title, [])) : underPlainTitle(outline, name);
 }
 
 /** Plain text has no mark for a heading, so a line that says just that is one, and so is the next that looks like it. */
-function underPlainTitle({ lines, starts }: Outline, name: string): Section[] {
+function underPlainTitle({ lines, starts }: Outline, name: string): Placed[] {
   const TITLED = /^[*_\s]*(\p{L}[\p{L}\d ]{0,40}?)[*_]*(?:(:)[*_]*\s*(.*))?$/u;
-  return lines.flatMap((line, at) => {
+  return lines.flatMap((line, at): Placed | [] => {
     const [, title = '', colon, rest = ''] = TITLED.exec(line) ?? [];
     if (name === '' || fold(title) !== name) return [];
     const looksAlike = (other: string, index: number) => {
@@ -111,6 +125,7 @@ function underPlainTitle({ lines, starts }: Outline, name: string): Section[] {
         index > at &&
         (starts.some((start) => start.line === index) || (index > at + (rest ? 0 : 2) && looksAlike(other, index))),
     );
-    return { heading: title, text: [rest, ...lines.slice(at + 1, end < 0 ? undefined : end)].join('\n').trim() };
+    const to = end < 0 ? lines.length : end;
+    return { heading: title, text: [rest, ...lines.slice(at + 1, to)].join('\n').trim(), ranges: [[at, to]] };
   });
 }

@@ -1,4 +1,6 @@
 /** Finds every line that might start a section. Which of them do is decided elsewhere. */
+import { type Label, labelOfLine, readLabel } from '../../documents/labels.js';
+
 export interface Marker {
   line: number;
   /** As the student wrote it, without Markdown's marks. */
@@ -7,53 +9,16 @@ export interface Marker {
   rest: string;
   /** Of a heading. A line in bold counts as the innermost. */
   level?: number;
-  label?: Label;
+  /** `style` is how it is written, such as `**1)`. A list inside an answer often differs. */
+  label?: Omit<Label, 'length'> & { style: string };
+  /** Its number also goes on from a list in the answer above. */
+  mayBeListItem?: boolean;
 }
 
-export interface Label {
-  /** In lower case, "q" spelt out, and empty for a plain number. */
-  word: string;
-  number: string;
-  /** How it is written, such as `**1)`. A list inside an answer often differs. */
-  style: string;
-  /** No mark sets it off, as in "Q2 it is linear". */
-  isLoose: boolean;
-}
-
-/** From the word most likely to number whole answers to the least. */
-export const LABEL_WORDS = ['question', 'problem', 'exercise', 'task', 'part', 'section', 'answer'];
 export const BOLD_LEVEL = 7;
 
-const WORDED = new RegExp(
-  `^(${LABEL_WORDS.join('|')}|q)(?:\\s*[.#]?\\s*(\\d+(?:\\.\\d+)*(?:[a-z]|\\([a-z]\\))?)|(?<=..)\\s+([a-h]|[ivx]{1,4})(?=\\s*([:.)–—-]|$)))(?![\\w'’])`,
-  'i',
-);
-const NUMBERED = /^\(?(\d{1,2}[a-z]?)(?:([.):])(?!\d)|(\s+[-–—])\s|$)/i;
-const SEPARATOR = /^\s*(?:[:.)\]–—-]+|$)/;
-/** "Question 2 asks the same" is a sentence. */
-const CONTINUES_SENTENCE =
-  /^\s*(?:,|(?:is|was|and|or|of|has|had|asks?|asked|shows?|showed|says?|said|covers?|explains?|above|below|also|already)\b)/i;
 const DIRECTIVE =
   /^(?:include\s*[<"]|define\s+[A-Z_]+\b[ (]|ifn?def\s+\w+$|endif\b|pragma\s|else$|if\s+(?:defined|[01]$))/i;
-
-export function readLabel(text: string): (Omit<Label, 'style'> & { length: number }) | undefined {
-  const worded = WORDED.exec(text);
-  if (worded) {
-    const word = `${worded[1]}`.toLowerCase();
-    const number = `${worded[2] ?? worded[3]}`.toLowerCase().replace(/^0+(?=\d)|[()]/g, '');
-    const separator = SEPARATOR.exec(text.slice(worded[0].length))?.[0];
-    return {
-      word: word === 'q' ? 'question' : word,
-      number,
-      isLoose: separator === undefined,
-      length: worded[0].length + (separator?.length ?? 0),
-    };
-  }
-  const numbered = NUMBERED.exec(text);
-  if (!numbered) return undefined;
-  const number = `${numbered[1]}`.toLowerCase().replace(/^0+(?=\d)/, '');
-  return { word: '', number, isLoose: !numbered[2] && !numbered[3], length: numbered[0].length };
-}
 
 export function findMarkers(lines: readonly string[]): Marker[] {
   const markers: Marker[] = [];
@@ -76,27 +41,32 @@ export function findMarkers(lines: readonly string[]): Marker[] {
 
 function readMarker(text: string, above: string, below: string): Omit<Marker, 'line'> | undefined {
   const [, indent = '', hashes = '', gap = '', body = ''] =
-    /^(\s*)(#{1,6}(?!#))?(\s*)(.*)/.exec(text.slice(0, 100_000)) ?? [];
-  const bold = /^(\*\*|__)(.+?)\1(:?)\s*(.*)/.exec(body);
-  const plain = (bold ? `${bold[2]}${bold[3]} ${bold[4]}` : body.replace(/^[*_]+(?=\w)/, ''))
+    /^(\s*)(?:\| ?|[-*+>] (?=[*_]*\p{L}))?(#{1,6}(?!#))?([\s\p{Cf}]*)(.*)/u.exec(text.slice(0, 100_000)) ?? [];
+  const isListItem = /^\s*[-*+>] /.test(text);
+  const bold = /^(\*\*|__)(?!_)(.+?)\1(:?)\s*(.*)/.exec(body);
+  const plain = (bold ? `${bold[2]}${bold[3]} ${bold[4]}` : body.replace(/^[*_]+(?=[\p{L}\d])/u, ''))
+    .replace(/^(\d+)\\(?=[.)])/, '$1')
     .replace(hashes ? /\s+#+\s*$|\s*\{[#.-].*\}$/ : /$/, '')
     .trim();
   const isIndented = indent.replace(/\t/g, '    ').length > 3;
   const underline = body && !above.trim() && body.length < 80 ? /^\s*(?:(={3,})|-{3,})\s*$/.exec(below) : null;
   const level = hashes ? hashes.length : underline ? (underline[1] ? 1 : 2) : bold && !bold[4] ? BOLD_LEVEL : undefined;
 
-  const found = readLabel(plain);
-  const rest = plain.slice(found?.length).replace(/^[*_]*\s*/, '');
+  const found = level !== undefined || bold ? readLabel(plain) : labelOfLine(plain);
+  if (isListItem && (found?.word !== 'question' || found.isLoose)) return undefined;
+  const after = plain.slice(found?.length).replace(/^[*_]*\s*/, '');
+  const rest = /^\s*\|/.test(text) ? after.replace(/\s*\|$/, '') : after;
   const isSetOff = level !== undefined || bold !== null;
-  const isLabel = found && (!found.isLoose || isSetOff || (found.word !== '' && !CONTINUES_SENTENCE.test(rest)));
-  if (isLabel && (!isIndented || (found.word && !found.isLoose))) {
-    const style = `${indent.length > 1 ? ' ' : ''}${hashes}${bold ? '**' : ''}${plain.slice(0, found.length).replace(/[\w\s]/g, '')}`;
-    const label = { word: found.word, number: found.number, style, isLoose: found.isLoose && !isSetOff };
+  if (found && (!isIndented || (found.word && !found.isLoose))) {
+    const style = `${indent.length > 1 ? ' ' : ''}${hashes}${bold ? '**' : ''}${plain.slice(0, found.length).replace(/[\p{L}\p{N}\s]/gu, '')}`;
+    // A list or a table may only refer to the questions.
+    const isLoose = (found.isLoose && !isSetOff) || isListItem || style.includes('|');
+    const label = { word: found.word, number: found.number, style, isLoose };
     const heading = level
       ? plain
       : plain
           .slice(0, found.length)
-          .replace(/[\s:.)–—-]+$/, '')
+          .replace(/[\s:：.)|–—-]+$/, '')
           .replace(/^\(/, '');
     return { heading, rest, level, label };
   }

@@ -1,5 +1,8 @@
 /** Splits a document into its answers: at labels, or else headings, or else plain numbers, or else blank lines. */
-import { BOLD_LEVEL, findMarkers, LABEL_WORDS, type Marker } from './markers.js';
+import { ANSWER_WORD, LABEL_WORDS } from '../../documents/labels.js';
+import { withoutMarks } from '../../documents/unread.js';
+import { BOLD_LEVEL, findMarkers, type Marker } from './markers.js';
+import { asSeen, type Seen } from './seen.js';
 
 export interface Section {
   /** Empty for a paragraph. */
@@ -7,37 +10,74 @@ export interface Section {
   text: string;
 }
 
-export interface Outline {
-  lines: string[];
+export interface Placed extends Section {
+  start?: Marker;
+  /** Its lines, with its heading: the first, and the one after the last. */
+  ranges: [number, number][];
+}
+
+export interface Outline extends Seen {
   markers: Marker[];
   /** Those that start whole answers. */
   starts: Marker[];
+  /** Their numbers are not written in the text, but found by counting. */
+  isCounted: boolean;
 }
 
 const TITLE = /\b(homework|hw|assignment|lab|project|answers|report|worksheet|problem set)(\b|\d)/i;
 const BYLINE = /^[*_\s]*(name|student|author|by|date|id|sid|course|section|e-?mail)\b[^.]{0,60}$|^[=-]*$/i;
 
 const BARE_NAME = /^(\p{Lu}\p{Ll}+ ){1,2}\p{Lu}\p{Ll}+$/u;
+const ANSWER_HEADING = new RegExp(String.raw`^${ANSWER_WORD}( ?\d+\w?)?\W*(:|$)`, 'iu');
+const ROMAN = ['i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix', 'x'];
+
+/** "Answer", below a question, starts nothing new. */
+const isAnswerHeading = ({ heading }: Marker) => ANSWER_HEADING.test(heading);
+
+/** A bare name looks like a short answer, so it counts only where the caller allows. */
+export const isPreamble = (line: string, mayBeName = false): boolean =>
+  BYLINE.test(line) ||
+  (TITLE.test(line) && line.length < 60 && !/[.!?]$/.test(line)) ||
+  (mayBeName && BARE_NAME.test(line));
 
 export function outlineOf(text: string): Outline {
-  const lines = text
-    .replace(/^\ufeff|[\u200b]/g, '')
-    .replace(/\u00a0/g, ' ')
-    .replace(/<!--(?:(?!<!--)[\s\S])*?-->/g, '')
-    .split(/\r\n?|[\n\f]/)
-    .map((line) => line.trimEnd());
+  const seen = asSeen(text);
+  const { lines } = seen;
   const markers = findMarkers(lines);
   const [labelled = []] = LABEL_WORDS.map((word) => labelledWith(word, markers)).filter((some) => some.length > 0);
   const headings = outerHeadings(markers, lines);
-  const numbered = outerNumbers(markers, lines);
+  const numbers = plainNumbers(markers);
+  // Markdown shows a list of "1." as 1, 2, 3.
+  const isAllOnes = numbers.length > 1 && numbers.every(({ label }) => label?.number === '1');
+  const numbered = isAllOnes ? numbers : outerNumbers(numbers, lines);
   // One heading over numbered answers is their title.
   const isNumbered =
     numbered.length > 0 &&
-    (headings.length === 0 || (headings.length === 1 && numbered.length > 1) || numbered[0] === headings[0]);
-  const isInsideHeading =
-    labelled[0] && !labelled[0].level && labelled[0].label?.word === 'part' && headings.length > 1;
-  const starts = labelled.length > 0 && !isInsideHeading ? labelled : isNumbered ? numbered : headings;
-  return { lines, markers, starts };
+    (headings.every(isAnswerHeading) || (headings.length === 1 && numbered.length > 1) || numbered[0] === headings[0]);
+  const [first] = labelled;
+  const isInsideHeading = first && !first.level && first.label?.word === 'part' && headings.length > 1;
+  const isInsideNumber =
+    (first?.label?.isLoose || /^(part|section)$/.test(first?.label?.word ?? '')) &&
+    isNumbered &&
+    numbered.some(
+      (marker, at) => at > 0 && marker.line > (first?.line ?? 0) && (numbered[0]?.line ?? 0) < (first?.line ?? 0),
+    );
+  const starts = first && !isInsideHeading && !isInsideNumber ? labelled : isNumbered ? numbered : headings;
+  const isCounted = isAllOnes && starts === numbered;
+  if (isCounted) for (const [at, { label }] of starts.entries()) if (label) label.number = `${at + 1}`;
+  const letters = starts.length === 0 ? lettered(lines) : [];
+  return { ...seen, markers: [...markers, ...letters], starts: [...starts, ...letters], isCounted };
+}
+
+/** A document that is one list, from a) or from I. */
+function lettered(lines: readonly string[]): Marker[] {
+  const items = lines.flatMap((text, line) => {
+    const [, heading, rest = ''] = /^\(?([a-z]|[ivx]{2,4})[.)](?: (.*)|$)/i.exec(text) ?? [];
+    return heading ? { line, heading, rest } : [];
+  });
+  const runs = (names: string | string[]) => items.every(({ heading }, at) => heading.toLowerCase() === names[at]);
+  const isFirst = lines.slice(0, items[0]?.line).every((line) => isPreamble(line, true));
+  return items.length > 1 && isFirst && (runs('abcdefghijklmnopqrstuvwxyz') || runs(ROMAN)) ? items : [];
 }
 
 export function labelledWith(word: string, markers: readonly Marker[]): Marker[] {
@@ -50,7 +90,8 @@ export function labelledWith(word: string, markers: readonly Marker[]): Marker[]
 }
 
 function outerHeadings(markers: readonly Marker[], lines: readonly string[]): Marker[] {
-  const headings = markers.filter(({ level }) => level !== undefined);
+  const all = markers.filter(({ level }) => level !== undefined);
+  const headings = all.every(isAnswerHeading) ? all : all.filter((marker) => !isAnswerHeading(marker));
   const [first, ...others] = headings;
   if (!first) return [];
   const intro = lines.slice(first.line + 1, others[0]?.line);
@@ -65,14 +106,22 @@ function outerHeadings(markers: readonly Marker[], lines: readonly string[]): Ma
   return body.filter(({ level }) => level === outermost);
 }
 
-/** Leaves out the items of lists inside answers, which start again from 1. */
-function outerNumbers(markers: readonly Marker[], lines: readonly string[]): Marker[] {
+/** Those that are written like the first. The rows of a table of figures come last. */
+function plainNumbers(markers: readonly Marker[]): Marker[] {
   const numbers = markers.filter(({ label }) => label?.word === '');
-  const alike = numbers.filter(({ label }) => label?.style === numbers[0]?.label?.style);
+  const isRow = ({ label }: Marker) => label?.style.includes('|');
+  const hasProse = numbers.some((marker) => isRow(marker) && /\p{L}{2}\S* \S*\p{L}{2}/u.test(marker.rest));
+  const first = numbers.find((marker) => hasProse || !isRow(marker)) ?? numbers[0];
+  return numbers.filter(({ label }) => label?.style === first?.label?.style);
+}
+
+/** Leaves out the items of lists inside answers, which start again from 1. */
+function outerNumbers(alike: readonly Marker[], lines: readonly string[]): Marker[] {
   const values = alike.map(({ label }) => Number(label?.number));
   const seen = new Set<number>();
   let inner: { next: number; isTight: boolean } | undefined;
-  return alike.filter(({ line, level }, at) => {
+  return alike.filter((marker, at) => {
+    const { line, level, rest } = marker;
     const value = values[at] ?? 0;
     const followsBlank = !lines[line - 1];
     if (
@@ -85,19 +134,21 @@ function outerNumbers(markers: readonly Marker[], lines: readonly string[]): Mar
     }
     const startsList =
       !level && value === 1 && at > 0 && (seen.has(1) || (values[at + 1] === 2 && (seen.has(2) || !followsBlank)));
-    inner = startsList ? { next: 2, isTight: true } : undefined;
+    marker.mayBeListItem = !level && inner?.next === value && inner.isTight === !followsBlank;
+    inner = startsList || /(^|\| )1[.)] /.test(rest) ? { next: 2, isTight: true } : undefined;
     if (!startsList) seen.add(value);
     return !startsList;
   });
 }
 
 /** It ends at the next of its `peers`, or at a heading no deeper than its own. */
-export function sectionAt({ lines, markers }: Outline, start: Marker, peers: readonly Marker[]): Section {
+export function sectionAt({ lines, markers }: Outline, start: Marker, peers: readonly Marker[]): Placed {
   const endsIt = (other: Marker) =>
     peers.includes(other) ||
     (start.level !== undefined &&
       other.level !== undefined &&
       other.level <= start.level &&
+      !isAnswerHeading(other) &&
       (!start.label || (other.level !== BOLD_LEVEL && !lines[other.line - 1])));
   const end = markers.find((other) => other.line > start.line && endsIt(other));
   const body = lines
@@ -107,26 +158,25 @@ export function sectionAt({ lines, markers }: Outline, start: Marker, peers: rea
     .trim();
   // In a heading, what follows the label is a title, unless it is all there is and reads as a sentence.
   const rest = start.level === undefined || (body === '' && /[.!]$|(\S+\s+){5}/.test(start.rest)) ? start.rest : '';
-  return { heading: start.heading, text: [rest, body].filter(Boolean).join('\n') };
+  const text = [rest, body].filter(Boolean).join('\n');
+  return { heading: start.heading, text, start, ranges: [[start.line, end?.line ?? lines.length]] };
 }
 
 /** `count` matters only where nothing but blank lines sets the answers apart: the last then takes what is left. */
-export function sectionsOf(outline: Outline, count?: number): Section[] {
-  if (outline.starts.length > 0) return outline.starts.map((start) => sectionAt(outline, start, outline.starts));
-  const paragraphs = outline.lines
-    .join('\n')
-    .split(/\n{2,}/)
-    .map((paragraph) => paragraph.trim())
-    .filter(Boolean);
-  const isPreamble = (line: string) =>
-    BYLINE.test(line) ||
-    (TITLE.test(line) && line.length < 60 && !/[.!?]$/.test(line)) ||
-    // A bare name looks like a short answer, so it goes only where there is a paragraph too many.
-    (paragraphs.length > (count ?? Number.POSITIVE_INFINITY) && BARE_NAME.test(line));
-  while (paragraphs.length > 1 && paragraphs[0]?.split('\n').every(isPreamble)) paragraphs.shift();
-  const texts =
-    count && paragraphs.length > count
-      ? [...paragraphs.slice(0, count - 1), paragraphs.slice(count - 1).join('\n\n')]
-      : paragraphs;
-  return texts.map((text) => ({ heading: '', text }));
+export function sectionsOf(outline: Outline, count?: number): Placed[] {
+  const { lines, starts } = outline;
+  if (starts.length > 0) return starts.map((start) => sectionAt(outline, start, starts));
+  // A picture goes with the paragraph above it.
+  const firsts = lines.flatMap((line, at) => (withoutMarks(line) && !withoutMarks(lines[at - 1] ?? '') ? at : []));
+  const paragraphAt = (from = 0, to = lines.length): Placed => {
+    const text = lines
+      .slice(from, to)
+      .join('\n')
+      .replace(/\n{3,}/g, '\n\n')
+      .trim();
+    return { heading: '', text, ranges: [[from, to]] };
+  };
+  const isIntro = (line: string) => isPreamble(withoutMarks(line), firsts.length > (count ?? Infinity));
+  while (firsts.length > 1 && paragraphAt(firsts[0], firsts[1]).text.split('\n').every(isIntro)) firsts.shift();
+  return firsts.slice(0, count || undefined).map((from, at, kept) => paragraphAt(from, kept[at + 1]));
 }

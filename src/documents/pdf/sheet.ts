@@ -1,0 +1,180 @@
+/** A page of answers as its writer sees it: with what was typed onto it, raised or struck out, and with its pictures. */
+import type { Unread } from '../../core/notice.js';
+import { labelOfLine } from '../labels.js';
+import { type Box, boxOf, type Graphic, type Graphics, type Matrix, readGraphics, transformed } from './graphics.js';
+import { type Line, type PdfPage, type Piece, type Row, readPieces, rowsOf, toLine } from './lines.js';
+import { hasLabel, MARGIN, ReadingOrder, type Size } from './order.js';
+
+type Thing = Box & { kind: Unread };
+
+interface Annotation {
+  subtype: string;
+  rect: number[];
+  hidden?: boolean;
+  fieldType?: string;
+  fieldValue?: string | string[] | null;
+  contentsObj?: { str: string };
+  textContent?: string[];
+}
+
+interface Sheet extends Size {
+  rows: Row[];
+  typed: (Box & { text: string })[];
+  things: Thing[];
+}
+
+const ANNOTATIONS: Record<string, Unread | null> = {
+  Link: null,
+  Popup: null,
+  Text: 'comment',
+  Caret: 'comment',
+  Highlight: 'highlight',
+  Underline: 'highlight',
+  Stamp: 'picture',
+  FileAttachment: 'object',
+};
+const TYPED_SIZE = 10;
+
+/** A line that goes through words and little else strikes them out. One that they were typed over is longer. */
+function withoutStruck(row: Row, rules: readonly Box[], widths: Graphics['widths']): Piece[] {
+  const crosses = (rule: Box, { y, size }: Piece) => rule.bottom > y + 0.12 * size && rule.top < y + 0.55 * size;
+  const crossing = rules.filter((rule) => row.some((piece) => crosses(rule, piece)));
+  if (crossing.length === 0) return row;
+  const words = row.flatMap((piece) => {
+    const widthOf = (text: string) => [...text].reduce((sum, each) => sum + (widths.get(piece.font + each) ?? 300), 0);
+    const xAt = (index: number) => piece.x + (piece.width * widthOf(piece.text.slice(0, index))) / widthOf(piece.text);
+    return [...piece.text.matchAll(/[\p{L}\d]+|\S/gu)].map(({ 0: text, index }) => {
+      return { piece, index, end: index + text.length, left: xAt(index), right: xAt(index + text.length) };
+    });
+  });
+  const struck = crossing.flatMap((rule) => {
+    const under = words.filter(({ left, right }) => left + right > 2 * rule.left && left + right < 2 * rule.right);
+    const covered = (under.at(-1)?.right ?? 0) - (under[0]?.left ?? 0);
+    return Math.abs(rule.right - rule.left - covered) < row[0].size ? under : [];
+  });
+  return row.flatMap((piece) => {
+    const own = struck.filter((word) => word.piece === piece);
+    const isStruck = (at: number) => own.some(({ index, end }) => at >= index && at < end);
+    const text = piece.text.replace(/\S/g, (each, at) => (isStruck(at) ? '' : each)).replace(/ +/g, ' ');
+    return text.trim() ? { ...piece, text } : [];
+  });
+}
+
+function withScripts(row: readonly Piece[]): Piece[] {
+  let base = row[0];
+  return row.map((piece) => {
+    const rise = base && piece.size < 0.9 * base.size ? (piece.y - base.y) / base.size : 0;
+    if (Math.abs(rise) >= 0.06) return { ...piece, script: rise > 0 ? '^' : '_' };
+    base = piece;
+    return piece;
+  });
+}
+
+/** A fraction's bar is as long as the longer of its halves, which the lines of a table and an underline are not. */
+function isFractionBar(rule: Box, pieces: readonly Piece[]): boolean {
+  const near = pieces.filter(({ x, width }) => x < rule.right && x + width > rule.left);
+  const above = near.filter(({ y, size }) => y > rule.top && y - rule.top < 0.8 * size);
+  const below = near.filter(({ y, size }) => y < rule.bottom && rule.bottom - y < 1.3 * size);
+  const halves = [...above, ...below];
+  const slack = Math.min(...halves.map(({ x, width }) => Math.min(x - rule.left, rule.right - x - width)));
+  return above.length > 0 && below.length > 0 && Math.abs(slack) < 2;
+}
+
+function unreadKind(graphic: Graphic, pieces: readonly Piece[], page: Size): Unread | undefined {
+  const { kind, left, right, bottom, top } = graphic;
+  if (kind === 'picture' || kind === 'drawing') return kind;
+  if (kind === 'rule') return right - left < page.width / 2 && isFractionBar(graphic, pieces) ? 'equation' : undefined;
+  // A wide, empty box is the space for an answer.
+  const holdsText = pieces.some(({ x, y, width }) => x < right && x + width > left && y > bottom - 1 && y < top);
+  return holdsText || right - left > page.width / 2 ? undefined : 'drawing';
+}
+
+function typedIn({ subtype, fieldType, fieldValue, contentsObj, textContent }: Annotation): string | undefined {
+  if (subtype === 'FreeText') return contentsObj?.str || textContent?.join('\n') || undefined;
+  if (fieldType === 'Tx' || fieldType === 'Ch')
+    return [fieldValue ?? []].flat().join(', ') || textContent?.join('\n') || '';
+  return fieldType === 'Btn' && (!fieldValue || fieldValue === 'Off') ? '' : undefined;
+}
+
+export async function readSheet(page: PdfPage): Promise<Sheet> {
+  const { width, height, transform } = page.getViewport({ scale: 1 });
+  // The viewport counts down from the top.
+  const toPage: Matrix = transform.map((value, at) => (at === 5 ? height - value : at % 2 ? -value : value));
+  const pieces = (await readPieces(page)).map((piece) => {
+    const [x, y] = transformed(toPage, piece.x, piece.y);
+    return { ...piece, x, y };
+  });
+  const { graphics, widths } = await readGraphics(page, toPage);
+  const rules = graphics.filter(({ kind }) => kind === 'rule');
+  const rows = rowsOf(pieces).map((row) => withScripts(withoutStruck(row, rules, widths)));
+  const sheet: Sheet = { width, height, rows: rows.filter((row): row is Row => row.length > 0), typed: [], things: [] };
+  for (const graphic of graphics) {
+    const kind = unreadKind(graphic, pieces, sheet);
+    if (kind) sheet.things.push({ ...graphic, kind });
+  }
+  for (const annotation of (await page.getAnnotations()) as Annotation[]) {
+    const [text, kind = 'drawing'] = [typedIn(annotation), ANNOTATIONS[annotation.subtype]];
+    if (annotation.hidden || kind === null) continue;
+    const box = boxOf(toPage, annotation.rect);
+    if (text === undefined) sheet.things.push({ ...box, kind });
+    else if (text.trim()) sheet.typed.push({ ...box, text: text.replace(/\r\n?/g, '\n').trim() });
+  }
+  return sheet;
+}
+
+/** Where answers stand in a table, only space sets a row's number apart. It gets a bar, as in a Word table. */
+function markNumberedRows(rows: readonly Row[]): void {
+  const numbered = rows.filter(([first, second], at) => {
+    const next = second ?? rows[at + 1]?.[0];
+    const isApart = next && next.x - first.x - first.width > 0.7 * first.size && next.y > first.y - first.size;
+    return /^\d{1,2}$/.test(first.text) && isApart && !next.fixedWidth;
+  });
+  const labels = rows.map((row) => labelOfLine(toLine(row).text));
+  const [top] = numbered;
+  if (!top || labels.some((label, at) => label && (label.word || at < rows.indexOf(top)))) return;
+  const column = numbered.filter(([{ x, size }]) => Math.abs(x - top[0].x) < size);
+  const isRising = column.every(([{ text }], at) => Number(text) > Number(column[at - 1]?.[0].text ?? 0));
+  const isInHeadings = rows.filter(([{ size }]) => size < top[0].size).length > rows.length / 2;
+  if (isRising && !isInHeadings && column.length > 1) for (const [first] of column) first.text += ' |';
+}
+
+/** For each page, its lines in order, and the things that come before the first. */
+export function layOut(sheets: readonly Sheet[]): { lines: Line[]; unread: Unread[] }[] {
+  markNumberedRows(sheets.flatMap(({ rows }) => rows));
+  const placeOf = ({ left, top }: Box) => `${Math.round(left)} ${Math.round(top)}`;
+  const places = sheets.map(({ things }) => new Set(things.map(placeOf)));
+  return sheets.map((sheet) => {
+    const order = new ReadingOrder(sheet.rows.map(toLine), sheet);
+    const labelsBy = ({ bottom, top }: Box) =>
+      order.lines.filter((line) => line.y >= bottom - 3 && line.y < top - 3 && hasLabel(line));
+    for (const box of sheet.typed) {
+      // A label may stand halfway down its field.
+      const [label] = labelsBy(box).filter(({ right, isAdded }) => right <= box.left + 3 && !isAdded);
+      const y = label?.y ?? Math.max(box.top - TYPED_SIZE - 2, box.bottom);
+      order.insert({
+        text: box.text,
+        x: box.left,
+        right: box.right,
+        y,
+        size: TYPED_SIZE,
+        isAdded: true,
+        isWhole: true,
+      });
+    }
+    const isLogo = (thing: Thing) =>
+      (thing.bottom > sheet.height * (1 - 1.5 * MARGIN) || thing.top < sheet.height * 1.5 * MARGIN) &&
+      places.filter((others) => others.has(placeOf(thing))).length > 1;
+    const unread: Unread[] = [];
+    for (const thing of sheet.things.filter((each) => !isLogo(each))) {
+      // What lies beside a label, or across several, may belong to any of them.
+      const middle = order.lines[order.before({ x: thing.left, y: (thing.top + thing.bottom) / 2 })];
+      const beside = labelsBy(thing);
+      const isBesideOne = beside.length === 1 && beside.every(({ right }) => right <= thing.left + 3);
+      for (const line of isBesideOne ? beside : [middle, ...beside]) {
+        if (line) line.unread = [...new Set(line.unread).add(thing.kind)];
+        else if (!unread.includes(thing.kind)) unread.push(thing.kind);
+      }
+    }
+    return { lines: order.lines, unread };
+  });
+}
