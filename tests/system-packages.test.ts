@@ -4,7 +4,20 @@ import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { REPOSITORY, workspace } from './support/cli.js';
 
-const COMMANDS = ['g++', 'make', 'cmake', 'valgrind', 'python3', 'git', 'curl', 'pgrep', 'gcc-11', 'chromium'];
+const COMMANDS = [
+  'g++',
+  'make',
+  'cmake',
+  'valgrind',
+  'python3',
+  'git',
+  'curl',
+  'pgrep',
+  'pandoc',
+  'soffice',
+  'gcc-11',
+  'chromium',
+];
 
 /**
  * A PATH of stand-ins, which lacks some commands and headers. Its apt-get installs a package by ending that lack,

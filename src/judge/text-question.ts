@@ -31,7 +31,7 @@ const DOUBTS = {
 /** As `textQuestion`, for an answer from a document. What was not read, or is in doubt, never costs points unseen. */
 export function answerQuestion(id: string, task: WrittenTask, answer: Answer, setting: Setting): Question | Outcome {
   const { text, unread, bounds, mayBeElsewhere } = answer;
-  if (bounds === 'unclear') return pending(DOUBTS.mixed, { kind: 'unsure-answer', cause: 'mixed' });
+  if (bounds === 'mixed') return pending(DOUBTS.mixed, { kind: 'unsure-answer', cause: 'mixed' });
   const notRead = `Something that may be part of the answer was not read (${unread.join(', ')}). Look at the file.`;
   const question = textQuestion(id, task, text, setting);
   if ('state' in question) {
@@ -40,7 +40,7 @@ export function answerQuestion(id: string, task: WrittenTask, answer: Answer, se
     const isProven = !mayBeElsewhere && bounds === 'clear';
     return isProven ? question : pending(DOUBTS.elsewhere, { kind: 'unsure-answer', cause: 'elsewhere' });
   }
-  const doubts = [unread.length > 0 && notRead, bounds === 'likely' && DOUBTS.cut].filter(Boolean);
+  const doubts = [unread.length > 0 && notRead, bounds === 'unsure' && DOUBTS.cut].filter(Boolean);
   return {
     ...question,
     conclude(judgment) {

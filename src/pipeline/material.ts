@@ -123,7 +123,7 @@ async function gather(assessment: Assessment): Promise<Material> {
       firstWords: firstWords(text, item.question),
       spans: spans.map(({ start, end }) => ({ start: start + document.offset, end: end + document.offset })),
       pages: [...document.pages].flatMap(([page, { start, end }]) =>
-        spans.some((span) => span.start < end && span.end > start) ? page : [],
+        spans.some((span) => span.start <= end && span.end >= start) ? page : [],
       ),
       unread,
     };

@@ -14,10 +14,14 @@ interface PdfExtras {
   /** The entries of /PageLabels, such as `0 << /S /r >>`. */
   labels?: string;
   bookmarks?: { title: string; page: number }[];
+  /** For the first page: more operators, and the dictionaries of its annotations. */
+  painted?: string;
+  annotations?: string[];
 }
 
 /** A page with no lines holds a picture. */
-export function pdf(pages: PdfLine[][], { labels, bookmarks = [] }: PdfExtras = {}): Buffer {
+export function pdf(pages: PdfLine[][], extras: PdfExtras = {}): Buffer {
+  const { labels, bookmarks = [], painted = '', annotations = [] } = extras;
   const pageRef = (page: number) => `${4 + 2 * page} 0 R`;
   const markRef = (mark: number) => `${4 + 2 * pages.length + mark} 0 R`;
   const font = (name: string) => `<< /Type /Font /Subtype /Type1 /BaseFont /${name} >>`;
@@ -29,9 +33,10 @@ export function pdf(pages: PdfLine[][], { labels, bookmarks = [] }: PdfExtras = 
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, page) => pageRef(page)).join(' ')}] >>`,
     `<< ${bookmarks.length > 0 ? `/First ${markRef(0)}` : ''} >>`,
     ...pages.flatMap((lines, page) => {
-      const content = lines.map(draw).join('\n') || picture;
+      const content = [...lines.map(draw), ...(page === 0 && painted ? [painted] : [])].join('\n') || picture;
       return [
         `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${5 + 2 * page} 0 R ` +
+          (page === 0 && annotations.length > 0 ? `/Annots [${annotations.join(' ')}] ` : '') +
           `/Resources << /Font << /P ${font('Helvetica')} /C ${font('Courier')} >> >> >>`,
         `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
       ];

@@ -103,7 +103,12 @@ test.each(Object.entries(SAVED))('%s holds the same answer', async (name, conten
 test.each([
   ['a blank answer', { 'answers.md': 'Q1:\n\nQ2: Linear.' }, 'graded', 'blank'],
   ['the question alone', { 'answers.md': '**Q1.** How fast is it?\n' }, 'graded', 'blank'],
-  ['a question left out', { 'answers.md': 'Q2: Linear.' }, 'skipped', 'The headings found are "Q2"'],
+  [
+    'a question left out, beside unclaimed text',
+    { 'answers.md': 'Q2: Linear.' },
+    'pending',
+    'The headings found are "Q2"',
+  ],
   ['a label used twice', { 'answers.md': 'Q1: A.\nQ1: B.' }, 'pending', 'could not be identified'],
   ['a scan', { 'answers.pdf': pdf([[]]) }, 'pending', 'scanned PDF'],
   ['no file', { 'main.c': '' }, 'skipped', 'answers.md is missing'],

@@ -59,10 +59,9 @@ const inFont = (font: string, code: number) => codePoint(font, code >= 0xf000 ? 
 function isNear(shape: Element): boolean {
   const [position] = within(shape, 'positionV');
   if (position) {
+    if (position.attributes.relativeFrom === 'line') return true;
     const offset = Number(childAt(position, 'posOffset')?.text ?? 0) / UNITS_PER_POINT;
-    return (
-      /^(paragraph|line)$/.test(position.attributes.relativeFrom ?? '') && offset >= NEAR.from && offset <= NEAR.to
-    );
+    return position.attributes.relativeFrom === 'paragraph' && offset >= NEAR.from && offset <= NEAR.to;
   }
   const style = shape.children.map(({ attributes }) => attributes.style ?? '').join(';');
   const offset = Number(/margin-top:(-?[\d.]+)pt/.exec(style)?.[1] ?? 0);

@@ -6,7 +6,8 @@ export function equationText(element: Element | undefined): string {
   if (!element || /^(del|moveFrom|phant)$|Pr$/.test(element.name)) return '';
   const part = (name: string) => equationText(childAt(element, name)).trim();
   const each = (name: string) => childrenOf(element, name).map(equationText);
-  const script = (sign: string, name: string) => part(name) && sign + grouped(part(name));
+  const script = (sign: string, name: string) =>
+    /^['′″]*$/.test(part(name)) ? part(name) : sign + grouped(part(name));
   const setting = (name: string) => valueAt(element, `${element.name}Pr`, name);
   switch (element.name) {
     case 't':

@@ -47,7 +47,7 @@ export class ReadingOrder {
       (line) =>
         !this.isMarginal(line) &&
         (line.x < this.gutter || place.x >= this.gutter) &&
-        (isLevel(line, place) ? line.x <= place.x || (hasLabel(line) && !line.isAdded) : line.y > place.y),
+        (isLevel(line, place) ? line.x <= place.x : line.y > place.y),
     );
   }
 
@@ -59,33 +59,37 @@ export class ReadingOrder {
   private comesNext(block: readonly [Line, ...Line[]], rest: readonly Line[]): boolean {
     const [first] = block;
     const last = block.at(-1) ?? first;
+    const isLabel = hasLabel(first);
     const passed = this.lines.filter(
       (line) =>
-        line.y < first.y &&
-        !isLevel(line, first) &&
+        (isLevel(line, first) ? isLabel && line.x >= first.x : line.y < first.y) &&
         !this.isMarginal(line) &&
         (line.x >= this.gutter || first.x < this.gutter),
     );
     const [highest] = passed;
     if (!highest || block.every((line) => this.isMarginal(line))) return true;
     const labels = passed.filter(hasLabel);
-    if (labels.length === 0 && passed.every(({ y }) => first.y - y < BLOCK_GAP * first.size)) return true;
+    const isFormula = !isLabel && labels.length === 0 && passed.every(({ y }) => first.y - y < BLOCK_GAP * first.size);
+    if (isFormula) return true;
     if (passed.some(({ right }) => right > Math.max(first.x, last.x) + 1)) return false;
 
-    const beside = this.lines.filter((line) => isLevel(line, first));
-    const isWithinRow = passed.every((line, at) => (passed[at - 1] ?? line).y - line.y < BLOCK_GAP * line.size);
-    if (labels.length === 0 && isWithinRow) return true;
+    const hasGap = (sizes: number) =>
+      passed.some((line, at) => (passed[at - 1] ?? line).y - line.y > sizes * line.size);
+    const lowest = passed.at(-1) ?? highest;
+    const isNextCell = labels.length === 0 && !hasGap(BLOCK_GAP);
     // A cell may have its text in the middle, below the first line of the next cell.
-    const isCentred = Math.abs(highest.y + (passed.at(-1) ?? highest).y - first.y - last.y) < 2 * first.size;
-    if (labels.length === 1 && labels[0] === highest && isCentred && beside.length === 0) return true;
+    const isCentred =
+      labels.length === 1 &&
+      labels[0] === highest &&
+      Math.abs(highest.y + lowest.y - first.y - last.y) < 2 * first.size &&
+      !this.lines.some((line) => isLevel(line, first));
+    if (isNextCell || isCentred) return true;
 
-    // A column has questions of its own, or goes on with an answer that the last column left unfinished.
-    const goesOn = block.length === rest.filter((line) => !this.isMarginal(line)).length && !beside.some(hasLabel);
-    const hasOwnLabels = rest.some((line) => hasLabel(line) && labelOfLine(line.text)?.word === wordOf(labels[0]));
-    if (first.x < 0.3 * this.page.width || !(goesOn || hasOwnLabels || labels.length === 0)) return false;
-    if (labels.length > 0 && !hasOwnLabels && this.lines.some((line) => hasLabel(line) && line.y > first.y + 60)) {
-      return false;
-    }
+    // A column has questions of its own, or starts at the top and goes on from a column that is full.
+    const hasOwnLabels = rest.some((line) => hasLabel(line) && wordOf(line) === wordOf(labels[0]));
+    const isAtTop = !this.lines.some((line) => hasLabel(line) && line.y > first.y && !isLevel(line, first));
+    const goesOn = labels.length === 0 || (isAtTop && !hasGap(2 * BLOCK_GAP) && !hasLabel(lowest));
+    if (first.x < 0.3 * this.page.width || !(hasOwnLabels || goesOn)) return false;
     this.gutter = Math.max(...passed.map(({ right }) => right));
     return true;
   }

@@ -1,7 +1,7 @@
 import { getDocumentProxy } from 'unpdf';
 import { hasLeader } from '../boilerplate.js';
 import { type DocumentPart, type Page, paragraph, ScannedPdf } from '../document.js';
-import { labelOfLine } from '../labels.js';
+import { ANSWERS_TITLE, labelOfLine } from '../labels.js';
 import { markOf } from '../unread.js';
 import { MOST_PIXELS } from './graphics.js';
 import { findHeadings, readBookmarks } from './headings.js';
@@ -81,13 +81,20 @@ export function readPdf(bytes: Buffer, name: string): Promise<DocumentPart[]> {
   });
 }
 
-/** A wrapped line may begin with "(2)" or "part 2" too, so a plain number counts only if it is written like the first. */
+/** A wrapped line may begin with "(2)" or "Part 2" too. */
 function labelledLines(lines: readonly Line[]): Set<Line> {
-  const labelled = lines.filter(hasLabel);
   const styleOf = (line?: Line) => line?.text.slice(0, labelOfLine(line.text)?.length).replace(/[\w\s]/g, '');
-  const startsAnswer = (line: Line) =>
-    labelOfLine(line.text)?.word ? !/^\p{Ll}/u.test(line.text) : styleOf(line) === styleOf(labelled[0]);
-  return new Set(labelled.filter(startsAnswer));
+  const firstStyle = styleOf(lines.find(hasLabel));
+  const margin = lines.reduce((most, { right }) => Math.max(most, right), 0);
+  return new Set(
+    lines.filter((line, at) => {
+      const [label, above] = [labelOfLine(line.text), lines[at - 1]];
+      const mayBeWrapped = above && above.right > 0.85 * margin && !/[.?!:]$/.test(above.text);
+      if (!label) return ANSWERS_TITLE.test(line.text);
+      if (!label.word) return styleOf(line) === firstStyle || (!mayBeWrapped && label.length === line.text.length);
+      return !mayBeWrapped || (!label.isLoose && !/^\p{Ll}/u.test(line.text));
+    }),
+  );
 }
 
 /** Slower, since it looks at all that each page paints. Pages count from 1. */

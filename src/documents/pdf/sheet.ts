@@ -82,7 +82,11 @@ function isFractionBar(rule: Box, pieces: readonly Piece[]): boolean {
 
 function unreadKind(graphic: Graphic, pieces: readonly Piece[], page: Size): Unread | undefined {
   const { kind, left, right, bottom, top } = graphic;
-  if (kind === 'picture' || kind === 'drawing') return kind;
+  if (kind === 'picture' || kind === 'drawing' || kind === 'symbol') return kind;
+  if (kind === 'dot') {
+    const isBullet = pieces.some(({ x, y, size }) => Math.abs(y - bottom) < size && x > left && x < right + 3 * size);
+    return isBullet ? undefined : 'drawing';
+  }
   if (kind === 'rule') return right - left < page.width / 2 && isFractionBar(graphic, pieces) ? 'equation' : undefined;
   // A wide, empty box is the space for an answer.
   const holdsText = pieces.some(({ x, y, width }) => x < right && x + width > left && y > bottom - 1 && y < top);
@@ -104,13 +108,16 @@ export async function readSheet(page: PdfPage): Promise<Sheet> {
     const [x, y] = transformed(toPage, piece.x, piece.y);
     return { ...piece, x, y };
   });
-  const { graphics, widths } = await readGraphics(page, toPage);
+  const { graphics, widths, characters } = await readGraphics(page, toPage);
   const rules = graphics.filter(({ kind }) => kind === 'rule');
   const rows = rowsOf(pieces).map((row) => withScripts(withoutStruck(row, rules, widths)));
   const sheet: Sheet = { width, height, rows: rows.filter((row): row is Row => row.length > 0), typed: [], things: [] };
   for (const graphic of graphics) {
     const kind = unreadKind(graphic, pieces, sheet);
     if (kind) sheet.things.push({ ...graphic, kind });
+  }
+  if (characters < 0.8 * pieces.reduce((sum, { text }) => sum + text.replaceAll(' ', '').length, 0)) {
+    sheet.things.push({ left: 0, right: width, bottom: 0, top: height, kind: 'object' });
   }
   for (const annotation of (await page.getAnnotations()) as Annotation[]) {
     const [text, kind = 'drawing'] = [typedIn(annotation), ANNOTATIONS[annotation.subtype]];
@@ -124,15 +131,18 @@ export async function readSheet(page: PdfPage): Promise<Sheet> {
 
 /** Where answers stand in a table, only space sets a row's number apart. It gets a bar, as in a Word table. */
 function markNumberedRows(rows: readonly Row[]): void {
-  const numbered = rows.filter(([first, second], at) => {
-    const next = second ?? rows[at + 1]?.[0];
-    const isApart = next && next.x - first.x - first.width > 0.7 * first.size && next.y > first.y - first.size;
-    return /^\d{1,2}$/.test(first.text) && isApart && !next.fixedWidth;
-  });
+  const numbered = rows.filter(
+    ([first, next]) => /^\d{1,2}$/.test(first.text) && (!next || next.x - first.x - first.width > 0.7 * first.size),
+  );
+  const [model] =
+    numbered.find((row) => {
+      const [first, next = rows[rows.indexOf(row) + 1]?.[0]] = row;
+      return next && !next.fixedWidth && next.x > first.x + first.size && next.y > first.y - first.size;
+    }) ?? [];
+  const column = numbered.filter(([{ x, size }]) => model && Math.abs(x - model.x) < size);
+  const [top] = column;
   const labels = rows.map((row) => labelOfLine(toLine(row).text));
-  const [top] = numbered;
   if (!top || labels.some((label, at) => label && (label.word || at < rows.indexOf(top)))) return;
-  const column = numbered.filter(([{ x, size }]) => Math.abs(x - top[0].x) < size);
   const isRising = column.every(([{ text }], at) => Number(text) > Number(column[at - 1]?.[0].text ?? 0));
   const isInHeadings = rows.filter(([{ size }]) => size < top[0].size).length > rows.length / 2;
   if (isRising && !isInHeadings && column.length > 1) for (const [first] of column) first.text += ' |';

@@ -4,7 +4,7 @@ import { shorten } from '../../core/text.js';
 import { readLabel } from '../../documents/labels.js';
 import { withoutMarks } from '../../documents/unread.js';
 import type { Marker } from './markers.js';
-import { labelledWith, type Outline, outlineOf, type Placed, sectionAt, sectionsOf } from './split.js';
+import { labelledWith, type Outline, outlineOf, type Placed, rangeOf, sectionAt, sectionsOf } from './split.js';
 
 const MOST_HEADINGS = 200;
 
@@ -17,7 +17,7 @@ export const findSection = (text: string, wanted: string | number | undefined, c
 export function findIn(outline: Outline, wanted: string | number | undefined, count?: number): Found {
   const whole = outline.lines.join('\n').trim();
   if (wanted === undefined || withoutMarks(whole).trim() === '') {
-    return { heading: '', text: whole, ranges: [[0, outline.lines.length]] };
+    return { heading: '', text: whole, ranges: [rangeOf(outline.lines, 0)] };
   }
   const isPosition = typeof wanted === 'number' || /^\d+$/.test(wanted);
   const matches = isPosition ? atPosition(outline, Number(wanted), count) : underHeading(outline, wanted);
@@ -78,6 +78,10 @@ function underHeading(outline: Outline, wanted: string): Placed[] {
   const label = readLabel(wanted.trim());
   if (label && fold(wanted.trim().slice(label.length)) === '') {
     const sameWord = label.word ? markers.filter((marker) => marker.label?.word === label.word) : [];
+    // A heading such as "2.1 Task 1" has its label further on.
+    const named = markers.filter(({ level, heading }) => level && fold(heading).endsWith(` ${fold(wanted)}`));
+    if (sameWord.length === 0 && label.word && named.length > 0)
+      return named.map((start) => sectionAt(outline, start, starts));
     if (sameWord.length === 0) return numbered(outline, starts, label.number);
     const outer = numbered(outline, labelledWith(label.word, markers), label.number);
     return outer.length > 0 ? outer : numbered(outline, sameWord, label.number);
@@ -106,8 +110,8 @@ function underHeading(outline: Outline, wanted: string): Placed[] {
 }
 
 /** Plain text has no mark for a heading, so a line that says just that is one, and so is the next that looks like it. */
-function underPlainTitle({ lines, starts }: Outline, name: string): Placed[] {
-  const TITLED = /^[*_\s]*(\p{L}[\p{L}\d ]{0,40}?)[*_]*(?:(:)[*_]*\s*(.*))?$/u;
+function underPlainTitle({ lines, markers, starts }: Outline, name: string): Placed[] {
+  const TITLED = /^[*_\s]*(\p{L}[\p{L}\d ]{0,40}?)\??[*_]*(?:(:)[*_]*\s*(.*))?$/u;
   return lines.flatMap((line, at): Placed | [] => {
     const [, title = '', colon, rest = ''] = TITLED.exec(line) ?? [];
     if (name === '' || fold(title) !== name) return [];
@@ -120,12 +124,19 @@ function underPlainTitle({ lines, starts }: Outline, name: string): Placed[] {
         (!lines[index - 1] || Boolean(rest && match[3]))
       );
     };
+    // A list that starts under the title is the answer's own.
+    const hasList = markers.find(({ line: below, label }) => below > at && label)?.label?.number === '1';
+    const peers = starts.filter(({ label }) => !hasList || label?.word !== '');
     const end = lines.findIndex(
       (other, index) =>
         index > at &&
-        (starts.some((start) => start.line === index) || (index > at + (rest ? 0 : 2) && looksAlike(other, index))),
+        (peers.some((start) => start.line === index) || (index > at + (rest ? 0 : 2) && looksAlike(other, index))),
     );
     const to = end < 0 ? lines.length : end;
-    return { heading: title, text: [rest, ...lines.slice(at + 1, to)].join('\n').trim(), ranges: [[at, to]] };
+    return {
+      heading: title,
+      text: [rest, ...lines.slice(at + 1, to)].join('\n').trim(),
+      ranges: [rangeOf(lines, at, to, rest)],
+    };
   });
 }

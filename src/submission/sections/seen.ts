@@ -4,6 +4,14 @@ export interface Span {
   end: number;
 }
 
+/** The lines of a section. `to` is the first that is left out. */
+export interface Range {
+  from: number;
+  to: number;
+  /** How much of the first line is the heading. */
+  headingLength: number;
+}
+
 export const CODE = /^ {0,3}```[^`\n]*\n[\s\S]*?^ {0,3}```|`[^`\n]+`/;
 const UNSEEN = [
   /^\ufeff|\u200b/,
@@ -15,8 +23,8 @@ const CODE_OR_UNSEEN = new RegExp(`(?<code>${CODE.source})|${UNSEEN.map(({ sourc
 
 export interface Seen {
   lines: string[];
-  /** Where these lines are written. `to` is the first that is left out. */
-  spanOf(from: number, to: number): Span;
+  /** Where its text, without its heading, is written. */
+  spanOf(range: Range): Span;
 }
 
 export function asSeen(written: string): Seen {
@@ -28,9 +36,11 @@ export function asSeen(written: string): Seen {
     cuts.reduce((at, { 0: cut, index }) => (index < at ? at + cut.length : at), offset);
   return {
     lines,
-    spanOf(from, to) {
-      const last = Math.max(from, lines.slice(0, to).findLastIndex(Boolean));
-      return { start: asWritten(starts[from] ?? 0), end: asWritten((starts[last] ?? 0) + (lines[last]?.length ?? 0)) };
+    spanOf({ from, to, headingLength }) {
+      const afterHeading = (starts[from] ?? 0) + headingLength;
+      const body = text.slice(afterHeading, starts[to]).trimEnd();
+      const start = afterHeading + (/^(\n(={3,}|-{3,})$)?\s*/m.exec(body)?.[0].length ?? 0);
+      return { start: asWritten(start), end: asWritten(afterHeading + body.length) };
     },
   };
 }

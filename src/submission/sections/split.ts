@@ -2,7 +2,7 @@
 import { ANSWER_WORD, LABEL_WORDS } from '../../documents/labels.js';
 import { withoutMarks } from '../../documents/unread.js';
 import { BOLD_LEVEL, findMarkers, type Marker } from './markers.js';
-import { asSeen, type Seen } from './seen.js';
+import { asSeen, type Range, type Seen } from './seen.js';
 
 export interface Section {
   /** Empty for a paragraph. */
@@ -12,8 +12,7 @@ export interface Section {
 
 export interface Placed extends Section {
   start?: Marker;
-  /** Its lines, with its heading: the first, and the one after the last. */
-  ranges: [number, number][];
+  ranges: Range[];
 }
 
 export interface Outline extends Seen {
@@ -157,9 +156,18 @@ export function sectionAt({ lines, markers }: Outline, start: Marker, peers: rea
     .replace(/^\s*(={3,}|-{3,})$|^(-{3,}|\*{3,})\s*$(?![\s\S])/m, '')
     .trim();
   // In a heading, what follows the label is a title, unless it is all there is and reads as a sentence.
-  const rest = start.level === undefined || (body === '' && /[.!]$|(\S+\s+){5}/.test(start.rest)) ? start.rest : '';
-  const text = [rest, body].filter(Boolean).join('\n');
-  return { heading: start.heading, text, start, ranges: [[start.line, end?.line ?? lines.length]] };
+  const rest =
+    start.level === undefined || (withoutMarks(body).trim() === '' && /[.!]$|(\S+\s+){5}/.test(start.rest))
+      ? start.rest
+      : '';
+  // A picture adds no blank line to the text.
+  const text = [rest, body.replace(/^(⟦\w+⟧\s*)+/, (marks) => marks.replace(/\s/g, ''))].filter(Boolean).join('\n');
+  return { heading: start.heading, text, start, ranges: [rangeOf(lines, start.line, end?.line, rest)] };
+}
+
+/** `rest` is what follows the heading on its line. */
+export function rangeOf(lines: readonly string[], from: number, to = lines.length, rest = lines[from] ?? ''): Range {
+  return { from, to, headingLength: Math.max(0, lines[from]?.lastIndexOf(rest) ?? 0) };
 }
 
 /** `count` matters only where nothing but blank lines sets the answers apart: the last then takes what is left. */
@@ -174,7 +182,7 @@ export function sectionsOf(outline: Outline, count?: number): Placed[] {
       .join('\n')
       .replace(/\n{3,}/g, '\n\n')
       .trim();
-    return { heading: '', text, ranges: [[from, to]] };
+    return { heading: '', text, ranges: [rangeOf(lines, from, to)] };
   };
   const isIntro = (line: string) => isPreamble(withoutMarks(line), firsts.length > (count ?? Infinity));
   while (firsts.length > 1 && paragraphAt(firsts[0], firsts[1]).text.split('\n').every(isIntro)) firsts.shift();

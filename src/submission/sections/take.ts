@@ -1,11 +1,11 @@
 /** Takes one item's answer from a document, with the reasons to doubt that it is all of the answer and nothing else. */
 import type { SectionNotice, Unread } from '../../core/notice.js';
-import { readLabel } from '../../documents/labels.js';
+import { ANSWERS_TITLE, readLabel } from '../../documents/labels.js';
 import { markedIn, withoutMarks } from '../../documents/unread.js';
 import { POINTS, withoutImages } from '../own-words.js';
 import { findIn } from './find.js';
 import type { Marker } from './markers.js';
-import type { Span } from './seen.js';
+import { asSeen, type Span } from './seen.js';
 import { isPreamble, type Outline, outlineOf, type Placed, sectionAt, sectionsOf } from './split.js';
 
 export interface Wanted {
@@ -19,8 +19,8 @@ export interface Answer {
   unread: Unread[];
   /** Should its place be empty, other text may be meant for it. */
   mayBeElsewhere: boolean;
-  /** `unclear`: it may well be, or hold, another's answer. `likely`: it may be cut short, or shifted. */
-  bounds: 'clear' | 'likely' | 'unclear';
+  /** `mixed`: it may well be, or hold, another's answer. `unsure`: it is likely right, but may be cut short or shifted. */
+  bounds: 'clear' | 'unsure' | 'mixed';
 }
 
 export interface NoAnswer {
@@ -42,55 +42,55 @@ function unreadIn(text: string): Unread[] {
   return [...new Set(kinds)];
 }
 
+/** A document, and what became of all that the rubric wants from it. */
+interface Sheet extends Outline {
+  claimed: Placed[];
+  /** The numbers of the answers that were not found. */
+  lost: string[];
+}
+
 /** `peers` are all that the rubric wants from this document. */
 export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[] = []): Answer | NoAnswer {
-  const outline = outlineOf(text);
-  const { lines, starts } = outline;
-  const all = peers.map((peer) => ({ number: numberOf(peer), found: findIn(outline, peer.section, peer.sections) }));
-  const claimed = all.flatMap(({ found }) => ('problem' in found ? [] : found));
-  const everywhere = unreadIn(lines.join('\n'));
-  const expected = expectedCount(outline, wanted, peers);
+  const sheet: Sheet = { ...outlineOf(text), claimed: [], lost: [] };
+  for (const peer of peers) {
+    const place = findIn(sheet, peer.section, peer.sections);
+    if (!('problem' in place)) sheet.claimed.push(place);
+    else if (place.problem === 'missing') sheet.lost.push(numberOf(peer) ?? '');
+  }
+  const everywhere = unreadIn(sheet.lines.join('\n'));
+  const expected = expectedCount(sheet, wanted, peers);
 
-  const found = findIn(outline, wanted.section, wanted.sections);
+  const found = findIn(sheet, wanted.section, wanted.sections);
   if ('problem' in found) {
-    const number = numberOf(wanted);
-    const previous = claimed.findLast(({ start }) => Number(start?.label?.number) < Number(number));
-    const neighbours = previous ? [previous] : number && expected === undefined ? [] : claimed;
-    const mayBeThere =
-      everywhere.length > 0 ||
-      (expected !== undefined && claimed.length > 0) ||
-      hasTextOutside(outline, claimed, 0) ||
-      neighbours.some((section) => section.text.includes('\n')) ||
-      claimed.some((section) => hides(section, number));
-    const problem = found.problem === 'missing' && mayBeThere ? 'not-found' : found.problem;
+    const mayHaveShifted = expected !== undefined && sheet.claimed.length > 0;
+    const isUnproven = everywhere.length > 0 || mayHaveShifted || mayHold(sheet, numberOf(wanted));
+    const problem = found.problem === 'missing' && isUnproven ? 'not-found' : found.problem;
     return { problem, notice: found.notice, unread: everywhere };
   }
-
-  const place = found.ranges.flatMap((range) => lines.slice(...range)).join('\n');
-  const isWhole = wanted.section === undefined;
-  const lost = all.filter((peer) => 'problem' in peer.found && peer.found.problem === 'missing');
-  const isMixed = isNumberedTwice(outline) || lost.some(({ number }) => hides(found, number));
-  const known = [...claimed, ...starts.map((start) => sectionAt(outline, start, starts))];
-  return {
+  const place = found.ranges.flatMap(({ from, to }) => sheet.lines.slice(from, to)).join('\n');
+  const answer = {
     text: withoutMarks(found.text).trim(),
-    spans: found.ranges.map((range) => outline.spanOf(...range)),
+    spans: found.ranges.map(sheet.spanOf),
     unread: [...new Set([...unreadIn(place), ...everywhere.filter((kind) => UNPLACED.includes(kind))])],
-    mayBeElsewhere:
-      !isWhole &&
-      (hasTextOutside(outline, [found, ...known], found.ranges[0]?.[0] ?? 0) ||
-        mayAnswerInHeading(found.start, starts) ||
-        hasNamesake(outline, found.start)),
-    bounds: isWhole ? 'clear' : isMixed ? 'unclear' : boundsOf(outline, found, known, wanted, expected),
   };
+  if (wanted.section === undefined) return { ...answer, mayBeElsewhere: false, bounds: 'clear' };
+
+  const known = [found, ...sheet.claimed, ...sheet.starts.map((start) => sectionAt(sheet, start, sheet.starts))];
+  const mayBeElsewhere =
+    hasTextOutside(sheet, known, found.ranges[0]?.from ?? 0) ||
+    mayAnswerInHeading(found.start, sheet.starts) ||
+    hasNamesake(sheet, found.start) ||
+    secondRun(sheet) !== undefined;
+  if (isNumberedTwice(sheet) || sheet.lost.some((number) => hides(found, number))) {
+    return { ...answer, mayBeElsewhere, bounds: 'mixed' };
+  }
+  const bounds = expected === undefined ? boundsByLabel(sheet, found, known) : boundsByCount(sheet, wanted, expected);
+  return { ...answer, mayBeElsewhere, bounds };
 }
 
 /** The text of an answer that was taken earlier, from its spans. */
 export function textAt(document: string, spans: readonly Span[]): string {
-  const parts = spans.map(({ start, end }) => {
-    const outline = outlineOf(document.slice(start, end));
-    const [first] = outline.markers;
-    return first?.line === 0 ? sectionAt({ ...outline, markers: [] }, first, []).text : outline.lines.join('\n');
-  });
+  const parts = spans.map(({ start, end }) => asSeen(document.slice(start, end)).lines.join('\n'));
   return withoutMarks(parts.join('\n\n')).trim();
 }
 
@@ -105,28 +105,36 @@ function expectedCount({ starts, isCounted }: Outline, wanted: Wanted, peers: re
   return wanted.sections ?? (positions.size > 1 ? Math.max(...positions) : undefined);
 }
 
-function boundsOf(
-  outline: Outline,
-  found: Placed,
-  known: Placed[],
-  wanted: Wanted,
-  expected?: number,
-): Answer['bounds'] {
-  const { starts } = outline;
-  if (expected !== undefined) {
-    const sections = sectionsOf(outline);
-    if (sections.length === expected) return 'clear';
-    const isTitle = ({ text, start }: Placed) => (start ? text === '' : /^(\S+ ){0,3}\S*[^\s.!]$/.test(text));
-    const isGuess = starts.length === 0 && wanted.sections === undefined;
-    return sections.length < expected || isGuess || sections.slice(0, expected).some(isTitle) ? 'unclear' : 'likely';
-  }
-  const end = found.ranges.at(-1)?.[1] ?? 0;
-  const next = starts.find(({ line }) => line >= end);
-  const isRepeat = starts.some((other) => other !== next && other.label && other.label.number === next?.label?.number);
-  const mayGoOn = next !== undefined || /\?\W*$/.test(found.text);
-  return isRepeat || found.start?.mayBeListItem || (mayGoOn && hasTextOutside(outline, known, end, next?.line))
-    ? 'likely'
-    : 'clear';
+function boundsByCount(outline: Outline, wanted: Wanted, expected: number): Answer['bounds'] {
+  const sections = sectionsOf(outline);
+  // A picture between paragraphs may be an answer, or part of one.
+  if (outline.starts.length === 0 && outline.lines.some((line) => line && !withoutMarks(line))) return 'mixed';
+  if (sections.length === expected) return 'clear';
+  const isTitle = ({ text, start }: Placed) => (start ? text === '' : /^(\S+ ){0,3}\S*[^\s.!]$/.test(text));
+  // `sections` is the instructor's word that the last answer takes the paragraphs that are left.
+  const isGuess = outline.starts.length === 0 && wanted.sections === undefined;
+  return sections.length < expected || isGuess || sections.slice(0, expected).some(isTitle) ? 'mixed' : 'unsure';
+}
+
+function boundsByLabel(sheet: Sheet, { text, start, ranges }: Placed, known: readonly Placed[]): Answer['bounds'] {
+  const end = ranges.at(-1)?.to ?? 0;
+  const next = sheet.starts.find(({ line }) => line >= end);
+  const isRepeat = (other: Marker) => other !== next && other.label && other.label.number === next?.label?.number;
+  const mayGoOn = (next !== undefined || /\?\W*$/.test(text)) && hasTextOutside(sheet, known, end, next?.line);
+  const mayHoldNext = text.includes('\n') && sheet.lost.includes(`${Number(start?.label?.number) + 1}`);
+  return sheet.starts.some(isRepeat) || start?.mayBeListItem || mayGoOn || mayHoldNext ? 'unsure' : 'clear';
+}
+
+/** Whether an answer that was not found may be in text that no item claims, or follow another without a label. */
+function mayHold(sheet: Sheet, number: string | undefined): boolean {
+  const { claimed } = sheet;
+  const above = claimed.filter(({ start }) => !(Number(start?.label?.number) > Number(number)));
+  const neighbours = number ? above.slice(-1) : above;
+  return (
+    hasTextOutside(sheet, claimed, 0) ||
+    neighbours.some(({ text }) => text.includes('\n')) ||
+    claimed.some((section) => hides(section, number))
+  );
 }
 
 function hasTextOutside({ lines, starts }: Outline, sections: readonly Placed[], from: number, to = Infinity): boolean {
@@ -135,7 +143,7 @@ function hasTextOutside({ lines, starts }: Outline, sections: readonly Placed[],
     at < (starts[0]?.line ?? Infinity) ? /^#+ /.test(line) || isPreamble(line, true) : /^[\s=*_-]*$/.test(line);
   return lines.some(
     (line, at) =>
-      at >= from && at < to && !ranges.some(([start, end]) => at >= start && at < end) && !isTitle(line, at),
+      at >= from && at < to && !ranges.some((range) => at >= range.from && at < range.to) && !isTitle(line, at),
   );
 }
 
@@ -148,28 +156,28 @@ function hides({ text, start }: Placed, number: string | undefined): boolean {
     .filter(({ word, isLoose }) => word || !isLoose);
   const hasPlain = (value: number) => labels.some((label) => label.word === '' && label.number === `${value}`);
   const before = Number(number) - 1;
+  const isPart = /^(part|section)$/.test(start?.label?.word ?? '');
   // After a 1, a plain 2 is an item of a list. A 1 with no 2 after it may be a slip for one.
   if (start?.label?.number === `${before}` && hasPlain(before) && !hasPlain(before + 1)) return true;
-  return labels.some((label) => label.number === number && (label.word !== '' || !hasPlain(before)));
+  return labels.some((label) => label.number === number && (label.word !== '' || !hasPlain(before) || isPart));
+}
+
+/** The label within the last section from which all the numbers run again, if they do. */
+function secondRun({ markers, starts }: Outline): Marker | undefined {
+  const inner = markers.filter(({ line, label }) => label && line > (starts.at(-1)?.line ?? 0));
+  const recurs = (start: Marker) => inner.some(({ label }) => label?.number === start.label?.number);
+  return starts.length > 1 && starts.every(recurs) ? inner[0] : undefined;
 }
 
 /** The questions, or the instructions, come first, and the answers follow the last of them with the same numbers. */
-function isNumberedTwice({ lines, markers, starts }: Outline): boolean {
-  const last = starts.at(-1);
-  const inner = markers.filter(({ line, label }) => label && line > (last?.line ?? 0));
-  const [first] = inner;
-  if (!last?.label || !first || starts.length < 2) return false;
-  if (first.label?.word === 'answer')
-    return (
-      first.label.number !== last.label.number &&
-      first.label.number === starts[0]?.label?.number &&
-      !markers.some(({ line, label }) => line < last.line && label?.word === 'answer')
-    );
-  if (!starts.every(({ label }) => inner.some((other) => other.label?.number === label?.number))) return false;
-  const above = lines.slice(0, first.line).findLastIndex(Boolean);
-  if (/^\W*(my )?(answers|solutions)\W*$/i.test(lines[above] ?? '')) return true;
-  const isOwnList = above === last.line ? !/\?\W*$/.test(last.rest) : /:\W*$/.test(lines[above] ?? '');
-  return first.label?.style === last.label.style && !last.label.word && !isOwnList;
+function isNumberedTwice(outline: Outline): boolean {
+  const [first, last] = [secondRun(outline), outline.starts.at(-1)];
+  if (!first || !last) return false;
+  const above = outline.lines.slice(0, first.line).findLastIndex(Boolean);
+  const intro = outline.lines[above] ?? '';
+  if (first.label?.word === 'answer' || ANSWERS_TITLE.test(intro)) return true;
+  const isOwnList = above === last.line ? !/\?\W*$/.test(intro) : /:\W*$/.test(intro);
+  return first.label?.style === last.label?.style && !last.label?.word && !isOwnList;
 }
 
 /** "## Q1: O(n)" is an answer, where "## Q1: Running time" is a title like the others. */

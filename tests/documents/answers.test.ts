@@ -1,0 +1,229 @@
+/** What each item is given from a document, and what the student and staff are told. */
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { readStudentText, splitStudentText, validateText } from '../../dist/index.js';
+import { grade, workspace } from '../support/cli.js';
+import { endpoint } from '../support/endpoint.js';
+import { docx, wordParagraph as p, pdf, zip } from './files.js';
+import { odf, writeAll } from './writers.js';
+
+const TASK = { question: 'How fast is it?', rubric: { bound: 'States the bound.' } };
+const WRONG = { criteria: { bound: { pass: false } }, feedback: '' };
+
+/** Grades answers 1 to `count` of each file in one run. Each is then its text, or else its state. */
+async function read(files, count = 2, { reply = WRONG, ...options } = {}) {
+  const idOf = (file, number) => `${file.replace('.', '-')}-${number}`;
+  const numbers = Array.from({ length: count }, (_, at) => at + 1);
+  const items = Object.keys(files).flatMap((file) =>
+    numbers.map((section) => {
+      const id = idOf(file, section);
+      return { ...TASK, id, kind: 'text', file, section, rubric: { bound: `For ${id}.` } };
+    }),
+  );
+  const server = await endpoint(() => reply);
+  const graded = await grade(items, files, { env: server.env, ...options });
+  function resultOf(id) {
+    const { state, output } = graded.items[id];
+    const prompt = server.requests.find((request) => request.prompt.includes(`For ${id}.`))?.prompt;
+    const isFlagged = graded.audit.review.some((flag) => flag.id === id);
+    if (prompt)
+      return (
+        /<student-work-\w+>\n((?:(?!<student-work)[\s\S])*)\n<\/student-work-\w+>$/.exec(prompt)[1] +
+        (isFlagged ? ' (flagged)' : '')
+      );
+    return output.includes('is blank') ? 'blank' : state;
+  }
+  const answers = Object.keys(files).map((file) => [file, numbers.map((number) => resultOf(idOf(file, number)))]);
+  return { ...graded, answers: Object.fromEntries(answers) };
+}
+
+/** Each row is a file's name, its content and its answers. */
+async function expectAnswers(rows) {
+  const files = await Promise.all(rows.map(async ([name, content]) => [name, await content]));
+  const { answers } = await read(Object.fromEntries(files));
+  expect(answers).toEqual(Object.fromEntries(rows.map(([name, , ...expected]) => [name, expected])));
+}
+
+test('what Writer and pandoc wrote is read as it looks', async () => {
+  const { span } = odf;
+  const files = await writeAll({
+    marked:
+      odf.p(
+        `Q1: It takes 2${span('raised', 'n')} steps, or log${span('lowered', '2')} n on the 1${span('raised', 'st')} run.`,
+      ) + odf.p(`Q2: It is ${span('struck', 'not')} ${span('underlined', 'linear')}${span('hidden', ' at all')}.`),
+    mixed: odf.p('Q1: See the plot.') + odf.p(odf.plot) + odf.p('Q2:'),
+    photos: odf.p(odf.picture) + odf.p(odf.picture),
+    formula: 'Q1: $\\frac{n(n+1)}{2} \\le \\sum_{i=1}^{n} \\sqrt{2^{i+1}}$\n\nQ2: Linear.[^1]\n\n[^1]: On average.\n',
+  });
+  delete files['formula.pdf'];
+  delete files['formula.md'];
+  const marked = ['It takes 2^n steps, or log_2 n on the 1st run.', 'It is linear.'];
+  const { answers } = await read(files);
+  expect(answers).toEqual({
+    'marked.docx': marked,
+    'marked.pdf': marked,
+    'mixed.docx': ['See the plot. (flagged)', 'blank'],
+    'mixed.pdf': ['See the plot. (flagged)', 'blank'],
+    'photos.docx': ['pending', 'pending'],
+    'photos.pdf': ['pending', 'pending'],
+    'formula.docx': ['(n(n+1))/2≤∑_(i=1)^n √(2^(i+1))', 'Linear. [On average.]'],
+  });
+});
+
+test('Word', async () => {
+  const run = (text, format = '') => `<w:r><w:rPr>${format}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
+  const second = (content) => docx(p('Q1: One.'), `<w:p>${run('Q2: ')}${content}</w:p>`);
+  const floating = (from) =>
+    `<w:r><w:drawing><wp:anchor><wp:positionV relativeFrom="${from}"><wp:posOffset>0</wp:posOffset></wp:positionV><a:blip/></wp:anchor></w:drawing></w:r>`;
+  const item = (list, text, mark = '') =>
+    `<w:p><w:pPr><w:numPr><w:numId w:val="${list}"/></w:numPr><w:rPr>${mark}</w:rPr></w:pPr>${text && run(text)}</w:p>`;
+  const withParts = (body, parts) =>
+    zip({ 'word/document.xml': `<w:document><w:body>${body.join('')}</w:body></w:document>`, ...parts });
+  const lists = (text, format = 'decimal') => ({
+    'word/numbering.xml': `<w:numbering>
+      <w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl></w:abstractNum>
+      <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
+      <w:num w:numId="2"><w:abstractNumId w:val="0"/><w:lvlOverride w:ilvl="0"><w:startOverride w:val="2"/></w:lvlOverride></w:num>
+    </w:numbering>`,
+  });
+  const header = {
+    'word/_rels/document.xml.rels': '<Relationships><Relationship Type="/header" Target="h.xml"/></Relationships>',
+    'word/h.xml': `<w:hdr>${p('Q2: Two.')}</w:hdr>`,
+  };
+  await expectAnswers([
+    ['tracked.docx', second(`<w:del>${run('Not ')}</w:del><w:ins>${run('Two.')}</w:ins>`), 'One.', 'Two.'],
+    ['control.docx', second(`<w:sdt><w:sdtContent>${run('Two.')}</w:sdtContent></w:sdt>`), 'One.', 'Two.'],
+    ['unfilled.docx', second(run('Click or tap here to enter text.')), 'One.', 'blank'],
+    ['symbol.docx', second(run('Q', '<w:rFonts w:ascii="Symbol"/>') + run('(n)')), 'One.', 'Θ(n)'],
+    ['object.docx', second('<w:r><w:object/></w:r>'), 'One.', 'pending'],
+    ['comment.docx', second('<w:r><w:commentReference w:id="1"/></w:r>'), 'One.', 'pending'],
+    ['chosen.docx', second(run('How fast is it?', '<w:highlight w:val="yellow"/>')), 'One.', 'pending'],
+    ['near.docx', second(floating('paragraph')), 'One.', 'pending'],
+    ['far.docx', docx(`<w:p>${run('Q1: One.')}${floating('page')}</w:p>`, p('Q2:')), 'One. (flagged)', 'pending'],
+    ['header.docx', withParts([p('Q1: One.'), p('Q2:')], header), 'One. (flagged)', 'pending'],
+    ['worded.docx', withParts([item(1, 'One.'), item(1, 'Two.')], lists('Question %1:')), 'One.', 'Two.'],
+    ['roman.docx', withParts([item(1, 'One.'), item(1, 'Two.')], lists('%1.', 'upperRoman')), 'One.', 'Two.'],
+    ['late.docx', withParts([item(2, 'Two.')], lists('%1.')), 'skipped', 'Two.'],
+    [
+      'deleted.docx',
+      withParts([item(1, '', '<w:del/>'), item(1, 'One.'), item(1, 'Two.')], lists('%1)')),
+      'One.',
+      'Two.',
+    ],
+  ]);
+});
+
+test('PDF', async () => {
+  const handout = [
+    { text: 'Q1:', y: 700 },
+    { text: 'Q2:', y: 500 },
+  ];
+  const first = [...handout, { text: 'One.', y: 680 }];
+  const note = (subtype, rest = '') => ({ annotations: [`<< /Subtype /${subtype} /Rect [90 420 300 490] ${rest} >>`] });
+  const photo = `q 200 0 0 80 90 400 cm BI /W 400 /H 400 /CS /G /BPC 1 /F /AHx ID ${'0'.repeat(40_000)}> EI Q`;
+  const columns = [
+    ...['Q1:', 'One.', 'Q2:', 'Two,'].map((text, at) => ({ text, y: 700 - 12 * at })),
+    { text: 'and more.', x: 320, y: 700 },
+  ];
+  const fraction = [...handout.slice(0, 1), { text: '1', y: 686 }, { text: '2', y: 672 }, handout[1]];
+  await expectAnswers([
+    ['last.pdf', pdf([[...first, { text: 'Two.', y: 480 }]]), 'One.', 'Two.'],
+    [
+      'level.pdf',
+      pdf([[...handout, { text: 'Two.', x: 400, y: 500 }, { text: 'One.', x: 400, y: 700 }]]),
+      'One.',
+      'Two.',
+    ],
+    ['right.pdf', pdf([[...handout, { text: 'One.', x: 400, y: 660 }]]), 'One.', 'blank'],
+    ['columns.pdf', pdf([columns]), 'One.', 'Two,\n\nand more.'],
+    ['note.pdf', pdf([first], note('FreeText', '/Contents (Two.)')), 'One.', 'Two.'],
+    ['ink.pdf', pdf([first], note('Ink', '/InkList [[90 420 300 490]]')), 'One.', 'pending'],
+    ['field.pdf', pdf([first], note('Widget', '/FT /Tx /T (a)')), 'One.', 'blank'],
+    ['photo.pdf', pdf([first], { painted: photo }), 'One.', 'pending'],
+    ['bars.pdf', pdf([first], { painted: '90 400 20 60 re 120 400 20 30 re f' }), 'One.', 'pending'],
+    ['box.pdf', pdf([first], { painted: '72 400 450 80 re S 72 682.5 m 500 682.5 l S' }), 'One.', 'blank'],
+    ['fraction.pdf', pdf([fraction], { painted: '72 682 m 77.6 682 l S' }), '1 2 (flagged)', 'blank'],
+    ['scan.pdf', pdf([[], first]), 'One. (flagged)', 'pending'],
+  ]);
+});
+
+test('Markdown and plain text', async () => {
+  const rows = [
+    ['1. One.\n1. Two.', 'One.', 'Two.'],
+    ['## Question 1\n\n## Answer\n\nOne.\n\n## Question 2\n\n## Answer\n', '## Answer\n\nOne.', 'blank'],
+    ['Q1: It is ~~not~~ linear.\nQ2: `~~a + b~~`', 'It is linear.', '`~~a + b~~`'],
+    ['Q1: &\nQ2: ->', '&', '->'],
+    ['Q1: How fast is it? (5 points)\n**Answer:** ______\nQ2:\n[Your answer here]', 'blank', 'blank'],
+    ['Q1: ![a plot](a.png)\nQ2: How fast is it?\n<img src="b.png">', 'pending', 'pending'],
+    ['---\nQ1: One.\n---\nQ2: Two.', 'One.', 'Two.'],
+    ['- Q1: One.\n- Q2: Two.', 'One.', 'Two.'],
+    ['**1\\.** One.\n\n**2\\.** Two.', 'One.', 'Two.'],
+    ['| 1 | 10 |\n| 2 | 20 |\n\n1. One.\n2. Two.', 'One.', 'Two.'],
+    ['## Q1: O(n)\n## Q2: Memory\n', 'pending', 'blank'],
+    ['## Q1\n\n## My thoughts\n\nOne.\n\n## Q2\nTwo.', 'pending', 'Two.'],
+    // An answer is missing only where nothing could be it.
+    ['Lab 2\nName: A B\n\nQ1: One.', 'One.', 'skipped'],
+    ['It is linear.\n\nQ2: Two.', 'pending', 'Two.'],
+    ['Q1: One.\n\nAs for the second, two.', 'One.\nAs for the second, two. (flagged)', 'pending'],
+    ['Q1: One. Q2: Two.', 'pending', 'pending'],
+    ['Küsimus 1\n\nOne.\n\nKüsimus 2\n\nTwo.', 'pending', 'pending'],
+    ['Two.', 'pending', 'pending'],
+    ['1. Work alone.\n2. Be brief.\n\nMy work\n\n1. One.\n2. Two.', 'pending', 'pending'],
+  ];
+  await expectAnswers(rows.map((row, at) => [`sheet${at}.md`, ...row]));
+});
+
+test.each(
+  `Pregunta #|Questão #:|Exercice n°#|Frage #|Aufgabe #)|Domanda #|Vraag #.|Zadanie #|Soru #|Câu #:|Вопрос №#|Ερώτηση #|שאלה #|السؤال #|प्रश्न #|问题#：|第#题|問#|문제 #|#번`.split(
+    '|',
+  ),
+)('%s is a label', (label) => {
+  const text = `${label.replace('#', 2)}\nTwo.\n${label.replace('#', 1)}\nOne.`;
+  expect(splitStudentText(text).map((section) => section.text)).toEqual(['Two.', 'One.']);
+});
+
+describe('what was taken', () => {
+  const LONG = 'It is linear, because each of the nodes is read just once and no more.';
+
+  test('is shown to the student, and stored with its place', async () => {
+    const text = `---\ntitle: Lab\n---\nQ1: <!-- hint --> One.\n\n## Q2\n\nHow fast is it?\n${LONG}\n`;
+    const pages = [[{ text: 'Q1: One.', y: 700 }], [{ text: 'Q2: Two,', y: 700 }], [{ text: 'and more.', y: 600 }]];
+    const { items, audit } = await read({ 'a.md': text, 'b.pdf': pdf(pages) });
+    const taken = audit.findings.map((finding) => finding.taken);
+    expect(items['a-md-2'].output).toContain(
+      'We read your answer as: "It is linear, because each of the nodes is read just once…"',
+    );
+    expect(taken.slice(0, 2).map(({ spans: [{ start, end }] }) => text.slice(start, end))).toEqual([
+      'One.',
+      `How fast is it?\n${LONG}`,
+    ]);
+    expect(taken.map(({ pages }) => pages)).toEqual([[], [], [1], [2, 3]]);
+  });
+
+  test('is shown before the due date, where the verdict waits for it', async () => {
+    const { items } = await read({ 'a.md': 'Q1: One.\nQ2: ![](b.png)' }, 2, {
+      rubric: { model: { when: 'after_due' } },
+      args: ['--metadata', 'metadata.json'],
+      files: { 'metadata.json': { assignment: { due_date: '2999-01-01T00:00:00Z' } } },
+    });
+    expect(items['a-md-1'].output).toMatch(/"One\."[\s\S]*after the due date/);
+    expect(items['a-md-2'].output).toMatch(/a picture.*after the due date/);
+  });
+
+  test('with a picture, says so, and is not flagged at full credit', async () => {
+    const reply = { criteria: { bound: { pass: true, quote: 'One' } }, feedback: '' };
+    const { answers, items } = await read({ 'a.md': 'Q1: One. ![](a.png)\nQ2: ![](b.png)' }, 2, { reply });
+    expect(answers['a.md']).toEqual(['One. ![](a.png)', 'pending']);
+    expect(items['a-md-1'].output).toContain('could not read a picture');
+    expect(items['a-md-2'].output).toMatch(/may be in a picture.*staff will grade it/);
+  });
+});
+
+test('through the library, an answer that was not read has no score', async () => {
+  const folder = await workspace({ 'a.docx': await docx(p('Q1:'), '<w:p><w:r><w:object/></w:r></w:p>') });
+  const text = await readStudentText(join(folder, 'a.docx'));
+  expect(await validateText({ ...TASK, text, section: 1, baseUrl: (await endpoint()).url })).toMatchObject({
+    score: null,
+    review: expect.stringContaining('was not read'),
+  });
+});
