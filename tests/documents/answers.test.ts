@@ -135,7 +135,7 @@ test('PDF', async () => {
       'Two.',
     ],
     ['right.pdf', pdf([[...handout, { text: 'One.', x: 400, y: 660 }]]), 'One.', 'blank'],
-    ['columns.pdf', pdf([columns]), 'One.', 'Two,\n\nand more.'],
+    ['columns.pdf', pdf([columns]), 'One.', 'Two,\nand more.'],
     ['note.pdf', pdf([first], note('FreeText', '/Contents (Two.)')), 'One.', 'Two.'],
     ['ink.pdf', pdf([first], note('Ink', '/InkList [[90 420 300 490]]')), 'One.', 'pending'],
     ['field.pdf', pdf([first], note('Widget', '/FT /Tx /T (a)')), 'One.', 'blank'],
@@ -167,6 +167,7 @@ test('Markdown and plain text', async () => {
     ['Q1: One.\n\nAs for the second, two.', 'One.\nAs for the second, two. (flagged)', 'pending'],
     ['Q1: One. Q2: Two.', 'pending', 'pending'],
     ['Küsimus 1\n\nOne.\n\nKüsimus 2\n\nTwo.', 'pending', 'pending'],
+    ['1. Get.\n2. Put.\n\n3. C.\n4. D.\n\n3. E.\n4. F.', 'pending', 'pending'],
     ['Two.', 'pending', 'pending'],
     ['1. Work alone.\n2. Be brief.\n\nMy work\n\n1. One.\n2. Two.', 'pending', 'pending'],
   ];

@@ -64,7 +64,7 @@ function isNear(shape: Element): boolean {
     return position.attributes.relativeFrom === 'paragraph' && offset >= NEAR.from && offset <= NEAR.to;
   }
   const style = shape.children.map(({ attributes }) => attributes.style ?? '').join(';');
-  const offset = Number(/margin-top:(-?[\d.]+)pt/.exec(style)?.[1] ?? 0);
+  const offset = /position-vertical:top/.test(style) ? 0 : Number(/margin-top:(-?[\d.]+)pt/.exec(style)?.[1] ?? 0);
   return !/vertical-relative:(page|margin)/.test(style) && offset >= NEAR.from && offset <= NEAR.to;
 }
 
@@ -164,7 +164,8 @@ function readParagraph(element: Element, context: Context): DocumentPart[] {
 function readRow(row: Element, context: Context): DocumentPart[] {
   if (childAt(row, 'trPr', 'del')) return [];
   const cells = within(row, 'tc').map((cell) => readBlocks(cell, context));
-  if (cells.flat().some(({ kind }) => kind === 'heading')) return cells.flat();
+  const isListItem = within(within(row, 'tc')[0], 'numPr').length > 0;
+  if (isListItem || cells.flat().some(({ kind }) => kind === 'heading')) return cells.flat();
   const texts = cells.map((parts) => textOf(parts, '\n'));
   const first = texts.findIndex(Boolean);
   return first < 0 ? [] : [paragraph(texts.slice(first).join(' | ').replace(/\| +/g, '| ').trimEnd())];

@@ -75,9 +75,11 @@ function isFractionBar(rule: Box, pieces: readonly Piece[]): boolean {
   const near = pieces.filter(({ x, width }) => x < rule.right && x + width > rule.left);
   const above = near.filter(({ y, size }) => y > rule.top && y - rule.top < 0.8 * size);
   const below = near.filter(({ y, size }) => y < rule.bottom && rule.bottom - y < 1.3 * size);
-  const halves = [...above, ...below];
-  const slack = Math.min(...halves.map(({ x, width }) => Math.min(x - rule.left, rule.right - x - width)));
-  return above.length > 0 && below.length > 0 && Math.abs(slack) < 2;
+  const halves = [above, below].map((half) => ({
+    left: Math.min(...half.map(({ x }) => x)) - rule.left,
+    right: rule.right - Math.max(...half.map(({ x, width }) => x + width)),
+  }));
+  return halves.every(({ left, right }) => Math.abs(left - right) < 3) && halves.some(({ left }) => Math.abs(left) < 2);
 }
 
 function unreadKind(graphic: Graphic, pieces: readonly Piece[], page: Size): Unread | undefined {

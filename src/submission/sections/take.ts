@@ -32,6 +32,8 @@ export interface NoAnswer {
 
 /** These may belong to any answer. */
 const UNPLACED: readonly Unread[] = ['page', 'floating'];
+/** More labels than this are data, and slow to compare. */
+const MOST_ANSWERS = 500;
 /** A glyph that only its font can show. Word's bullets are such, and say nothing. */
 const UNKNOWN_SYMBOL = /(?![\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\uf076])\p{Co}/u;
 
@@ -74,6 +76,7 @@ export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[
     unread: [...new Set([...unreadIn(place), ...everywhere.filter((kind) => UNPLACED.includes(kind))])],
   };
   if (wanted.section === undefined) return { ...answer, mayBeElsewhere: false, bounds: 'clear' };
+  if (sheet.starts.length > MOST_ANSWERS) return { ...answer, mayBeElsewhere: true, bounds: 'mixed' };
 
   const known = [found, ...sheet.claimed, ...sheet.starts.map((start) => sectionAt(sheet, start, sheet.starts))];
   const mayBeElsewhere =
@@ -81,7 +84,7 @@ export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[
     mayAnswerInHeading(found.start, sheet.starts) ||
     hasNamesake(sheet, found.start) ||
     secondRun(sheet) !== undefined;
-  if (isNumberedTwice(sheet) || sheet.lost.some((number) => hides(found, number))) {
+  if (isNumberedTwice(sheet) || isJumbled(sheet) || sheet.lost.some((number) => hides(found, number))) {
     return { ...answer, mayBeElsewhere, bounds: 'mixed' };
   }
   const bounds = expected === undefined ? boundsByLabel(sheet, found, known) : boundsByCount(sheet, wanted, expected);
@@ -122,7 +125,9 @@ function boundsByLabel(sheet: Sheet, { text, start, ranges }: Placed, known: rea
   const isRepeat = (other: Marker) => other !== next && other.label && other.label.number === next?.label?.number;
   const mayGoOn = (next !== undefined || /\?\W*$/.test(text)) && hasTextOutside(sheet, known, end, next?.line);
   const mayHoldNext = text.includes('\n') && sheet.lost.includes(`${Number(start?.label?.number) + 1}`);
-  return sheet.starts.some(isRepeat) || start?.mayBeListItem || mayGoOn || mayHoldNext ? 'unsure' : 'clear';
+  return sheet.starts.some(isRepeat) || [start, next].some((each) => each?.mayBeListItem) || mayGoOn || mayHoldNext
+    ? 'unsure'
+    : 'clear';
 }
 
 /** Whether an answer that was not found may be in text that no item claims, or follow another without a label. */
@@ -178,6 +183,12 @@ function isNumberedTwice(outline: Outline): boolean {
   if (first.label?.word === 'answer' || ANSWERS_TITLE.test(intro)) return true;
   const isOwnList = above === last.line ? !/\?\W*$/.test(intro) : /:\W*$/.test(intro);
   return first.label?.style === last.label?.style && !last.label?.word && !isOwnList;
+}
+
+/** Where plain numbers recur, the lists inside answers were not told from the answers. One repeat may be a slip. */
+function isJumbled({ starts }: Outline): boolean {
+  const numbers = starts.flatMap(({ label }) => (label?.word === '' ? label.number : []));
+  return numbers.length - new Set(numbers).size > 1;
 }
 
 /** "## Q1: O(n)" is an answer, where "## Q1: Running time" is a title like the others. */
