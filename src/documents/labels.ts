@@ -28,7 +28,7 @@ const spellingsOf = (word: string) => `${SPELLINGS[word]}`.split(/\s+/);
 export const LABEL_WORDS = Object.keys(SPELLINGS);
 /** What may stand over an answer, below its question. For a regular expression. */
 export const ANSWER_WORD = `(?:(?:my|your) )?(?:${spellingsOf('answer').join('|')}|solution|response|solución|solução|soluzione|lösung|решение)`;
-export const ANSWERS_TITLE = /^\W*(my )?(answers|solutions)\W*$/i;
+export const ANSWERS_TITLE = /^\W{0,9}(my )?(answers|solutions)\W*$/i;
 
 const WORDS = new Map(LABEL_WORDS.flatMap((word) => spellingsOf(word).map((spelling) => [spelling, word])));
 const WORDED = new RegExp(

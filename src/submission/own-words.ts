@@ -4,7 +4,7 @@ import { ANSWER_WORD } from '../documents/labels.js';
 import { CODE } from './sections/seen.js';
 
 const IMAGE =
-  /!\[[^\]\n]{0,300}\](\([^)\n]*\)|\[[^\]\n]*\]|\])(\{[^}\n]*\})?|<(img|video|embed|object|iframe)\s[^<>]*(src|data)=[^<>]*>|<svg\b[\s\S]*?(<\/svg>|(?![\s\S]))/;
+  /!\[[^\]\n]{0,300}\](\((?:(?!!\[)[^)\n])*\)|\[[^[\]\n]*\]|\])(\{[^{}\n]*\})?|<(img|video|embed|object|iframe)\s[^<>]*(src|data)=[^<>]*>|<svg\b[\s\S]*?(<\/svg>|(?![\s\S]))/;
 const CODE_OR_IMAGE = new RegExp(`(${CODE.source})|${IMAGE.source}`, 'gim');
 export const POINTS = /[([] ?[\d.]+ ?(points?|pts?|marks?)\.? ?[)\]]/gi;
 const TEMPLATE = [

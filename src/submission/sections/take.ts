@@ -54,7 +54,10 @@ interface Sheet extends Outline {
 /** `peers` are all that the rubric wants from this document. */
 export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[] = []): Answer | NoAnswer {
   const sheet: Sheet = { ...outlineOf(text), claimed: [], lost: [] };
-  for (const peer of peers) {
+  if (wanted.section !== undefined && sheet.starts.length > MOST_ANSWERS) {
+    return { text: '', spans: [], unread: [], mayBeElsewhere: true, bounds: 'mixed' };
+  }
+  for (const peer of wanted.section === undefined ? [] : peers) {
     const place = findIn(sheet, peer.section, peer.sections);
     if (!('problem' in place)) sheet.claimed.push(place);
     else if (place.problem === 'missing') sheet.lost.push(numberOf(peer) ?? '');
@@ -76,7 +79,6 @@ export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[
     unread: [...new Set([...unreadIn(place), ...everywhere.filter((kind) => UNPLACED.includes(kind))])],
   };
   if (wanted.section === undefined) return { ...answer, mayBeElsewhere: false, bounds: 'clear' };
-  if (sheet.starts.length > MOST_ANSWERS) return { ...answer, mayBeElsewhere: true, bounds: 'mixed' };
 
   const known = [found, ...sheet.claimed, ...sheet.starts.map((start) => sectionAt(sheet, start, sheet.starts))];
   const mayBeElsewhere =
@@ -123,7 +125,7 @@ function boundsByLabel(sheet: Sheet, { text, start, ranges }: Placed, known: rea
   const end = ranges.at(-1)?.to ?? 0;
   const next = sheet.starts.find(({ line }) => line >= end);
   const isRepeat = (other: Marker) => other !== next && other.label && other.label.number === next?.label?.number;
-  const mayGoOn = (next !== undefined || /\?\W*$/.test(text)) && hasTextOutside(sheet, known, end, next?.line);
+  const mayGoOn = (next !== undefined || /\?\W{0,4}$/.test(text)) && hasTextOutside(sheet, known, end, next?.line);
   const mayHoldNext = text.includes('\n') && sheet.lost.includes(`${Number(start?.label?.number) + 1}`);
   return sheet.starts.some(isRepeat) || [start, next].some((each) => each?.mayBeListItem) || mayGoOn || mayHoldNext
     ? 'unsure'
@@ -181,7 +183,7 @@ function isNumberedTwice(outline: Outline): boolean {
   const above = outline.lines.slice(0, first.line).findLastIndex(Boolean);
   const intro = outline.lines[above] ?? '';
   if (first.label?.word === 'answer' || ANSWERS_TITLE.test(intro)) return true;
-  const isOwnList = above === last.line ? !/\?\W*$/.test(intro) : /:\W*$/.test(intro);
+  const isOwnList = above === last.line ? !/\?\W{0,4}$/.test(intro) : /:\W{0,4}$/.test(intro);
   return first.label?.style === last.label?.style && !last.label?.word && !isOwnList;
 }
 
