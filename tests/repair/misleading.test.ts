@@ -16,28 +16,21 @@ test('a repair hides no fault, and a fault that has nothing to do with it does n
     `#include <stdlib.h>\n${main(
       'int count, i, total = 0; scanf("%d", &count);',
       `int *all = malloc(${size});`,
+      'char *name = malloc(8); setbuf(stdout, NULL);',
       'for (i = 0; i < count; i++) all[i] = i + 1;',
       'for (i = 0; i < count; i++) total += all[i];',
       ...ending,
     )}`;
-  const print = 'printf("Sum: %d\\n", total); fflush(stdout);';
-  const stdout = 'setbuf(stdout, NULL);';
+  const print = 'printf("Sum: %d\\n", total);';
   const say = (text) => `fputs("${text}\\n", stderr);`;
   const harmless = 'int spare[2] = {0}; volatile int seen = spare[count - count + 2];';
   const course = await regraded([io({ 10: 'Sum: 55', 12: 'Sum: 78', 20: 'Sum: 210' })], {
-    sizeless: onHeap('count', stdout, print, 'free(all);', 'all = malloc(5000);'),
+    sizeless: onHeap('count', print, 'free(name);'),
     // No candidate knows this size, so all that passes is to hide the fault.
-    short: onHeap('sizeof(int) + 7', stdout, print, 'free(all);'),
+    short: onHeap('sizeof(int) + 7', print, 'free(name);'),
     unrelated: onHeap('count * sizeof(int)', harmless, 'total += 1;', print),
     // These two say what the sanitizers and valgrind do on a machine where they cannot run.
-    unsanitized: onHeap(
-      'count',
-      stdout,
-      say('Shadow memory range interleaves'),
-      print,
-      'free(all);',
-      'all = malloc(5000);',
-    ),
+    unsanitized: onHeap('count', say('Shadow memory range interleaves'), print, 'free(name);'),
     unchecked: onHeap(
       'count * sizeof(int)',
       say('Shadow memory range interleaves'),
@@ -50,7 +43,8 @@ test('a repair hides no fault, and a fault that has nothing to do with it does n
   for (const name of ['sizeless', 'unsanitized'])
     expect.soft(linesOf(await course.of(name)), name).toEqual(['5: int *all = malloc(count * sizeof *all);']);
   expect.soft((await course.of('unchecked')).items.samples).toMatchObject({ state: 'pending', score: 0 });
-  expect.soft(linesOf(await course.of('short'))).toBeUndefined();
+  const short = await course.of('short');
+  expect.soft([linesOf(short), short.results.score]).toEqual([undefined, 0]);
   for (const name of ['unrelated', 'spelling']) expect.soft((await course.of(name)).results.score, name).toBe(5);
 });
 

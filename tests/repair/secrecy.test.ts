@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
+import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { grade } from '../support/cli.js';
-import { HIDDEN, SAMPLES, sum } from './course.js';
+import { cases, HIDDEN, regraded, SAMPLES, sum } from './course.js';
 
 const pair = fc.tuple(fc.nat(9), fc.nat(9));
 const rightCase = pair.map(([from, to]) => ({
@@ -36,6 +38,23 @@ test('the hidden cases change nothing that a student can see', async () => {
     },
   );
   await fc.assert(property, { seed: 13, numRuns: 6, endOnFailure: true });
+});
+
+test('nor do they change the inputs on which the solution confirms a repair', async () => {
+  const asked = [];
+  for (const hidden of [HIDDEN.cases, cases({ '-900 900': 'Sum: 0' })]) {
+    const course = await regraded(
+      [SAMPLES, { ...HIDDEN, cases: hidden }],
+      { slip: sum('<=', '<') },
+      {
+        rubric: { solution: 'solution.c' },
+        files: { 'solution.c': sum() },
+      },
+    );
+    asked.push((await fs.readJson(join(course.folder, '.rubricate/witness.json'))).answers['further cases 1'].seen);
+  }
+  expect(asked[0].length).toBeGreaterThan(5);
+  expect(asked[1]).toEqual(asked[0]);
 });
 
 test('a search that the deadline cuts short is pending, and takes nothing away', async () => {
