@@ -18,6 +18,7 @@ void __real__tcase_add_test(TCase *group, const TTest *test, int signal, int sta
 void __real_suite_add_tcase(Suite *suite, TCase *group);
 SRunner *__real_srunner_create(Suite *suite);
 void __real_srunner_add_suite(SRunner *runner, Suite *suite);
+void __real_srunner_free(SRunner *runner);
 void __real_srunner_run(SRunner *runner, const char *suite, const char *group, enum print_output output);
 
 enum { MOST_ADDITIONS = 20000, MOST_ROUNDS = 1000000 };
@@ -26,6 +27,8 @@ enum { MOST_ADDITIONS = 20000, MOST_ROUNDS = 1000000 };
 static struct addition {
     void *to, *what;
     int signal, status, start, end;
+    /* Once Check has been given it. A runner may be run again. */
+    int is_given, first_round;
 } additions[MOST_ADDITIONS];
 static int addition_count;
 #define EACH_IN(owner, each) \
@@ -38,6 +41,9 @@ static struct round {
     int index, number, reached_end;
 } *rounds;
 static int round_count;
+/* Those of the runner that is about to run, in its order. */
+static struct round *due[MOST_ROUNDS];
+static int due_count;
 
 static rubricate_finisher finish;
 /* Held here, so that the search for leaks finds it in use. */
@@ -67,6 +73,18 @@ SRunner *__wrap_srunner_create(Suite *suite) {
     return runner;
 }
 
+/* The next runner may get the same addresses. */
+void __wrap_srunner_free(SRunner *runner) {
+    EACH_IN(runner, suite) {
+        EACH_IN(suite->what, group) {
+            EACH_IN(group->what, test) test->to = NULL;
+            group->to = NULL;
+        }
+        suite->to = NULL;
+    }
+    __real_srunner_free(runner);
+}
+
 static void watched(int slot) {
     struct round *round = &rounds[slot];
     ((const TTest *)round->addition->what)->fn(round->index);
@@ -75,19 +93,23 @@ static void watched(int slot) {
 
 /* Returns whether the group has a chosen test. */
 static int choose_from(TCase *group) {
-    int before = round_count;
+    int before = due_count;
     EACH_IN(group, each) {
         const TTest *test = each->what;
+        if (!each->is_given) each->first_round = round_count;
         for (int index = each->start; index < each->end && round_count < MOST_ROUNDS; index++) {
-            int number = rubricate_meet(test->name, (uintptr_t)test);
+            int number = rubricate_meet(test->name, (uintptr_t)test), slot = each->first_round + index - each->start;
             if (each->signal && each->signal != SIGABRT) rubricate_note("crashes", "");
             if (!number) continue;
-            rounds[round_count] = (struct round){each, {test->name, watched, test->file, test->line}, index, number, 0};
-            __real__tcase_add_test(group, &rounds[round_count].watched, each->signal, each->status, round_count, round_count + 1);
+            rounds[slot] = (struct round){each, {test->name, watched, test->file, test->line}, index, number, 0};
+            due[due_count++] = &rounds[slot];
+            if (each->is_given) continue;
+            __real__tcase_add_test(group, &rounds[slot].watched, each->signal, each->status, slot, slot + 1);
             round_count++;
         }
+        each->is_given = 1;
     }
-    return round_count > before;
+    return due_count > before;
 }
 
 /* A child that crashed or left early takes this process with it, so that it is explained like any other such test. */
@@ -106,10 +128,10 @@ static void report(TestResult **results, int count) {
     TestResult *first_failure = NULL;
     for (int index = count - 1; index >= 0; index--)
         if (tr_rtype(results[index]) != CK_PASS) first_failure = results[index];
-    for (int index = 0; index < round_count; index++) {
-        TestResult *result = count == round_count ? results[index] : first_failure;
-        if (index > 0) rubricate_begin(rounds[index].number);
-        if (result) follow_child(&rounds[index], result);
+    for (int index = 0; index < due_count; index++) {
+        TestResult *result = count == due_count ? results[index] : first_failure;
+        if (index > 0) rubricate_begin(due[index]->number);
+        if (result) follow_child(due[index], result);
         int has_failed = result && tr_rtype(result) != CK_PASS;
         if (has_failed) rubricate_say("%s:%d: %s", tr_lfile(result), tr_lno(result), tr_msg(result));
         finish(has_failed ? RUBRICATE_FAILED : result ? RUBRICATE_PASSED : RUBRICATE_SKIPPED);
@@ -118,29 +140,24 @@ static void report(TestResult **results, int count) {
 
 void __wrap_srunner_run(SRunner *runner, const char *suite_name, const char *group_name, enum print_output output) {
     running = runner;
-    round_count = 0;
-    EACH_IN(runner, suite) {
-        EACH_IN(suite->what, group) if (choose_from(group->what)) __real_suite_add_tcase(suite->what, group->what);
-    }
-    /* Main may free these, and get the same addresses for the next runner. */
+    due_count = 0;
     EACH_IN(runner, suite) {
         EACH_IN(suite->what, group) {
-            EACH_IN(group->what, test) test->to = NULL;
-            group->to = NULL;
+            if (choose_from(group->what) && !group->is_given++) __real_suite_add_tcase(suite->what, group->what);
         }
-        suite->to = NULL;
     }
-    if (round_count == 0) return;
+    if (due_count == 0) return;
 
-    const struct addition *first = rounds[0].addition;
+    const struct addition *first = due[0]->addition;
     if (first->signal || first->status) srunner_set_fork_status(runner, CK_FORK);
-    /* A test on its own has fresh state already, and without a child our tools see more of it. */
-    else if (round_count == 1) srunner_set_fork_status(runner, CK_NOFORK);
-    rubricate_begin(rounds[0].number);
+    /* The last test has nothing to keep its state from, and without a child our tools see more of it. */
+    else if (due_count == 1 && rubricate_is_last()) srunner_set_fork_status(runner, CK_NOFORK);
+    int earlier = srunner_ntests_run(runner);
+    rubricate_begin(due[0]->number);
     fflush(NULL);
     __real_srunner_run(runner, suite_name, group_name, CK_SILENT);
     TestResult **results = srunner_results(runner);
-    report(results, srunner_ntests_run(runner));
+    report(results + earlier, srunner_ntests_run(runner) - earlier);
     free(results);
     rubricate_may_stop();
 }

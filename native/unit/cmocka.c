@@ -29,11 +29,21 @@ static void let_crash(void) {
     for (int index = 0; index < 4; index++) sigaction(CRASHES[index], &handlers[index], NULL);
 }
 
+static void finish_running(void) {
+    if (!running) return;
+    failures_seen += result == RUBRICATE_FAILED;
+    finish(result);
+    running = NULL;
+}
+
+/* Follows the chosen tests. One that failed has left its blocks behind, and CMocka would end the process for that. */
+static void after_all(void **state) {
+    finish_running();
+    if (failures_seen > 0) rubricate_may_stop();
+}
+
 static int watched_setup(void **state) {
-    if (running) {
-        failures_seen += result == RUBRICATE_FAILED;
-        finish(result);
-    }
+    finish_running();
     running = next++;
     result = RUBRICATE_FAILED;
     rubricate_begin(running->number);
@@ -71,10 +81,14 @@ int __wrap__cmocka_run_group_tests(const char *name, const struct CMUnitTest *te
     if (chosen == 0) return 0;
 
     next = choices, running = NULL, failures_seen = 0;
-    int failures = __real__cmocka_run_group_tests(name, watched, chosen, setup, teardown);
+    watched[chosen] = (struct CMUnitTest){"end", after_all};
+    int failures = __real__cmocka_run_group_tests(name, watched, chosen + 1, setup, teardown);
+    finish_running();
     /* CMocka tells only the number of its own findings, such as a leak or a mock that was not used. They go to the last test. */
-    if (!running) rubricate_begin(choices[0].number), result = RUBRICATE_SKIPPED;
-    finish(failures > failures_seen ? RUBRICATE_FAILED : result);
+    if (failures > failures_seen || next == choices) {
+        rubricate_begin(choices[chosen - 1].number);
+        finish(failures > 0 ? RUBRICATE_FAILED : RUBRICATE_SKIPPED);
+    }
     rubricate_may_stop();
     return failures;
 }

@@ -87,6 +87,7 @@ static __attribute__((noreturn)) void conclude(void) {
 }
 
 int rubricate_skips_main(void) { return skips_main; }
+int rubricate_is_last(void) { return visits_left == 1 && chosen_count == 1 && !runs_to_end; }
 int rubricate_is_in_test(void) { return current != 0; }
 
 int rubricate_meet(const char *text, unsigned long identity) {

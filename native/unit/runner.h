@@ -27,6 +27,8 @@ int rubricate_meet(const char *name, unsigned long identity);
 void rubricate_note(const char *key, const char *value);
 void rubricate_begin(int test);
 int rubricate_is_in_test(void);
+/* Whether the run ends after one more test. */
+int rubricate_is_last(void);
 /* Ends the run, if all that was chosen has run. */
 void rubricate_may_stop(void);
 

@@ -3,6 +3,7 @@ import { type Assignment, type Item, itemsOf, type Suite } from '../assignment/a
 import { GraderFault } from '../core/errors.js';
 import { onceEach } from '../core/once.js';
 import { listOf, plural } from '../core/text.js';
+import { underSanitizers } from '../faults/observe.js';
 import { applied, distinctMutations, sourcesOf, withSources } from '../mutation/edit.js';
 import { lineEdits } from '../mutation/line-edits.js';
 import { constantMutations, operatorMutations } from '../mutation/operators.js';
@@ -12,10 +13,15 @@ import { consultSolution } from '../pipeline/witness.js';
 import type { Sandbox } from '../sandbox/run.js';
 import type { Project } from '../toolchain/project.js';
 import { type OwnRun, runOwnRunner } from '../toolchain/unit/own-runner.js';
-import { prepareSuite } from '../toolchain/unit/suite.js';
+import type { Attempt } from '../toolchain/unit/program.js';
+import { type PreparedSuite, prepareSuite } from '../toolchain/unit/suite.js';
 import { fault, ok, type Remark, warning } from './trial.js';
 
 const FAULTY_COPIES = 3;
+const OBSTACLES = {
+  'too-slow': 'That goes beyond the limits.',
+  hindered: 'That cannot run contained on this machine.',
+};
 
 interface Version {
   label: string;
@@ -42,6 +48,20 @@ function faultyCopies(solution: Project): Promise<Version[]> {
 
 const named = (tests: readonly string[]) => (tests.length > 0 ? listOf(tests.slice(0, 5)) : 'no test');
 
+/** We are stricter on purpose about limits and exit(0), and we run tests, and heed results, that a plain main may ignore. */
+function shouldBeSeen({ selection, ran: { run }, verdict }: Attempt, { program }: PreparedSuite): boolean {
+  if (selection.skipsMain || verdict.states[0] === 'skipped') return false;
+  if (verdict.said !== undefined) return program.plan.framework.own !== undefined;
+  return run.ending.kind === 'signal' || (run.ending.kind === 'exit' && run.ending.status !== 0);
+}
+
+/** Two builds of such a program need not behave alike. */
+async function isUndefined(project: Project, suite: Suite): Promise<boolean> {
+  for (const each of (await prepareSuite(project, suite)).cases(suite.limits))
+    if ((await underSanitizers(each, project, false))?.fault) return true;
+  return false;
+}
+
 /** Nothing, where the two agree. */
 async function differenceIn(
   project: Project,
@@ -60,11 +80,11 @@ async function differenceIn(
   const said = `its own runner fails ${own.hasPassed || theirs.length > 0 ? named(theirs) : 'it'}, and the grader fails ${named(ours)}`;
 
   if (ours.length === 0) return theirs.length > 0 || (!own.hasPassed && !suite.choice) ? said : undefined;
-  // Its own runner stops at a crash or an exit, and we go on, so only the verdict on the whole can be compared.
-  const endings = failures.map(({ failure }) => failure?.attempt?.verdict);
-  if (endings.some((verdict) => verdict?.said === undefined && verdict?.assertion === undefined)) return undefined;
-  if (own.hasPassed) return said;
-  if (own.isCutShort || ours.includes(suite.name)) return undefined;
+  const attempts = failures.flatMap(({ failure }) => failure?.attempt ?? []);
+  if (own.hasPassed) return attempts.some((attempt) => shouldBeSeen(attempt, prepared)) ? said : undefined;
+  // Its own runner may stop at a crash or an exit, where we go on.
+  const isCutShort = own.isCutShort || attempts.some(({ verdict }) => verdict.said === undefined);
+  if (isCutShort || ours.includes(suite.name)) return undefined;
   const agree =
     theirs.every((each) => ours.some((name) => isSame(name, each))) &&
     ours.every((name) => theirs.some((each) => isSame(name, each)));
@@ -84,10 +104,11 @@ async function checkSuite(item: Item<'unit'>, suite: Suite, versions: readonly V
     if (own.kind !== 'ran') {
       // A faulty copy may well not compile, or never end.
       if (copies >= 0) continue;
-      const reason = own.kind === 'too-slow' ? 'It goes beyond the limits.' : own.reason;
+      const reason = own.kind === 'unbuilt' ? own.reason : OBSTACLES[own.kind];
       return [...remarks, warning(`${subject} could not be compared with its own runner. ${reason}`)];
     }
     const difference = await differenceIn(project, suite, own);
+    if (difference && copies >= 0 && (await isUndefined(project, suite))) continue;
     if (difference) {
       const cure = 'Make each test stand alone, or run the suite as a "script" item.';
       return [...remarks, fault(`${subject} is not graded as it runs by itself. On ${label}, ${difference}. ${cure}`)];

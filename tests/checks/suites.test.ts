@@ -100,6 +100,14 @@ START_TEST(stays) { leave(_i); } END_TEST
 int main(void) { Suite *suite = suite_create("s"); TCase *group = tcase_create("g"); suite_add_tcase(suite, group);
   tcase_add_loop_test(group, starts_at_one, 0, 3); tcase_add_loop_test(group, doubles, 0, 3); tcase_add_loop_test(group, stays, 0, 2);
   srunner_run_all(srunner_create(suite), CK_NORMAL); }`,
+    again: `#include <check.h>
+static int n;
+START_TEST(doubles) { ck_assert_int_eq(twice(n), 2 * n); ck_assert_int_eq(next(), 1); } END_TEST
+START_TEST(starts_at_one) { ck_assert_int_eq(next(), 1); } END_TEST
+int main(void) { Suite *suite = suite_create("s"); TCase *group = tcase_create("g"); suite_add_tcase(suite, group);
+  tcase_add_test(group, doubles); tcase_add_test(group, starts_at_one); SRunner *runner = srunner_create(suite);
+  for (n = 0; n < 3; n++) srunner_run_all(runner, CK_NORMAL);
+  srunner_free(runner); }`,
     unbuilt: `${CMOCKA}#include "absent.h"
 static void a(void **s) {} static void b(void **s) {}
 int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(a), cmocka_unit_test(b) }; return cmocka_run_group_tests(all, 0, 0); }`,
@@ -118,6 +126,7 @@ int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(a), cmocka_u
     data: 'test_reads test_beside',
     groups: 'first -leaves last',
     fresh: 'starts_at_one -doubles -stays',
+    again: '-doubles starts_at_one',
     unbuilt: '-a -b',
   });
   expect(items.group.output).toContain('Expected 4 Was 5');
@@ -144,6 +153,10 @@ static void resets(void) { reset(); TEST_ASSERT_EQUAL(1, next()); }`,
       '#define APART(test) if (!fork()) { RUN_TEST(test); _exit(0); } wait(NULL);',
       'APART(one) APART(two)',
     ),
+    'leaks.c': `${CMOCKA}static void holds(void **s) { void *block = test_malloc(1); assert_int_equal(twice(2), 4); test_free(block); }
+static void follows(void **s) { assert_int_equal(twice(1), 2); }
+int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(holds), cmocka_unit_test(follows) };
+  return cmocka_run_group_tests(all, NULL, NULL); }`,
     'skips.c': `${CMOCKA}static void later(void **s) { if (twice(1) == 2) skip(); }
 static void dodges(void **s) { if (twice(2) != 4) skip(); }
 int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(later), cmocka_unit_test(dodges) };
@@ -154,7 +167,13 @@ int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(later), cmoc
   const folder = await course(suites, { keys, files: UNITY, solution: true });
   const { submit, stdout } = await deploy(folder, { args: ['--no-check'] });
   const { cases, items } = await casesIn(folder);
-  expect(cases).toEqual({ lacking: 'one -two', order: 'stores reads -resets', forks: '-forks.c', skips: '-dodges' });
+  expect(cases).toEqual({
+    lacking: 'one -two',
+    order: 'stores reads -resets',
+    forks: '-forks.c',
+    leaks: '-holds follows',
+    skips: '-dodges',
+  });
   expect(items.lacking.output).toContain('the tests ended without running this one');
   const scores = ({ tests }) => tests.map(({ score }) => score);
   expect(scores((await submit(WRONG)).results), stdout).toEqual(Object.values(items).map(({ score }) => score));

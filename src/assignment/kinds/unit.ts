@@ -48,6 +48,8 @@ export interface ListedTest {
 export interface SuiteWitness {
   /** None, where the suite can only be run whole. */
   tests: ListedTest[];
+  /** How many tests ran then. */
+  visits?: number;
   /** How the chosen tests went in one process, to the end of main. Missing where that proves nothing. */
   whole?: 'passes' | 'fails';
 }

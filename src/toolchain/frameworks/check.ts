@@ -14,6 +14,7 @@ export const check: Framework = {
     'suite_add_tcase',
     'srunner_create',
     'srunner_add_suite',
+    'srunner_free',
     'srunner_run',
     'srunner_run_all',
   ],

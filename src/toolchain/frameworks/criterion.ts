@@ -15,6 +15,7 @@ export const criterion: Framework = {
   own: {
     args: ['--jobs=1'],
     allow: ['sockets', 'ipc'],
+    isHindered: /^(?!.*Synthesis)/s,
     failedIn: (output) => captures(output, /\[FAIL\] (\w+::\w+)/g),
   },
   runner: () => ({ file: 'criterion.c' }),

@@ -52,6 +52,8 @@ export interface OwnRunner {
   allow?: Permission[];
   /** Such as the one that holds a main, for a suite that has none. */
   libraries?: string[];
+  /** What it prints where a contained run denies it something, such as /tmp. */
+  isHindered?: RegExp;
   /** The tests that its output names as failed, in the words of our list. */
   failedIn(output: string): string[];
 }

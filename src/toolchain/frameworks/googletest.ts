@@ -15,6 +15,7 @@ export const googletest: Framework = {
   wraps: ['_ZN7testing8UnitTest3RunEv', 'mkstemp'],
   own: {
     libraries: ['-lgtest_main'],
+    isHindered: /\/tmp\/captured_stream/,
     failedIn: (output) =>
       captures(
         output,

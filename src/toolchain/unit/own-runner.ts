@@ -19,8 +19,8 @@ import { supportSources, unitForTests } from './test-objects.js';
 
 export type OwnRun =
   | { kind: 'ran'; hasPassed: boolean; isCutShort: boolean; failed: string[] }
-  | { kind: 'too-slow' }
-  | { kind: 'unavailable'; reason: string };
+  | { kind: 'too-slow' | 'hindered' }
+  | { kind: 'unbuilt'; reason: string };
 
 /** Versions of the solution mostly differ in sources that the tests do not include. */
 const objectsOf = onceEach((_: Plan) => new Map<string, Promise<Compiled>>());
@@ -64,8 +64,8 @@ async function build(project: Project, plan: Plan): Promise<Compiled> {
 export async function runOwnRunner(project: Project, suite: Suite, testCount: number): Promise<OwnRun> {
   const plan = planFor(project.sandbox, project.program, suite);
   const { output, diagnostics } = await build(project, plan);
-  if (!output) return { kind: 'unavailable', reason: describeAll(diagnostics.filter(isError).slice(0, 1)) };
-  const { args = [], env, allow = [], failedIn } = plan.framework.own ?? {};
+  if (!output) return { kind: 'unbuilt', reason: describeAll(diagnostics.filter(isError).slice(0, 1)) };
+  const { args = [], env, allow = [], isHindered, failedIn } = plan.framework.own ?? {};
   const { limits } = suite;
   const scale = Math.min(testCount, 3);
   const { run } = await runJob(project.sandbox, {
@@ -82,7 +82,9 @@ export async function runOwnRunner(project: Project, suite: Suite, testCount: nu
     },
   });
   if (run.ending.kind !== 'exit' && run.ending.kind !== 'signal') return { kind: 'too-slow' };
-  const failed = [...new Set(failedIn?.(stripVTControlCharacters(`${run.stdout}\n${run.stderr}`)))];
+  const printed = stripVTControlCharacters(`${run.stdout}\n${run.stderr}`);
+  if (isHindered?.test(printed)) return { kind: 'hindered' };
+  const failed = [...new Set(failedIn?.(printed))];
   const hasPassed = exitedWith(run, 0) && failed.length === 0;
   return { kind: 'ran', hasPassed, isCutShort: run.ending.kind === 'signal' || failed.length === 0, failed };
 }

@@ -83,9 +83,10 @@ class SuiteRun implements PreparedSuite {
     this.inOrder = this.chosen.flatMap(({ test }) => (test.skipsMain ? [] : test));
     this.isOneCase = all.length === 0 && chooseTests(this.names, suite.choice).length > 0;
     const runsWhole = this.chosen.length > 0 && hasMain && !framework.isolatesTests;
+    const leastVisits = suite.witness?.visits ?? (framework.mayRunWhole ? 0 : 1);
     // What main checks besides belongs to no glob.
     const inOneRun = { tests: this.inOrder, runsToEnd: !suite.choice?.only };
-    this.wholeSelection = this.isOneCase ? EVERYTHING : runsWhole ? inOneRun : undefined;
+    this.wholeSelection = this.isOneCase ? { ...EVERYTHING, leastVisits } : runsWhole ? inOneRun : undefined;
   }
 
   private readonly whole = once(async () => {
@@ -145,7 +146,7 @@ class SuiteRun implements PreparedSuite {
   });
 
   cases(limits: Limits): Case[] {
-    if (this.isOneCase) return [this.caseOf(this.suite.name, async () => EVERYTHING, limits)];
+    if (this.isOneCase) return [this.caseOf(this.suite.name, async () => this.wholeSelection, limits)];
     return this.chosen
       .filter(({ test }) => !test.crashes)
       .map(({ name, test }) => this.caseOf(name, async () => (await this.decide(test))?.selection, limits));
@@ -215,7 +216,8 @@ class SuiteRun implements PreparedSuite {
     const isFailed = (attempt?: Attempt) => !hasPassed(attempt) && attempt?.verdict.states[0] !== 'skipped';
     if (this.wholeSelection && !suite.choice && this.inOrder.some((test) => isFailed(attempts.get(test)))) {
       const everything = await program.attempt({ ...EVERYTHING, isListing: true });
-      if (hasPassed(everything) && everything?.verdict.listed.length) return { tests: [] };
+      const visits = everything?.verdict.listed.reduce((sum, test) => sum + test.visits, 0);
+      if (hasPassed(everything) && visits) return { tests: [], visits };
     }
     if (tests.length === 0) return undefined;
     const whole = await new SuiteRun(program, suite, { tests, isGuessed: false }).whole();

@@ -12,6 +12,8 @@ export interface Selection {
   earlier?: readonly ListedTest[];
   /** Every test runs, and none may fail. */
   runsAll?: boolean;
+  /** How many must run then. */
+  leastVisits?: number;
   /** The run goes on after the last test, and main must end with status 0. */
   runsToEnd?: boolean;
   skipsMain?: boolean;
@@ -56,7 +58,7 @@ export function readVerdict(
   const verdict: Verdict = { hasPassed: isSealed, states: [], listed: [] };
   const listed = new Map<string, ListedTest>();
   const { tests = [], earlier = [] } = selection;
-  let [said, running, open] = ['', 0, 0];
+  let [said, running, begun, ended] = ['', 0, 0, 0];
   let last: ListedTest | undefined;
   const counts = () => running <= tests.length || running > tests.length + earlier.length;
 
@@ -75,18 +77,19 @@ export function readVerdict(
     else if (key === 'assertion' && !(isSealed && isTested(first.replace(/:\d+$/, ''))) && counts())
       verdict.assertion ??= { place: first, condition: rest };
     else if (key === 'begin') {
-      [said, running, open] = ['', Number(first), open + 1];
+      [said, running, begun] = ['', Number(first), begun + 1];
       if (running <= tests.length && (verdict.states[running - 1] ?? 'passed') === 'passed')
         verdict.states[running - 1] = 'begun';
     } else if (key === 'end') {
       const result = RESULTS[Number(rest)] ?? 'failed';
       if (verdict.states[running - 1] === 'begun') verdict.states[running - 1] = result;
       if (counts() && (result === 'failed' || (result === 'skipped' && !selection.runsAll))) verdict.said ??= said;
-      [said, running, open] = ['', 0, open - 1];
+      [said, running, ended] = ['', 0, ended + 1];
     }
   }
   // The harness does not learn of what happens in a child process, but the record does.
   const hasFailure =
-    open > 0 || [verdict.said, verdict.assertion, verdict.unbuildable].some((each) => each !== undefined);
+    ended < Math.max(begun, selection.leastVisits ?? 0) ||
+    [verdict.said, verdict.assertion, verdict.unbuildable].some((each) => each !== undefined);
   return { ...verdict, hasPassed: isSealed && !hasFailure, listed: [...listed.values()] };
 }
