@@ -58,7 +58,8 @@ void restrict_files(long options, const char *terminal) {
     for (size_t i = 0; i < COUNT(devices); i++) allow(ruleset, devices[i], READ_FILE | WRITE_FILE);
     allow_path(ruleset, "preload", READ_FILE);
     allow_path(ruleset, "work", everything);
-    if (setting.namespaces) allow_path(ruleset, "/tmp", everything), allow_path(ruleset, "/var/tmp", everything);
+    if (setting.namespaces) allow_path(ruleset, "/tmp", everything);
+    if (setting.namespaces || (options & VAR_TMP && may_lend("/var/tmp"))) allow_path(ruleset, "/var/tmp", everything);
     if (setting.namespaces || options & IPC) allow_path(ruleset, "/dev/shm", everything);
     if (terminal) allow_path(ruleset, terminal, READ_FILE | WRITE_FILE);
     if (terminal || options & TERMINAL) allow_path(ruleset, "/dev/tty", READ_FILE | WRITE_FILE);

@@ -15,7 +15,7 @@ struct list {
 };
 
 /* The order is that of OPTIONS in src/sandbox/wire.ts. */
-enum option { SOCKETS = 1, IPC = 2, TERMINAL = 4, DIALOGUE = 8, ONE_STREAM = 16, COLLECT_ALL = 32 };
+enum option { SOCKETS = 1, IPC = 2, TERMINAL = 4, DIALOGUE = 8, ONE_STREAM = 16, COLLECT_ALL = 32, VAR_TMP = 64 };
 
 struct job {
     long cpu_ms, wall_ms, memory_kb, output_bytes, processes, stack_bytes, stuck_ms, options;
@@ -61,6 +61,7 @@ void reset_private_folders(void);
 /* sharing.c: what runs have in common where there are no namespaces. */
 void find_shared_folders(void);
 int wait_for_turn(void);
+bool may_lend(const char *folder);
 void remove_strays(long options);
 
 /* user.c: the throwaway user of the runs that root starts. */

@@ -5,6 +5,7 @@
 #ifdef __linux__
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,6 +38,23 @@ static void search(const char *path, int levels) {
 void find_shared_folders(void) {
     const char *const places[] = {"/tmp", "/var", "/run", "/dev"};
     for (size_t i = 0; i < COUNT(places); i++) search(places[i], 2);
+}
+
+/*
+ * Whether a run can have one of the machine's folders as if it were its own. That takes a user of its own, whose files
+ * are removed afterwards, and nothing in the folder that such a user could open.
+ */
+bool may_lend(const char *folder) {
+    DIR *entries = setting.user ? opendir(folder) : NULL;
+    if (!entries) return false;
+    struct stat info;
+    bool is_safe = fstat(dirfd(entries), &info) == 0 && info.st_mode & S_ISVTX;
+    for (struct dirent *entry; is_safe && (entry = readdir(entries));) {
+        if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..")) continue;
+        if (fstatat(dirfd(entries), entry->d_name, &info, AT_SYMLINK_NOFOLLOW) == 0) is_safe = !(info.st_mode & S_IRWXO);
+    }
+    closedir(entries);
+    return is_safe;
 }
 
 /*
@@ -89,6 +107,7 @@ static void remove_ipc_objects(void) {
 
 void remove_strays(long options) {
     for (int i = 0; i < shared_folders.count; i++) empty_folder(shared_folders.items[i], setting.user);
+    if (options & VAR_TMP && !setting.namespaces) empty_folder("/var/tmp", setting.user);
     if (!(options & IPC) || setting.namespaces) return;
     empty_folder("/dev/shm", setting.user);
     empty_folder("/dev/mqueue", setting.user);

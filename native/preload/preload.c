@@ -9,6 +9,7 @@
 #include <link.h>
 #include <locale.h>
 #include <netinet/in.h>
+#include <pwd.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -59,6 +60,16 @@ int bind(int handle, __CONST_SOCKADDR_ARG address, socklen_t length) {
     if (reuses_ports) getsockopt(handle, SOL_SOCKET, SO_PROTOCOL, &protocol, &(socklen_t){sizeof protocol});
     if (protocol == IPPROTO_TCP) setsockopt(handle, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     return NEXT(bind)(handle, address, length);
+}
+
+/* The user that root gives a run has no entry, and a shell's prompt counts on one. */
+struct passwd *getpwuid(uid_t user) {
+    static struct passwd own;
+    struct passwd *found = NEXT(getpwuid)(user);
+    if (found || user != getuid()) return found;
+    char *home = getenv("HOME");
+    own = (struct passwd){"student", "x", user, getgid(), "", home ? home : "/", "/bin/sh"};
+    return &own;
 }
 
 /* Few machines have a locale such as en_US.UTF-8, and what a program wants of it is mostly the encoding. */

@@ -30,6 +30,12 @@ export function lackingIn({ stdout, stderr, files }: Run, own: Files<Buffer>): s
   return [...new Set([...namesBy(LIBRARIES), ...commands])];
 }
 
+/** /tmp or /var/tmp, if the script was refused a file there. Its own folder may lie below /tmp, in a launcher's box. */
+export function closedFolderIn({ stdout, stderr }: Run): string | undefined {
+  const refusals = `${stderr}\n${stdout}`.split('\n').filter((line) => line.includes('Permission denied'));
+  return refusals.map((line) => /(?<![\w/.])(?:\/var)?\/tmp(?=\/(?![^/]*\/box-))/.exec(line)?.[0]).find(Boolean);
+}
+
 /** The script's own code broke down, which no program that it tests can be blamed for without a look. */
 export const brokeDown = ({ stderr }: Run): boolean =>
   /^Traceback \(most recent call last\):|^(Syntax|Indentation)Error: |: \d+: Syntax error: |: line \d+: syntax error/m.test(

@@ -11,7 +11,7 @@ import type { Project } from '../toolchain/project.js';
 import { type JobRun, runJob } from '../toolchain/run-case.js';
 import { notBuilt } from './compile.js';
 import { gradeDriver } from './driver-score.js';
-import { brokeDown, lackingIn } from './lacking.js';
+import { brokeDown, closedFolderIn, lackingIn } from './lacking.js';
 import { type Measured, measured } from './measured.js';
 import { readReportedScore, scored } from './reported-score.js';
 import { FORMATS, gradeReport, readReport } from './reports/grade.js';
@@ -78,6 +78,9 @@ export async function gradeRun(item: Script, project: Project, ran: ScriptRun): 
     throw new GraderFault(
       `The script needs ${listOf(lacks)}, which this machine lacks. Check "support" and "packages".${stderrOf(ran.run)}`,
     );
+  const closed = found?.fraction === 1 ? undefined : closedFolderIn(ran.run);
+  if (closed)
+    throw new GraderFault(`On this machine a run cannot write to ${closed}. Use $TMPDIR there.${stderrOf(ran.run)}`);
   return found ?? withoutResult(item, project, ran);
 }
 

@@ -7,11 +7,16 @@ import type { Project } from '../toolchain/project.js';
 import { type CaseRun, reachesEnd, runCase, sanitizerFailed } from '../toolchain/run-case.js';
 import { findDeadlock } from './deadlocks.js';
 import { ROOMY_STACK, type RunFault } from './fault.js';
+import { usesOpenMp } from './openmp.js';
 import { readSanitizerReport, sanitizers } from './sanitizers.js';
 import { readThreadReport, THREAD_SANITIZER } from './threads.js';
 import { lacks32BitSymbols, readValgrindReport, VALGRIND, valgrindFailed } from './valgrind.js';
 
 export type Observation = CaseRun & { fault?: RunFault };
+
+const CRASHES: RunFault['kind'][] = ['null-pointer', 'bad-pointer'];
+const ONLY_UNDER_ARCHER =
+  "The program ends properly as it is built, but not with LLVM's OpenMP library, which ThreadSanitizer needs. That library may lack a construct that it uses.";
 
 /** Resolves to nothing where the sanitizers cannot work on this machine. */
 export async function underSanitizers(
@@ -39,6 +44,8 @@ export async function underThreadSanitizer(runnable: Case, project: Project): Pr
   if (!ran) throw new GraderFault('The code compiles, but not with ThreadSanitizer.');
   const isStuck = ran.run.ending.kind === 'wall';
   const fault = readThreadReport(ran.errors, project.own) ?? (isStuck ? await findDeadlock(project, ran) : undefined);
+  const mayBeLibrarys = usesOpenMp(ran.job) && (fault ? CRASHES.includes(fault.kind) : !ran.reachedEnd());
+  if (mayBeLibrarys && (await reachesEnd(project.sandbox, runnable))) throw new GraderFault(ONLY_UNDER_ARCHER);
   return { ...ran, fault };
 }
 

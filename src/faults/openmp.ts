@@ -5,6 +5,7 @@
 import fs from 'fs-extra';
 import { GraderFault } from '../core/errors.js';
 import { once } from '../core/once.js';
+import { mentions } from '../sandbox/mentions.js';
 import type { Job } from '../sandbox/run.js';
 
 const LLVM = { parent: '/usr/lib', library: 'libomp.so.5', tool: 'libarcher.so' };
@@ -19,6 +20,8 @@ const archersFolder = once(() =>
     .findLast((folder) => [LLVM.library, LLVM.tool].every((name) => fs.existsSync(`${folder}/${name}`))),
 );
 
+export const usesOpenMp = (job: Job): boolean => mentions(job.files, 'libgomp.so');
+
 export function withArcher(env: Record<string, string>): Job['env'] {
   const folder = archersFolder();
   if (!folder) {
@@ -28,8 +31,11 @@ export function withArcher(env: Record<string, string>): Job['env'] {
   }
   return {
     OMP_NUM_THREADS: THREADS,
-    // Its usual locks spin, so that a deadlock would look like work.
+    // Threads that wait would otherwise spin, so that a deadlock would look like work.
+    OMP_WAIT_POLICY: 'passive',
     KMP_LOCK_KIND: 'futex',
+    // The sanitizer enlarges every frame.
+    OMP_STACKSIZE: '64M',
     ...env,
     LD_PRELOAD: [`${folder}/${LLVM.library}`, env.LD_PRELOAD ?? []].flat().join(':'),
     // Archer needs this. Its price is that a race inside a library's function, such as memcpy, goes unseen.

@@ -1,11 +1,10 @@
 /** Runs under ThreadSanitizer, and reads its reports of races and of locks that are misused. */
 import type { Files } from '../core/files.js';
 import { wallSeconds } from '../core/limits.js';
-import { usesOpenMp } from '../sandbox/mentions.js';
 import type { Job } from '../sandbox/run.js';
 import { FAULT_STATUS, type Instrument } from '../toolchain/run-case.js';
 import { firstOwnLocation, type LockMisuse, type RunFault } from './fault.js';
-import { withArcher } from './openmp.js';
+import { usesOpenMp, withArcher } from './openmp.js';
 
 const OPTIONS = [
   `exitcode=${FAULT_STATUS}`,
@@ -27,7 +26,7 @@ function withThreadSanitizer(job: Job): Job {
   const env = { ...job.env, TSAN_OPTIONS: OPTIONS.join(':') };
   return {
     ...job,
-    env: usesOpenMp(job.files) ? withArcher(env) : env,
+    env: usesOpenMp(job) ? withArcher(env) : env,
     limits: { ...job.limits, time: time * 10 + 1, wall: wall * 10 + 3, memory: memory * 5 + 256, output: output + 1 },
     // The sanitizer slows work and not waiting, so a deadlock need not use up the longer limit.
     stuckAfter: wall,

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { usesOpenMp } from './mentions.js';
 import type { Preload } from './preload.js';
 import type { Job } from './run.js';
 
@@ -15,8 +14,6 @@ export function variablesFor(job: Job, work: string, { parts, names }: Preload):
     // gcc writes PWD into debugging data, so this spelling keeps the temporary folder's name out of reports.
     PWD: '/proc/self/cwd',
     LC_ALL: parts.includes('utf8') ? 'C.UTF-8' : 'C',
-    // OpenMP's idle threads otherwise spin, one for each of the host's cores, and use up the program's CPU time.
-    ...(usesOpenMp(job.files) && { OMP_WAIT_POLICY: 'passive' }),
     ...(job.dialogue && { TERM: 'dumb' }),
     // LC_ALL would overrule the locale that a job asks for.
     ...(Object.keys(job.env ?? {}).some((name) => /^(LANG|LC_\w+)$/.test(name)) && { LC_ALL: '' }),

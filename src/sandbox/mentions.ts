@@ -14,8 +14,6 @@ export function mentions(files: Files, word: string): boolean {
 export const programsIn = ({ command: [first = ''], files }: Job): Buffer[] =>
   [posix.normalize(first), 'program'].map((path) => files.get(path)).filter((content) => Buffer.isBuffer(content));
 
-export const usesOpenMp = (files: Files): boolean => mentions(files, 'libgomp.so');
-
 /** One program serves many runs, so the answer is kept. */
 function holds(content: string | Buffer, word: string): boolean {
   if (typeof content === 'string') return content.includes(word);

@@ -29,6 +29,8 @@ const usesWideText = onceEach(
   (program: Buffer) => SETS_LOCALE.some((name) => program.includes(name)) && WIDE_TEXT.test(program.toString('latin1')),
 );
 
+const asksForUser = onceEach((program: Buffer) => program.includes('getpwuid'));
+
 function partsFor(job: Job, { landlock, namespaces }: Greeting): string[] {
   if (process.platform !== 'linux') return [];
   const calls = (name: string) => mentions(job.files, name);
@@ -40,6 +42,7 @@ function partsFor(job: Job, { landlock, namespaces }: Greeting): string[] {
     ports: !namespaces && hasSockets,
     calls:
       calls('socketpair') || (landlock > 0 && !namespaces && calls('tmpfile')) || (hasSockets && mayRun32BitCode(job)),
+    user: programsIn(job).some(asksForUser),
     utf8: programsIn(job).some(usesWideText),
     threads,
     fences: threads && calls('__tsan_atomic_thread_fence'),

@@ -24,7 +24,7 @@ const TAG = {
   report: 'r',
   fault: '!',
 };
-const OPTIONS = ['sockets', 'ipc', 'terminal', 'dialogue', 'oneStream', 'collectAll'] as const;
+const OPTIONS = ['sockets', 'ipc', 'terminal', 'dialogue', 'oneStream', 'collectAll', 'varTmp'] as const;
 const PROCESSES = { program: 128, tool: 512, threaded: 1200 };
 const USUAL_STACK = 8;
 
@@ -42,6 +42,7 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload: 
     dialogue && 'dialogue',
     dialogue?.oneStream && 'oneStream',
     job.collectNew && 'collectAll',
+    mentions(job.files, '/var/tmp') || job.command.some((word) => word.includes('/var/tmp')) ? 'varTmp' : undefined,
   ];
   const numbers = [
     limits.time * 1000,

@@ -6,6 +6,7 @@
 #include <linux/net.h>
 #include <poll.h>
 #include <pty.h>
+#include <pwd.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -43,6 +44,7 @@ static int works(const char *deed, const char *target) {
     if (!strcmp(deed, "ask"))
         return getchar() == '\n' && poll(&(struct pollfd){0, POLLIN, 0}, 1, -1) == 1 && getchar() == '\n' &&
                select(1, &(fd_set){{1}}, NULL, NULL, NULL) == 1;
+    if (!strcmp(deed, "user")) return getpwuid(getuid()) && !getpwuid(getuid() + 54321);
     if (!strcmp(deed, "unshare")) return !unshare(CLONE_FILES);
     if (!strcmp(deed, "keys")) return syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, KEY_SPEC_PROCESS_KEYRING, 1) >= 0;
     if (!strcmp(deed, "netlink")) return socket(AF_NETLINK, SOCK_RAW, 0) >= 0;

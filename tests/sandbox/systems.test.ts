@@ -44,7 +44,14 @@ for (const [name, machine] of Object.entries(MACHINES)) {
         kind: 'io',
         allow: [],
         cases: [
-          ...[done('tmpfile'), done('pair', '1'), done('pair', '2'), done('nest'), refused('redirect', socketFile)],
+          ...[
+            done('tmpfile'),
+            done('pair', '1'),
+            done('pair', '2'),
+            done('nest'),
+            done('user'),
+            refused('redirect', socketFile),
+          ],
           ...[refused('serve', port), refused('connect', outside), refused('share', key), refused('terminal')],
           ...[refused('raw-pair'), refused('unshare'), refused('keys')],
           { ...done('reopen'), stdin: 'xy' },
@@ -69,7 +76,9 @@ for (const [name, machine] of Object.entries(MACHINES)) {
         ? [{ id: 'ipc', kind: 'io', allow: ['ipc'], cases: Array(3).fill(done('share', key)) }]
         : []),
       ...(isPrivate || machine.oldKernel ? alone('tmp', done('leave', `/tmp/left${key}`), []) : []),
-      ...(isPrivate || machine.oldKernel ? alone('var-tmp', done('leave', `/var/tmp/left${key}`), []) : []),
+      ...(isPrivate || machine.root
+        ? [1, 2].map((turn) => ({ id: `var-tmp-${turn}`, kind: 'script', allow: [], run: `mkdir /var/tmp/left${key}` }))
+        : []),
     ];
     const folder = await workspace({
       'rubric.yaml': inBothWidths(items, { allow: ['sockets'], build: { libs: ['util', 'rt'] } }),
@@ -146,3 +155,23 @@ test('check says what allowing sockets opens, and where', async () => {
     { text: expect.stringMatching(/On this machine, and on Gradescope, .* the internet/) },
   ]);
 });
+
+test.skipIf(!IS_ROOT)(
+  "the machine's own /var/tmp is not lent while it holds anything that a run could read",
+  async () => {
+    const notes = `/var/tmp/rubricate-test-${randomInt(1e8, 1e9)}`;
+    await fs.writeFile(notes, 'private', { mode: 0o644 });
+    onTestFinished(() => fs.remove(notes));
+    const folder = await workspace({
+      'rubric.yaml': rubricOf([
+        { id: 'reads', kind: 'script', run: `! cat ${notes} 2>/dev/null` },
+        { id: 'writes', kind: 'script', run: `mkdir ${notes}.d` },
+      ]),
+      'one/main.c': program(''),
+    });
+    await runOn({ root: true, noNamespaces: true }, folder, ['grade', 'one', '--out', 'out']);
+    const { items, audit } = await readOutcome(join(folder, 'out'));
+    expect([items.reads.status, items.writes.state]).toEqual(['passed', 'pending']);
+    expect(audit.review).toMatchObject([{ id: 'writes', reason: expect.stringContaining('$TMPDIR') }]);
+  },
+);
