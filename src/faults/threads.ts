@@ -4,7 +4,6 @@ import { wallSeconds } from '../core/limits.js';
 import type { Job } from '../sandbox/run.js';
 import { FAULT_STATUS, type Instrument } from '../toolchain/run-case.js';
 import { firstOwnLocation, type LockMisuse, type RunFault } from './fault.js';
-import { usesOpenMp, withArcher } from './openmp.js';
 
 const OPTIONS = [
   `exitcode=${FAULT_STATUS}`,
@@ -23,10 +22,9 @@ export const THREAD_SANITIZER: Instrument = { variant: 'threads', apply: withThr
 function withThreadSanitizer(job: Job): Job {
   const { time, memory, output } = job.limits;
   const wall = wallSeconds(job.limits);
-  const env = { ...job.env, TSAN_OPTIONS: OPTIONS.join(':') };
   return {
     ...job,
-    env: usesOpenMp(job) ? withArcher(env) : env,
+    env: { ...job.env, TSAN_OPTIONS: OPTIONS.join(':') },
     limits: { ...job.limits, time: time * 10 + 1, wall: wall * 10 + 3, memory: memory * 5 + 256, output: output + 1 },
     // The sanitizer slows work and not waiting, so a deadlock need not use up the longer limit.
     stuckAfter: wall,

@@ -58,6 +58,8 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
     const items = [
       {
         id: 'refused',
+        // The program does spell out these cases and their answer, which staff are told of where they are visible.
+        visibility: 'hidden',
         kind: 'io',
         cases: refused.map((args) => ({ name: args.join(' '), args, stdout: 'contained' })),
         limits: { memory: 2000 },
@@ -76,6 +78,15 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
           outputs: { 'answer.txt': 'other' },
         })),
       },
+      {
+        id: 'on-a-terminal',
+        kind: 'io',
+        cases: [['signal'], ['environment', SECRET], ['linger', mark]].map((args) => ({
+          args,
+          steps: [{ expect: 'contained' }],
+        })),
+        visibility: 'hidden',
+      },
       { id: 'after', kind: 'io', cases: [{ args: ['nothing'], stdout: 'contained' }] },
     ];
     await write(folder, {
@@ -92,6 +103,7 @@ describe.each(Object.entries(MACHINES))('as %s', (_, machine) => {
       expect(item('refused').output).toBe(`${refused.length} of ${refused.length} cases passed.`);
       for (const [deed, message] of Object.entries(stopped)) expect(item(deed).output).toContain(message);
       expect(item('stand-in').output.match(/did not write the file/g)).toHaveLength(2);
+      expect(item('on-a-terminal').output).toBe('3 of 3 cases passed.');
       expect(item('after').status).toBe('passed');
     }
     expect(JSON.stringify(graded.results)).not.toContain(SECRET);

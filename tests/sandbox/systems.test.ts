@@ -41,6 +41,8 @@ for (const [name, machine] of Object.entries(MACHINES)) {
     const items = [
       {
         id: 'closed',
+        // The program does spell out these cases and their answers, which staff are told of where they are visible.
+        visibility: 'hidden',
         kind: 'io',
         allow: [],
         cases: [
