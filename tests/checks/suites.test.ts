@@ -153,6 +153,10 @@ static void resets(void) { reset(); TEST_ASSERT_EQUAL(1, next()); }`,
       '#define APART(test) if (!fork()) { RUN_TEST(test); _exit(0); } wait(NULL);',
       'APART(one) APART(two)',
     ),
+    'nested.c': `${ASSERT}static int n;
+void test_inner(void) { assert(n && twice(n) == 4); }
+void test_outer(void) { n = 2; test_inner(); }
+int main(void) { test_outer(); }`,
     'leaks.c': `${CMOCKA}static void holds(void **s) { void *block = test_malloc(1); assert_int_equal(twice(2), 4); test_free(block); }
 static void follows(void **s) { assert_int_equal(twice(1), 2); }
 int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(holds), cmocka_unit_test(follows) };
@@ -171,6 +175,7 @@ int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(later), cmoc
     lacking: 'one -two',
     order: 'stores reads -resets',
     forks: '-forks.c',
+    nested: '-test_outer',
     leaks: '-holds follows',
     skips: '-dodges',
   });

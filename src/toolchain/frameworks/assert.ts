@@ -27,10 +27,10 @@ export const assert: Framework = {
     const counters = [file.code, file.support].flatMap(countersIn);
     const named = own.filter(({ name }) => name.startsWith('test_'));
     const functionOf = (test: Definition) => asTest(test, reachedFrom(test, all), counters);
-    const tests = calledAmong(
-      named.filter(({ parameters }) => !parameters),
-      file,
-    );
+    const plain = named.filter(({ parameters }) => !parameters);
+    const called = calledAmong(plain, file);
+    // Where the suite calls its tests itself, one that it never calls is switched off.
+    const tests = called.length > 0 ? called : plain;
     const unseen = tests.find((test) => !functionOf(test));
     if (tests.length === 0 || unseen) {
       requireStatus(file, own, all, unseen);
@@ -38,7 +38,8 @@ export const assert: Framework = {
     }
     // One that cannot fail, such as test_heading("Lists"), is only a helper.
     const withParameters = named.filter((test) => test.parameters && STOPS.test(reachedFrom(test, all)));
-    return [...tests, ...withParameters].flatMap((test) => functionOf(test) ?? []);
+    const found = [...tests, ...withParameters].flatMap((test) => functionOf(test) ?? []);
+    return found.map((test) => ({ ...test, isCalled: called.length > 0 }));
   },
   adapt: (source, functions) =>
     definitionsIn(blankCommentsAndLiterals(source)).reduceRight((text, { name, parameters, bodyStart }) => {
@@ -56,11 +57,9 @@ function definitionsIn(code: string): Definition[] {
   });
 }
 
-/** Where the suite calls its tests itself, one that it never calls is switched off. */
 function calledAmong(tests: Definition[], { code }: TestFile): Definition[] {
   const uses = code.replace(/\b(void|int|_?[bB]ool|char\s*\*)\s*test_\w+\s*\(/g, '').split(/\W+/);
-  const called = tests.filter(({ name }) => uses.includes(name));
-  return called.length > 0 && uses.includes('main') ? called : tests;
+  return uses.includes('main') ? tests.filter(({ name }) => uses.includes(name)) : [];
 }
 
 /** The names by which a function can hand its parameters on, if they all have plain ones. */

@@ -10,6 +10,8 @@ export interface TestFunction {
   call: string;
   /** Then only the suite's main can call it. */
   hasParameters?: boolean;
+  /** The suite has a main, and calls it somewhere. */
+  isCalled?: boolean;
   /** Goes at the start of its body, so that main's calls of it are seen. */
   guard?: string;
 }

@@ -208,18 +208,25 @@ class SuiteRun implements PreparedSuite {
     // Tests that the item does not choose stay in the list, untried, for the globs to be checked against.
     const attempts = new Map<ListedTest, Attempt | undefined>();
     for (const { test } of this.chosen) attempts.set(test, await this.decide(test));
+    const isFailed = (attempt?: Attempt) => !hasPassed(attempt) && attempt?.verdict.states[0] !== 'skipped';
+    // A function that works only where the suite calls it, as inside another test, is a part of its caller.
+    const isPart = (test: ListedTest) =>
+      test.skipsMain &&
+      attempts.has(test) &&
+      isFailed(attempts.get(test)) &&
+      program.functions.some(({ name, isCalled }) => isCalled && name === test.name);
+    const hasParts = listing.tests.some(isPart) && hasPassed(await this.whole());
     const tests = listing.tests.flatMap((test): ListedTest[] => {
       const { verdict, selection } = attempts.get(test) ?? {};
-      if (verdict?.states[0] === 'skipped') return [];
+      if (verdict?.states[0] === 'skipped' || (hasParts && isPart(test))) return [];
       return [{ ...test, ...(selection?.earlier && { needsEarlier: true }) }];
     });
-    const isFailed = (attempt?: Attempt) => !hasPassed(attempt) && attempt?.verdict.states[0] !== 'skipped';
     if (this.wholeSelection && !suite.choice && this.inOrder.some((test) => isFailed(attempts.get(test)))) {
       const everything = await program.attempt({ ...EVERYTHING, isListing: true });
       const visits = everything?.verdict.listed.reduce((sum, test) => sum + test.visits, 0);
       if (hasPassed(everything) && visits) return { tests: [], visits };
     }
-    if (tests.length === 0) return undefined;
+    if (tests.length === 0) return hasParts ? { tests } : undefined;
     const whole = await new SuiteRun(program, suite, { tests, isGuessed: false }).whole();
     // A suite that is too much for one limit is not run whole.
     const isSlow = !whole || hitLimit(whole) || whole.ran.run.used.seconds > suite.limits.time / 2;
