@@ -5,6 +5,7 @@ import type { Finding } from '../core/finding.js';
 import { wallSeconds } from '../core/limits.js';
 import { duration, percent } from '../core/text.js';
 import type { Services } from '../pipeline/assessment.js';
+import { consultSolution } from '../pipeline/witness.js';
 import { feedbackOn } from '../report/finding.js';
 import { render } from '../report/render.js';
 import type { Job, Run } from '../sandbox/run.js';
@@ -21,6 +22,14 @@ const isPassed = (finding?: Finding) => finding?.state === 'graded' && finding.f
 export async function checkTests(assignment: Assignment, solutionPath: string, services: Services): Promise<Remark[]> {
   const items = itemsOf(assignment).filter(isMeasured);
   if (items.length === 0) return [];
+  // Asking the solution tries each suite whole, which may go beyond the limits for one test. No student's run does that.
+  await consultSolution(
+    withItems(
+      assignment,
+      items.filter(({ needs }) => needs.suites),
+    ),
+    services.sandbox,
+  );
   const runs: [Job, Run][] = [];
   async function run(job: Job): Promise<Run> {
     const result = await services.sandbox.run(job);
@@ -104,7 +113,8 @@ function checkLimits(runs: readonly [Job, Run][]): Remark[] {
       warning(`A memory limit of ${limits.memory} MB needs a larger container than Gradescope's default.`),
   ]);
   const worst = runs.reduce(
-    (sum, [{ limits }]) => sum + Math.min(wallSeconds(limits), limits.time / GRADESCOPE.cpus),
+    (sum, [{ limits, standsFor = 0 }]) =>
+      sum + (1 + standsFor) * Math.min(wallSeconds(limits), limits.time / GRADESCOPE.cpus),
     0,
   );
   if (worst > GRADESCOPE.seconds) {

@@ -28,6 +28,8 @@ export interface Job {
   stuckAfter?: number;
   /** A compiler or a script, which may start more processes than a student's program. */
   tool?: boolean;
+  /** How many more runs are made if this one fails. */
+  standsFor?: number;
   /** Nothing else runs meanwhile. */
   alone?: boolean;
 }

@@ -202,6 +202,19 @@ int main(void) { test_twice(); test_next(); return ${status}; }`;
   expect(alone.stdout.replace(/\s+/g, ' ')).toContain('keeps from running cannot be noticed');
 });
 
+test("check takes a suite's limits to be for one test, and counts every test toward the worst case", async () => {
+  const tests = Array.from({ length: 8 }, (_, n) => `void test_${n}(void) { assert(twice(1) == 2); busy(); }`);
+  const calls = tests.map((_, n) => `test_${n}();`).join(' ');
+  const suite = (ticks) => `${ASSERT}#include <time.h>
+static void busy(void) { for (clock_t start = clock(); clock() - start < ${ticks};) {} }
+${tests.join('\n')}\nint main(void) { ${calls} }`;
+  const keys = { slow: { limits: { time: 0.4 } }, quick: { limits: { time: 40 } } };
+  const cwd = await course({ 'slow.c': suite('CLOCKS_PER_SEC / 30'), 'quick.c': suite(0) }, { keys, solution: true });
+  const { stdout, exitCode } = await rubricate(['check'], { cwd });
+  expect(exitCode, stdout).toBe(0);
+  expect(stdout).toContain('a program that never ends');
+});
+
 test('only, except and weights choose among the tests, and a glob must match', async () => {
   const suite = `${ASSERT}void test_basic_one(void) { assert(twice(1) == 2); }
 void test_basic_big(void) { assert(twice(2) == 4); }

@@ -77,6 +77,7 @@ export async function testProgram(given: Project, written: Suite): Promise<TestP
         env: suite.env,
         collect: [VERDICT_FILE],
         limits,
+        standsFor: selection.runsToEnd === undefined ? 0 : selection.tests?.length,
       }
     );
   }
