@@ -101,10 +101,13 @@ function placeholders(outline: Outline): string[] {
     );
     const isLocal = (node: Node) => variableFor(outline, node.descendantsOfType('identifier')[0])?.scope.parent;
     const copies = [...results, ...stored].filter((node) => isCopy(node) && isLocal(node));
-    // To pass it another argument is to change what it returns.
+    // Where it ignores one of its parameters, to pass them in another order is to change what it returns.
+    const ignoresOne = outline.variables.some(
+      (each) => each.scope.equals(definition) && !copies.some(({ text }) => text.startsWith(each.name)),
+    );
     const calls = outline.root
       .descendantsOfType('call_expression')
-      .filter((call) => calleeOf(call) === nameOf(definition));
+      .filter((call) => ignoresOne && calleeOf(call) === nameOf(definition));
     return copies.length > 0 ? [...copies, ...calls].map(({ text }) => text) : [];
   });
 }

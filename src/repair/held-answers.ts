@@ -21,6 +21,8 @@ const LARGEST_USUAL = 2;
 export interface Clue {
   input: string[];
   answer: string[];
+  /** Those of the answer's tokens that every answer has. */
+  labels: string[];
 }
 
 const tokensOf = (text: string) =>
@@ -46,11 +48,16 @@ export function cluesIn(cases: readonly IoCase[]): Clue[] {
     return all.map((tokens) => [...new Set(tokens.every(isLabel) ? tokens : tokens.filter((each) => !isLabel(each)))]);
   }
   const inputs = withoutShared([...byInput.keys()]);
-  return withoutShared([...byInput.values()]).map((answer, index) => ({ input: inputs[index] ?? [], answer }));
+  const answers = [...byInput.values()];
+  return withoutShared(answers).map((answer, index) => ({
+    input: inputs[index] ?? [],
+    answer,
+    labels: tokensOf(answers[index] ?? '').filter((token) => !answer.includes(token)),
+  }));
 }
 
 /** As tokens: those that stand where a result would, those that something must equal, and those in lists. */
-function constantsIn(sources: Iterable<string>) {
+function constantsIn(sources: Iterable<string>, isAnswerText = (_: string) => true) {
   const found = { results: new Set<string>(), compared: new Set<string>(), listed: new Set<string>() };
   function add(text: string, before: string, after: string, isResult: boolean): void {
     const isCompared = COMPARED.before.test(before) || COMPARED.after.test(after);
@@ -64,7 +71,8 @@ function constantsIn(sources: Iterable<string>) {
     for (const [index, { kind, text }] of stretches.entries()) {
       if (kind === 'literal') {
         const [before = '', after = ''] = [stretches[index - 1]?.text, stretches[index + 1]?.text];
-        add(text.slice(1, -1).replace(NOT_TEXT, ' '), before.slice(-CONTEXT), after, true);
+        const inside = text.slice(1, -1).replace(NOT_TEXT, ' ');
+        add(inside, before.slice(-CONTEXT), after, isAnswerText(inside));
       }
       for (const { 0: whole, 1: number = '', index: at } of kind === 'code' ? text.matchAll(NUMBER) : []) {
         const end = at + whole.length;
@@ -93,7 +101,13 @@ export function holdsAnswers(
   needed: readonly string[],
   isWhole: boolean,
 ): boolean {
-  const { results, compared, listed } = constantsIn(sources);
+  // The 3 in a prompt such as "Enter 3 numbers" is no answer.
+  const printed = new Set(clues.flatMap(({ answer, labels }) => [...answer, ...labels]));
+  const isAnswerText = (text: string) =>
+    tokensOf(text)
+      .filter(isWord)
+      .every((word) => printed.has(word));
+  const { results, compared, listed } = constantsIn(sources, isAnswerText);
   const held = clues.filter(({ answer }) => answer.every((token) => results.has(token)));
   const isTelling = (token: string, isWordEnough: boolean) =>
     !needed.includes(token) && (isUnusualNumber(token) || (isWordEnough && isWord(token)));

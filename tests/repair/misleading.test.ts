@@ -80,7 +80,7 @@ test('a table of the visible answers is flagged for staff, keeps its points, and
     table: table(),
     slip: table('a == 3', 'a == 4'),
     array: main(read, 'int sums[] = {10, 12, 0, 7};', 'printf("Sum: %d\\n", sums[a / 2]);'),
-    honest: sum('int from', 'char spare[12]; int base = 10, from'),
+    honest: sum('int from', 'fputs("From 7 to 12", stderr); char spare[12]; int base = 10, from'),
   };
   const course = await regraded([SAMPLES], students);
   const seen = async (name) => {
