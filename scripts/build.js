@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import * as esbuild from 'esbuild';
 import { execaSync } from 'execa';
 import fs from 'fs-extra';
+import { globSync } from 'tinyglobby';
 import { noticesFor } from './notices.js';
 
 const FOR_NODE = {
@@ -102,6 +104,25 @@ await build({
   minify: true,
   logLevel: 'warning',
 });
+await build({
+  entryPoints: ['src/report/page/viewers/pdf.ts', 'src/report/page/viewers/word.ts'],
+  outdir: 'dist/page/viewers',
+  bundle: true,
+  minify: true,
+  format: 'esm',
+  logLevel: 'warning',
+});
+// unpdf's copy of PDF.js cannot run as a worker, and lacks the decoders that most scanners' files need.
+const PDF_PARTS = [
+  'legacy/build/pdf.worker.min.mjs',
+  'wasm/{jbig2,openjpeg}.wasm',
+  'standard_fonts/Foxit{Symbol,Dingbats}.pfb',
+  'cmaps/*.bcmap',
+];
+for (const path of globSync(PDF_PARTS.map((part) => `node_modules/pdfjs-dist/${part}`))) {
+  inputs.push(path);
+  fs.copySync(path, `dist/page/viewers/${path.endsWith('.mjs') ? 'pdf-worker.js' : basename(path)}`);
+}
 // Their packages have install scripts, which a user is spared.
 for (const name of ['web-tree-sitter', 'tree-sitter-c', 'tree-sitter-cpp']) {
   const path = `node_modules/${name}/${name}.wasm`;

@@ -7,6 +7,8 @@ const RULE = '='.repeat(80);
 const NOTICE_FILE = /^(licen[sc]e|copying|copyright|notice)(?!.*\.[cm]?[jt]s$)/i;
 /** These come with another package already bundled inside, which esbuild cannot see. */
 const INSIDE = {
+  jszip: 'It includes pako, by Vitaly Puzrin and Andrei Tuputcyn, under the MIT licence and the zlib licence.',
+  'pdfjs-dist': 'It includes parts of core-js, by Denis Pushkarev, under the MIT licence.',
   unpdf:
     'It includes PDF.js, by the Mozilla Foundation, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0',
 };

@@ -16,7 +16,8 @@ test("the package and the zip carry the licences of the grader's, the page's and
     notices,
     expect.arrayContaining(['dist']),
   ]);
-  for (const name of ['commander', 'zod', 'openai', 'linkify-it', 'preact', 'highlight.js', 'tree-sitter-cpp']) {
+  const ofPage = ['preact', 'highlight.js', 'pdfjs-dist', 'docx-preview', 'jszip'];
+  for (const name of ['commander', 'zod', 'openai', 'linkify-it', ...ofPage, 'tree-sitter-cpp']) {
     const licence = fs.readdirSync(join(REPOSITORY, 'node_modules', name)).find((file) => /^licen/i.test(file));
     expect(notices).toContain(`\n${name} ${JSON.parse(read(`node_modules/${name}/package.json`)).version}\n`);
     expect(notices).toContain(read(`node_modules/${name}/${licence}`).trim());

@@ -18,7 +18,9 @@ import { emptyRecord, type Services } from '../pipeline/assessment.js';
 import { finalize } from '../policy/finalize.js';
 import { isFailure, scoredItems } from '../policy/score.js';
 import { recordOf } from '../report/audit.js';
+import { needsOriginals } from '../report/class/originals.js';
 import type { Student } from '../report/class/student.js';
+import { keepOriginals } from './originals.js';
 import type { Entry } from './roster.js';
 import { readStudent, STUDENT_FILE, type StudentFile } from './run.js';
 
@@ -71,7 +73,10 @@ export async function regrade(plan: Plan, entries: readonly Entry[], services: C
     if (failures.length > 0 && before && isCompleteFor(before, record)) tally.unchanged.push(entry.name);
     else {
       const { people, earlier, first } = entry;
-      const student: StudentFile = { version: 1, people, earlier, first, sources: [...record.sources] };
+      const originals = needsOriginals(assignment)
+        ? await keepOriginals(join(out, entry.name), entry.path, record.sources)
+        : undefined;
+      const student: StudentFile = { version: 1, people, earlier, first, sources: [...record.sources], originals };
       await updateJson(join(out, entry.name, STUDENT_FILE), student);
       await writeGradeFiles(join(out, entry.name), assignment, grade);
       fs.removeSync(join(out, entry.name, JOURNAL));

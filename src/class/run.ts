@@ -10,6 +10,7 @@ import { UsageError } from '../core/errors.js';
 import { naturalOrder, readJson } from '../core/files.js';
 import { Audit } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
+import { COPY } from './originals.js';
 
 export const STUDENT_FILE = 'student.json';
 export const CLASS_FILE = '.class.json';
@@ -21,6 +22,7 @@ const StudentFile = z.object({
   earlier: z.number().optional(),
   first: z.number().optional(),
   sources: z.array(z.tuple([z.string(), z.string()])),
+  originals: z.array(z.object({ path: z.string(), copy: z.string().regex(COPY).optional() })).optional(),
 });
 export type StudentFile = z.infer<typeof StudentFile>;
 

@@ -58,7 +58,10 @@ async function filesOf({ reads: [wanted] }: Item, items: readonly Item[], source
     const named = paths.filter((path) => picomatch.isMatch(path, wanted?.files ?? [], { nocase: true }));
     return named.length > 0 ? named : code;
   }
-  const files = sources.map(([path, text]) => ({ path, read: async () => Buffer.from(text), hash: async () => '' }));
+  const files = sources.map(([path, text]) => {
+    const read = async () => Buffer.from(text);
+    return { path, read, readOriginal: read, hash: async () => '' };
+  });
   const upload = { files, folders: [], notices: [], isLoneFile: files.length === 1 };
   const all = items.flatMap(({ reads }) => reads).filter((each) => typeof each === 'string');
   return [...(await selectAnswerFile(upload, wanted, all)).files.keys()];

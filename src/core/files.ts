@@ -16,6 +16,10 @@ export const isCFile = (path: string): boolean => /\.([ch]|inl)$/.test(path) || 
 /** A PDF or a Word file, whose bytes are not its text. */
 export const isDocument = (path: string): boolean => /\.(pdf|docx)$/i.test(path);
 
+/** A document or a picture, which staff must see as it looks. */
+export const isOriginal = (path: string): boolean =>
+  /\.(pdf|docx?|odt|png|jpe?g|gif|webp|avif|bmp|svg|heic|tiff?)$/i.test(path);
+
 export function staysInside(path: string): boolean {
   return path !== '' && !posix.isAbsolute(path) && !path.split('/').includes('..');
 }

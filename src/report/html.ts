@@ -33,9 +33,10 @@ export const asset = (name: string): Html => new Html(fs.readFileSync(join(INSTA
 export const page = (title: string, body: Html): string =>
   shell(title, html`<main class="plain"><h1>${title}</h1>${body}</main>`);
 
-/** It loads nothing from elsewhere, and runs no script but its own. */
-export function shell(title: string, body: Html, script?: Html): string {
-  const scripts = script ? `'sha256-${createHash('sha256').update(script.markup).digest('base64')}'` : "'none'";
+/** It loads nothing from elsewhere, and runs no script but its own and those under the address `moreScripts`. */
+export function shell(title: string, body: Html, script?: Html, moreScripts?: string): string {
+  const own = script ? `'sha256-${createHash('sha256').update(script.markup).digest('base64')}'` : "'none'";
+  const scripts = moreScripts ? `${own} ${moreScripts}` : own;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; connect-src 'self'; style-src 'unsafe-inline'; script-src ${scripts}">

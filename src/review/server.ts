@@ -3,10 +3,13 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import fs from 'fs-extra';
 import * as z from 'zod';
 import { GraderFault, messageOf, UsageError } from '../core/errors.js';
 import { sha256 } from '../core/hash.js';
+import { INSTALLATION } from '../core/installation.js';
 import { MEGABYTE } from '../core/limits.js';
 import { classPage } from '../report/class/class-page.js';
 import { type Replies, type Request, Requests } from '../report/class/review-api.js';
@@ -22,9 +25,18 @@ const HEADERS = {
   'referrer-policy': 'same-origin',
   'x-content-type-options': 'nosniff',
 };
+/** A student's file is only ever data, whatever it holds. */
+const BYTES = { 'content-type': 'application/octet-stream' };
+const SCRIPT = {
+  'content-type': 'text/javascript; charset=utf-8',
+  'cache-control': 'private, max-age=86400',
+  // This binds the PDF's worker alone, whose decoders for scans are WebAssembly.
+  'content-security-policy': "default-src 'none'; script-src 'wasm-unsafe-eval'",
+};
+const VIEWERS = join(INSTALLATION, 'dist/page/viewers');
 
 type Action = keyof typeof Requests;
-type Response = [status: number, body: string | object];
+type Response = [status: number, body: string | object, headers?: Record<string, string>];
 
 export async function serve(
   session: Session,
@@ -66,10 +78,14 @@ export async function serve(
 
     const since = Number(searchParams.get('since'));
     const route = `${request.method} ${pathname}`;
-    if (route === 'GET /') return [200, classPage(session.assignment.title ?? 'Review')];
+    const name = searchParams.get('name') ?? '';
+    if (route === 'GET /') return [200, classPage(session.assignment.title ?? 'Review', [], `http://${host}/viewers/`)];
+    if (route === 'GET /original') return [200, await session.original(name, searchParams.get('copy') ?? ''), BYTES];
+    const file = /^GET \/viewers\/(\w[\w.-]*)$/.exec(route)?.[1];
+    if (file && fs.existsSync(join(VIEWERS, file)))
+      return [200, await fs.readFile(join(VIEWERS, file)), file.endsWith('.js') ? SCRIPT : BYTES];
     if (route === 'GET /class') return [200, await inTurn(async () => session.update(since))];
-    if (route === 'GET /student')
-      return [200, await session.mutex.runExclusive(() => session.detail(searchParams.get('name') ?? ''))];
+    if (route === 'GET /student') return [200, await session.mutex.runExclusive(() => session.detail(name))];
     const action = pathname.slice(1) as Action;
     if (request.method !== 'POST' || !Object.hasOwn(Requests, action)) return [404, 'There is no such page.'];
     if (!(Number(request.headers['content-length']) <= 4 * MEGABYTE)) return [413, 'The request is too large.'];
@@ -77,10 +93,10 @@ export async function serve(
   }
 
   const server = createServer(async (request, response) => {
-    const [status, body] = await respond(request).catch(failure);
+    const [status, body, headers] = await respond(request).catch(failure);
     const type = typeof body === 'object' ? 'application/json' : status === 200 ? 'text/html' : 'text/plain';
-    response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8` });
-    response.end(typeof body === 'object' ? JSON.stringify(body) : body);
+    response.writeHead(status, { ...HEADERS, 'content-type': `${type}; charset=utf-8`, ...headers });
+    response.end(typeof body === 'object' && !Buffer.isBuffer(body) ? JSON.stringify(body) : body);
   });
   await once(server.listen(port, HOST), 'listening').catch((error) => {
     throw error.code === 'EADDRINUSE'

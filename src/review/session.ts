@@ -7,6 +7,7 @@ import type { Assignment } from '../assignment/assignment.js';
 import { loadAssignment } from '../assignment/load.js';
 import { bareName, type Override } from '../assignment/overrides.js';
 import { type BlindSample, blindSampleView, drawBlindSample, readBlindSamples } from '../class/blind-sample.js';
+import { readOriginal } from '../class/originals.js';
 import { assignmentForRun, rescoreStudent } from '../class/rescore.js';
 import { CLASS_FILE, readStudent, studentsIn } from '../class/run.js';
 import { isSheetBehind, writeCsv, writeSheet } from '../class/sheet.js';
@@ -145,6 +146,12 @@ export class Session {
     return student;
   }
 
+  async original(name: string, copy: string): Promise<Buffer> {
+    const { originals } = await this.student(name);
+    if (!originals?.some((each) => each.copy === copy)) throw new UsageError('The submission has no such file');
+    return readOriginal(join(this.run, name), copy);
+  }
+
   get students(): readonly Row[] {
     return [...this.rows.values()];
   }
@@ -209,10 +216,13 @@ export class Session {
   async detail(name: string): Promise<Detail> {
     const detail = detailOf(await this.student(name), this.assignment);
     for (const id of hiddenFrom(name, this.sample)) {
-      const { files = [], section } = detail.items[id] ?? {};
+      const { files = [], section, originals = [], place } = detail.items[id] ?? {};
       detail.items[id] = {
         files,
         section,
+        originals,
+        place,
+        quotes: [],
         criteria: [],
         evidence: [],
         flagged: [],

@@ -35,6 +35,8 @@ export function couldBe(path: string, name: string): boolean {
 const depthOf = (path: string) => path.split('/').length;
 export const endsWithPath = (path: string, end: string) => path === end || path.endsWith(`/${end}`);
 export const isGlob = (pattern: string) => picomatch.scan(pattern).isGlob;
+/** In whichever folder. */
+export const matchesGlob = (path: string, glob: string) => picomatch.isMatch(path, `**/${glob}`, { nocase: true });
 
 export function candidatesForName(files: readonly UploadedFile[], name: string): Candidate[] {
   const matching = (end: string) =>

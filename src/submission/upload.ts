@@ -18,6 +18,8 @@ export interface UploadedFile {
   /** A zip counts as a folder. */
   path: string;
   read(): Promise<Buffer>;
+  /** For staff to look at: a photo may be as large as a document. It keeps nothing in memory. */
+  readOriginal(): Promise<Buffer>;
   /** Of the contents, however an editor saved them. It keeps nothing in memory. */
   hash(): Promise<string>;
 }
@@ -97,19 +99,20 @@ class Lister {
     this.count(size);
     if (/\.zip$/i.test(path) && zipDepth < UPLOAD_LIMITS.zipDepth) return this.addZip(path, read, zipDepth + 1);
     if (OTHER_ARCHIVE.test(path)) this.notices.push({ kind: 'other-archive', path });
-    const readWithinLimit = async () => {
-      const most = isDocument(path) ? UPLOAD_LIMITS.documentMegabytes : UPLOAD_LIMITS.fileMegabytes;
+    const limit = isDocument(path) ? UPLOAD_LIMITS.documentMegabytes : UPLOAD_LIMITS.fileMegabytes;
+    const readWithin = async (most: number) => {
       if (size > most * MEGABYTE) throw new UploadRefused({ kind: 'file-too-large', path, most });
       return read().catch((error) => {
         throw zipDepth > 0 ? new UploadRefused({ kind: 'bad-zip-entry', path, error: messageOf(error) }) : error;
       });
     };
     const hash = () =>
-      readWithinLimit().then(
+      readWithin(limit).then(
         (bytes) => sha256(withoutEditorMarks(bytes)),
         () => `${size} bytes`,
       );
-    this.files.push({ path, read: once(readWithinLimit), hash });
+    const readOriginal = () => readWithin(UPLOAD_LIMITS.documentMegabytes);
+    this.files.push({ path, read: once(() => readWithin(limit)), readOriginal, hash });
   }
 
   private async addZip(path: string, read: () => Promise<Buffer>, zipDepth: number): Promise<void> {

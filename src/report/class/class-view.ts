@@ -1,4 +1,4 @@
-import type { Assignment } from '../../assignment/assignment.js';
+import { type Assignment, isWritten } from '../../assignment/assignment.js';
 import { groupBy } from '../../core/group.js';
 import { maximumOf, score, scoredItems } from '../../policy/score.js';
 import { doubtsIn } from './doubt.js';
@@ -59,7 +59,9 @@ function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
       criterion: criteria.find(({ items }) => items.includes(item))?.name ?? '',
       worth,
       gradedBy: item.gradedBy,
-      asks: item.asks ?? [],
+      asks: isWritten(item) ? item.asks.slice(0, 1) : (item.asks ?? []),
+      criteria: isWritten(item) ? item.criteria : [],
+      reference: isWritten(item) ? item.reference : undefined,
       levels: levelsOf(item),
       reading: [...cited]
         .sort(([, a], [, b]) => b.length - a.length)

@@ -1,16 +1,18 @@
 /** One student's whole record, for the page. */
 import { type Assignment, type Item, isForStaff, isWritten, itemsOf } from '../../assignment/assignment.js';
-import { isCFile } from '../../core/files.js';
+import { isCFile, isDocument, isOriginal } from '../../core/files.js';
 import { judgmentIn } from '../../core/finding.js';
 import { lineAt } from '../../core/text.js';
 import { overridesFor } from '../../policy/overrides.js';
+import { couldBe } from '../../submission/candidates.js';
 import { makeRedactor, type Redactor } from '../../submission/redact.js';
 import { type AuditedFinding, exchangesOf } from '../audit.js';
 import { lateNotice } from '../feedback.js';
 import { printable, render } from '../render.js';
+import { isNamedBy, needsOriginals, originalsFor, placeOf } from './originals.js';
 import { sourcesFor, spansOf } from './sources.js';
 import type { Student } from './student.js';
-import type { DecisionView, Detail, ItemDetail, SourceView, Span } from './view.js';
+import type { DecisionView, Detail, ItemDetail, SourceView } from './view.js';
 
 const MOST_CHARACTERS = 400_000;
 
@@ -23,7 +25,9 @@ export function redactorFor({ people, sources }: Student, assignment: Assignment
 export function detailOf(student: Student, assignment: Assignment): Detail {
   const { audit } = student;
   const redactor = redactorFor(student, assignment);
-  const sources = student.sources.map(([path, whole]): SourceView => {
+  // A picture's bytes are no text.
+  const texts = student.sources.filter(([path]) => isDocument(path) || !isOriginal(path));
+  const sources = texts.map(([path, whole]): SourceView => {
     const text =
       whole.length > MOST_CHARACTERS ? `${whole.slice(0, MOST_CHARACTERS)}\n… (the rest is left out)` : whole;
     const masked = {
@@ -33,6 +37,10 @@ export function detailOf(student: Student, assignment: Assignment): Detail {
     const plain = { path, text: printable(text) };
     return masked.path === path && masked.text === plain.text ? plain : { ...plain, masked };
   });
+  const originals = (student.originals ?? []).map(({ path, copy }) => {
+    const source = sources.find((each) => each.path === path) ?? sources.find((each) => couldBe(path, each.path));
+    return { path, copy, maskedPath: redactor.path(path), source: source?.path };
+  });
   const items = itemsOf(assignment).flatMap((item) => {
     const entry = audit.findings.find(({ id }) => id === item.id);
     return entry ? [[item.id, itemDetail(item, entry, student, redactor)] as const] : [];
@@ -41,6 +49,8 @@ export function detailOf(student: Student, assignment: Assignment): Detail {
   return {
     notes: notes.flatMap((note) => (note ? printable(note) : [])),
     sources,
+    originals,
+    lacksOriginals: !student.originals && needsOriginals(assignment),
     items: Object.fromEntries(items),
     decisions: decisionsOn(student, assignment),
     repair: audit.repair?.edits,
@@ -53,31 +63,26 @@ function itemDetail(item: Item, entry: AuditedFinding, student: Student, redacto
   const exchanges = exchangesOf(audit, entry.id);
   const own = sourcesFor(item, student);
   const [file = '', document = ''] = own[0] ?? [];
-  const spanOf = (quote = '', from = 0): Span[] => {
-    // A quote has its spacing evened out, and may have a name masked.
-    const words = quote
-      .split(/\s+/, 400)
-      .filter(Boolean)
-      .map((word) => word.replace(/[^\p{L}\d]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`));
-    const match = words.length > 0 && new RegExp(words.join('\\s+'), 'u').exec(document.slice(from));
-    if (!match) return [];
-    const start = from + match.index;
-    return [{ file, line: lineAt(document, start), lastLine: lineAt(document, start + match[0].length) }];
-  };
   const spans = isWritten(item) ? spansOf(item, student) : [];
   const [offset = 0, end] = [spans[0]?.start, spans.at(-1)?.end];
   const section = end ? { file, line: lineAt(document, offset), lastLine: lineAt(document, end) } : undefined;
   const flagged = audit.review.flatMap(({ id, at }) => (id === entry.id && at ? { ...at, lastLine: at.line } : []));
   const criteria = judgment?.answer?.criteria ?? [];
+  const originals = originalsFor(item, student);
+  // Staff see all of the sources, unless the item is about a report.
+  const isReport = isForStaff(item) && originals.length > 0;
   return {
-    files: own.map(([path]) => path),
+    files: own.flatMap(([path]) => (isReport && !isNamedBy(item, path) ? [] : path)),
     section,
+    originals,
+    place: isWritten(item) ? placeOf(item, student) : undefined,
     verdict: judgment?.verdict,
     reason: judgment && printable(judgment.reason),
     sure: judgment?.sure,
     votes: judgment?.votes,
     criteria,
-    evidence: [...(judgment?.evidence ?? []), ...criteria.flatMap(({ quote }) => spanOf(quote, offset))],
+    quotes: criteria.flatMap(({ quote }) => (quote && section ? { ...section, words: quote } : [])),
+    evidence: judgment?.evidence ?? [],
     flagged,
     feedback: isForStaff(item) && entry.state === 'pending' ? '' : redactor.output(render(entry.feedback, 'text')),
     advice: printable(judgment?.advice ?? ''),

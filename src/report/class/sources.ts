@@ -9,7 +9,7 @@ import type { Student } from './student.js';
 
 type Sources = Student['sources'];
 
-const findingOn = ({ id }: Item, { audit }: Student) =>
+export const findingOn = ({ id }: Item, { audit }: Student) =>
   [...(audit.set_aside ?? []), ...audit.findings].find((entry) => entry.id === id);
 
 /** Those that the item's finding read. An item that was not assessed is about them all, unless it names one. */

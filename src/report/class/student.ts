@@ -12,6 +12,13 @@ import { printable } from '../render.js';
 import { similarityKey } from './sources.js';
 import type { Cell, StudentView } from './view.js';
 
+/** A document or a picture of the upload. */
+export interface Original {
+  path: string;
+  /** From the submission's folder in the run. It has none if it could not be read. */
+  copy?: string;
+}
+
 /** One submission of a run. */
 export interface Student {
   name: string;
@@ -20,6 +27,8 @@ export interface Student {
   earlier?: number;
   first?: number;
   sources: [path: string, text: string][];
+  /** A run of an older release has none, nor has one that grades only code. */
+  originals?: Original[];
   audit: Audit;
 }
 
@@ -76,6 +85,8 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     const item = judgedItems.find(({ id }) => id === entry.id);
     // That it is pending says all there is to say of an item for staff.
     const flags = flagsOn(entry.id).slice(Number(entry.kind === 'staff' && isOpen(entry)));
+    // A key hashes all that the test or the model saw, and the model sees no picture.
+    const key = entry.taken?.unread.length ? '' : entry.key;
     return {
       id: entry.id,
       title: entry.title,
@@ -90,8 +101,8 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
       isStale: entry.state === 'pending' && entry.stale !== undefined && !entry.override,
       ...(entry.override && { isDecided: true, isOverridden: isOverridden(entry), comment: entry.override.feedback }),
       flags: flags.length > 0 ? flags : undefined,
-      // A key hashes all that the test or the model saw. Past a cap, the grade is not for this work.
-      identical: sha256(entry.key || (audit.cap ? name : (work ?? name))).slice(0, 16),
+      // Past a cap, the grade is not for this work.
+      identical: sha256(key || (audit.cap ? name : (work ?? name))).slice(0, 16),
       similar: item && similarityOf(isWritten(item) ? item : item.program),
     };
   });

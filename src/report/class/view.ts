@@ -19,6 +19,9 @@ export interface ItemView {
   gradedBy: 'runs' | 'model' | 'staff';
   /** What is asked, in a paragraph for each part. */
   asks: string[];
+  /** Of a written answer. */
+  criteria: { name: string; ask: string; levels?: LevelView[] }[];
+  reference?: string;
   /** What staff can choose from, the best first. */
   levels: LevelView[];
   /** The passages that were cited most often to students who fell short. */
@@ -121,12 +124,37 @@ export interface Span {
   lastLine: number;
 }
 
+export interface OriginalView {
+  path: string;
+  maskedPath: string;
+  /** From the submission's folder in the run. */
+  copy?: string;
+  /** The source that holds its text. */
+  source?: string;
+}
+
+/** Where an answer is in its original. */
+export interface Place {
+  file: string;
+  /** Of a PDF. */
+  pages: number[];
+  /** Words at its start, the surest first. */
+  landmarks: string[];
+}
+
+/** Words that a verdict rests on, and the lines among which they stand. */
+export type Quote = Span & { words: string };
+
 export interface ItemDetail extends Partial<Pick<Judgment, 'verdict' | 'reason' | 'sure' | 'votes'>> {
   /** The paths of the sources that it is about. */
   files: string[];
   /** Where the answer to a written question stands. */
   section?: Span;
+  /** The paths of the originals that it is about. */
+  originals: string[];
+  place?: Place;
   criteria: CriterionResult[];
+  quotes: Quote[];
   evidence: Span[];
   flagged: Span[];
   /** What the autograder wrote for the student. */
@@ -140,6 +168,9 @@ export interface ItemDetail extends Partial<Pick<Judgment, 'verdict' | 'reason' 
 export interface Detail {
   notes: string[];
   sources: SourceView[];
+  originals: OriginalView[];
+  /** The run was made without them, and staff may need them. */
+  lacksOriginals: boolean;
   items: Record<string, ItemDetail>;
   /** The latest first. */
   decisions: DecisionView[];

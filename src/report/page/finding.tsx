@@ -1,6 +1,6 @@
 /** What was found on one item, and why staff might doubt it. */
 import type { ComponentProps } from 'preact';
-import type { Cell, Detail, ItemDetail, ItemView } from '../class/view.js';
+import type { Cell, Detail, ItemDetail, ItemView, LevelView } from '../class/view.js';
 import { levelName, Points, Tag } from './parts.js';
 
 type FoldProps = ComponentProps<'details'> & { heading: string; cell: Cell; worth: number };
@@ -16,6 +16,43 @@ export const ItemFold = ({ heading, cell, worth, children, ...details }: FoldPro
     </summary>
     {children}
   </details>
+);
+
+export function Levels({ levels }: { levels: LevelView[] }) {
+  if (!levels.some(({ when }) => when)) return null;
+  return (
+    <dl class="levels">
+      {levels.flatMap(({ name, credit, when }) => [
+        <dt key={name}>
+          {name} ({Math.round(credit * 100)}%)
+        </dt>,
+        <dd key={`${name} when`}>{when}</dd>,
+      ])}
+    </dl>
+  );
+}
+
+/** What the rubric asks, and what it takes for a right answer. */
+export const Question = ({ item }: { item: ItemView }) => (
+  <div class="ask">
+    {item.asks.map((ask) => (
+      <p key={ask}>{ask}</p>
+    ))}
+    {item.criteria.map(({ name, ask, levels = [] }) => (
+      <div key={name}>
+        <p>
+          <b>{name}</b>: {ask}
+        </p>
+        <Levels levels={levels} />
+      </div>
+    ))}
+    {item.reference && (
+      <details open>
+        <summary>The reference answer</summary>
+        <p>{item.reference.trim()}</p>
+      </details>
+    )}
+  </div>
 );
 
 export function Causes({ cell }: { cell: Cell }) {

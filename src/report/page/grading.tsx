@@ -4,7 +4,7 @@ import { groupBy } from '../../core/group.js';
 import type { Detail, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
 import { type Case, cellOf, studentOf, studentsOf } from './cases.js';
-import { Causes, Finding, ItemFold, Repair } from './finding.js';
+import { Causes, Finding, ItemFold, Levels, Question, Repair } from './finding.js';
 import { Button, Card, count, isSameCredit, levelName, StudentLink, Total, useDetail, useKeys } from './parts.js';
 import { decide, detailOf, go, isEditable, save, send, state } from './store.js';
 import { Work } from './work.js';
@@ -21,7 +21,7 @@ interface Props {
 }
 
 const MOST_COMMENTS = 6;
-const NO_MARKS = {};
+const NO_MARKS = { files: [], originals: [] };
 
 export function Grading({ title, cases, wanted, view, end }: Props) {
   const addressOf = (each: Case) => address(view, each.item.id, studentOf(each));
@@ -73,7 +73,7 @@ export function Grading({ title, cases, wanted, view, end }: Props) {
       {isEditable && <progress value={decided} max={cases.length} aria-label="Decided" />}
       <div class="panes">
         {detail ? (
-          <Work sources={detail.sources.filter(({ path }) => own?.files.includes(path))} marks={own ?? NO_MARKS} />
+          <Work key={`${item.id} ${student.name}`} student={student} detail={detail} marks={own ?? NO_MARKS} />
         ) : (
           <div class="card work" />
         )}
@@ -91,11 +91,7 @@ export function Grading({ title, cases, wanted, view, end }: Props) {
                 identical work on this item{isEditable && ', and will get the same decision'}.
               </p>
             )}
-            <div class="ask">
-              {item.asks.map((ask) => (
-                <p key={ask}>{ask}</p>
-              ))}
-            </div>
+            <Question item={item} />
             <Causes cell={cell} />
             {own && <Finding item={item} cell={cell} detail={own} />}
           </Card>
@@ -181,13 +177,7 @@ export function Decision({ current, advice, here, after }: DecisionProps) {
           </Button>
         ))}
       </div>
-      {item.levels.some(({ when }) => when) && (
-        <dl>
-          {item.levels.flatMap(({ name, when }) =>
-            when ? [<dt key={name}>{name}</dt>, <dd key={when}>{when}</dd>] : [],
-          )}
-        </dl>
-      )}
+      <Levels levels={item.levels} />
       <label>
         {key('f')} Feedback for the student
         <textarea

@@ -16,6 +16,8 @@ export const state = {
   user: sessionStorage.getItem('user') ?? '',
   hidesNames: sessionStorage.getItem('hidesNames') === 'true',
   usesKeys: sessionStorage.getItem('usesKeys') !== 'false',
+  /** Documents are shown as the text that was read from them. */
+  showsText: false,
   /** Changes on their way to the server. */
   unsaved: 0,
   status: '',
@@ -43,18 +45,22 @@ async function embedded<Value>(id: string): Promise<Value> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
-async function call<Value>(path: string, query: Record<string, string>, body?: object): Promise<Value> {
-  const request = body && {
+export const urlOf = (path: string, query = {}) => `/${path}?${new URLSearchParams({ ...query, token })}`;
+
+export async function request(path: string, query: Record<string, string>, body?: object): Promise<Response> {
+  const options = body && {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`/${path}?${new URLSearchParams({ ...query, token })}`, request).catch(() => {
+  const response = await fetch(urlOf(path, query), options).catch(() => {
     throw new Error('The review server does not answer. Start it again, and open its new address.');
   });
   if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  return response;
 }
+
+const call = async <Value>(...parts: Parameters<typeof request>): Promise<Value> => (await request(...parts)).json();
 
 const details = new Map<string, Promise<Detail>>();
 

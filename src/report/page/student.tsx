@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { DecisionView, Detail, ItemView, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
 import { needsLook } from './cases.js';
-import { Causes, Finding, ItemFold, Repair } from './finding.js';
+import { Causes, Finding, ItemFold, Question, Repair } from './finding.js';
 import { Decision } from './grading.js';
 import { Button, Card, levelName, signed, Tag, Total, useDetail } from './parts.js';
 import { decide, isEditable, state, takeBack } from './store.js';
@@ -15,7 +15,12 @@ export function Student({ student }: { student: StudentView }) {
   const row = state.view.students.indexOf(student);
   const marks = useMemo(() => {
     const items = Object.entries(detail?.items ?? {}).flatMap(([id, item]) => (!chosen || id === chosen ? item : []));
-    return { evidence: items.flatMap(({ evidence }) => evidence), flagged: items.flatMap(({ flagged }) => flagged) };
+    return {
+      evidence: items.flatMap(({ evidence }) => evidence),
+      flagged: items.flatMap(({ flagged }) => flagged),
+      quotes: items.flatMap(({ quotes }) => quotes),
+      place: chosen ? items[0]?.place : undefined,
+    };
   }, [detail, chosen]);
   const identity = [student.name, ...student.people.flatMap(({ id, email }) => [id, email])].filter(Boolean);
   function fold(item: ItemView, column: number) {
@@ -30,6 +35,7 @@ export function Student({ student }: { student: StudentView }) {
         open={needsLook(cell) || undefined}
         onToggle={(event) => setChosen(event.currentTarget.open ? item.id : undefined)}
       >
+        {item.gradedBy !== 'runs' && <Question item={item} />}
         <Causes cell={cell} />
         {own && <Finding item={item} cell={cell} detail={own} />}
         {isEditable && cell.state !== 'blind' && (
@@ -56,7 +62,7 @@ export function Student({ student }: { student: StudentView }) {
       </header>
       {detail && (
         <div class="panes">
-          <Work sources={detail.sources} marks={marks} />
+          <Work student={student} detail={detail} marks={marks} />
           <div>
             <Card label="Items">
               {[...student.flags, ...detail.notes].map((note) => (
