@@ -22,7 +22,7 @@ const PLATFORMS = { wide: ['x86_64', 'haswell', 'xeon_phi'], narrow: ['i686'] };
 const SETS_LOCALE = ['setlocale', 'newlocale', '_ZNSt6localeC1EPKc'];
 /** Functions that read, write, convert or classify wide characters, the formats for them, and C++'s streams of them. */
 const WIDE_TEXT =
-  /w(printf|scanf|cout|cin|cerr)|(put|get)w(c|s|char)\b|mbr?(towc|len)|mbs\w*towcs|wc\w*tomb|isw(alpha|alnum|space|print|upper|lower|punct)|tow(upper|lower)|%[-\d.*]*l[cs]|IwSt11char_traits/;
+  /w(printf|scanf|cout|cin|cerr)|(put|get)w(c|s|char)\b|mbr?(towc|len)|mbs\w*towcs|wc\w*tomb|isw(al|blank|cntrl|ctype|digit|graph|lower|print|punct|space|upper)|tow(upper|lower|ctrans)|wcs?(width|coll|ftime)|%[-\d.*]*l[cs]|IwSt11char_traits/;
 
 /** Only such a program gets UTF-8 for its locale, so that no other's output changes, nor that of gcc. */
 const usesWideText = onceEach(
