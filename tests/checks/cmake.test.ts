@@ -25,7 +25,7 @@ const courses = (lists) => ({
 const COURSE = {
   'CMakeLists.txt': `${START}configure_file(config.h.in config.h)
 include_directories(\${CMAKE_BINARY_DIR})
-add_compile_options(-Wall)
+add_compile_options(-Wall -include stddef.h)
 add_subdirectory(lib)
 add_subdirectory(src)
 add_executable(never never.c)

@@ -314,4 +314,16 @@ test('and so does Catch2 3', { timeout: 300_000 }, async ({ skip }) => {
     keys: { own: { support: join(prefix, 'include') } },
     rubric: { build: { provide: [join(prefix, 'lib/libCatch2.a')] } },
   });
+
+  // As CMake installs it, with include/ and lib/ in a folder of the course's.
+  const tests = '#include <catch2/catch_test_macros.hpp>\nint one();\nTEST_CASE("one") { CHECK(one() == 1); }\n';
+  const installed = await grade(
+    [{ id: 'unit', kind: 'unit', tests: 't.cpp' }],
+    { 'one.cpp': 'int one() { return 1; }' },
+    {
+      files: { 't.cpp': tests },
+      rubric: { build: { language: 'c++', provide: [prefix] } },
+    },
+  );
+  expect(installed.items.unit.output).toMatch(/^1 of 1 test passed/);
 });

@@ -34,7 +34,9 @@ export function commandsIn(log: Buffer | undefined, echoed: string): string[] {
 
 /** `made` is what the tool wrote. Its objects and libraries are built again from their sources. */
 export function readRecipe(log: Buffer | undefined, given: Files, made: Files, aliases: Aliases): Recipe {
-  const calls = recordsIn(log).map((record) => readCall(record, aliases));
+  const calls = recordsIn(log).map((record) =>
+    readCall(record, aliases, (path) => given.has(path) || made.has(path) || aliases.has(path)),
+  );
   // A file that is compiled twice, as for a program and for its tests, keeps its first flags.
   const units = new Map(calls.flatMap(({ sources }) => sources.map((unit) => [unit.path, unit] as const)).reverse());
   const libraries = [...made.keys()].flatMap((path) => /(?:^|\/)lib([^/]+)\.(?:a|so)$/.exec(path)?.[1] ?? []);
@@ -48,13 +50,20 @@ export function readRecipe(log: Buffer | undefined, given: Files, made: Files, a
   return { units: [...units.values()].reverse(), linkFlags };
 }
 
-function readCall([compiler = '', folder = '', ...words]: string[], aliases: Aliases): Call {
+function readCall(
+  [compiler = '', folder = '', ...words]: string[],
+  aliases: Aliases,
+  exists: (path: string) => boolean,
+): Call {
   const fromTop = (path: string) => (posix.isAbsolute(path) ? path : posix.join(folder, path));
+  // A header that is not in the compiler's folder is looked for as any other is, like `-include vector`.
+  const placeOf = (flag: string, path: string) =>
+    /^-(include|imacros)$/.test(flag) && !exists(fromTop(path)) ? path : fromTop(path);
   const args: string[] = [];
   for (let index = 0; index < words.length; index += 1) {
     const word = words[index] ?? '';
     const whole = TAKES_VALUE.test(word) ? word + (words[++index] ?? '') : word;
-    args.push(whole.replace(PATH_FLAG, (_, flag: string, path: string) => flag + fromTop(path)));
+    args.push(whole.replace(PATH_FLAG, (_, flag: string, path: string) => flag + placeOf(flag, path)));
   }
   const onlyPreprocesses = args.some((arg) => /^-(E|MM?)$/.test(arg));
   if (onlyPreprocesses) return { sources: [], linkFlags: [] };

@@ -13,6 +13,13 @@ function ownCopy({ includes, files }: SuiteFiles): string | undefined {
 const isLibrary = (suite: SuiteFiles) =>
   !ownCopy(suite) && suite.includes.some((header) => /catch2\/catch_(\w*test_macros|all|session)\.hpp$/.test(header));
 
+/** The folder of the course's files that holds this one, wherever it installed the library. */
+function folderOf(name: string, { files }: SuiteFiles): string {
+  const path = [...files.keys()].find((each) => `/${each}`.endsWith(`/${name}`));
+  return path?.slice(0, -name.length) ?? '';
+}
+const headersOf = (suite: SuiteFiles) => folderOf('catch2/catch_all.hpp', suite);
+
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
 
 export const catch2: Framework = {
@@ -25,9 +32,9 @@ export const catch2: Framework = {
   mention: { pattern: /\b\w*(?:TEST_CASE|SCENARIO)\w*\s*\([^"()]*"((?:\\.|[^"\\])*)"(?![^)]*\[(?:\.|!hide))/g },
   skip: /SKIP\s*\(/,
   // A course that has always had catch.hpp beside its tests may leave it to the system, which may have version 1 too.
-  includeFlags: ['-isystem', '/usr/include/catch2'],
+  includeFlags: (suite) => [headersOf(suite) || [], '/usr/include/catch2'].flat().map((folder) => `-isystem${folder}`),
   compileFlags: ['-include', 'catch2-session.h'],
-  libraries: (suite) => (isLibrary(suite) ? ['-L.', '-lCatch2'] : []),
+  libraries: (suite) => (isLibrary(suite) ? [`-L./${folderOf('libCatch2.a', suite)}`, '-lCatch2'] : []),
   adapt: (source) => source.replace(/\bCatch::Session\b/g, 'RubricateSession'),
   own: {
     args: ['--reporter', 'xml'],
@@ -40,6 +47,7 @@ export const catch2: Framework = {
     const copy = ownCopy(suite);
     // Version 3 in two files is compiled as version 2 is, with the framework inside the runner.
     const own = copy ? [copy, copy.replace(/(?<=amalgamated)\.hpp$/, '.cpp')] : [];
+    const headers = headersOf(suite);
     const source = String(suite.files.get(suite.name));
     const settings = [...source.matchAll(/^#[ \t]*define[ \t]+(CATCH_CONFIG_(?!MAIN|RUNNER)\w+)[ \t]*$/gm)].map(
       ([, name]) => `-D${name}`,
@@ -49,11 +57,11 @@ export const catch2: Framework = {
       file: 'catch2.cpp',
       flags: [
         `-DRUBRICATE_CATCH_HEADER=${header}`,
-        '-I.',
+        `-I./${headers}`,
         ...settings,
         ...flags.filter((flag) => /^-DCATCH_CONFIG_(?!MAIN|RUNNER)/.test(flag)),
       ],
-      files: new Map([...suite.files].filter(([path]) => own.includes(path) || path.startsWith('catch2/'))),
+      files: new Map([...suite.files].filter(([path]) => own.includes(path) || path.startsWith(`${headers}catch2/`))),
     };
   },
   readFailure: (said, run) => ({

@@ -90,7 +90,7 @@ export interface Framework {
   searchFlags?: string[];
   compileFlags?: string[];
   /** Where its headers are. */
-  includeFlags?: string[];
+  includeFlags?(suite: SuiteFiles): string[];
   libraries?(suite: SuiteFiles): string[];
   /** The functions whose calls the linker sends to the runner. */
   wraps?: string[];

@@ -39,7 +39,7 @@ async function build(project: Project, plan: Plan): Promise<Compiled> {
   async function compile(path: string): Promise<Compiled> {
     const unit = await unitForTests(project, path);
     const key = hashOf([path, withIncluded([path], files).map((each) => files.get(each))]);
-    const flags = ['-w', '-O0', '-UNDEBUG', ...(framework.includeFlags ?? [])];
+    const flags = ['-w', '-O0', '-UNDEBUG', ...(framework.includeFlags?.(course) ?? [])];
     if (!objectsOf(plan).has(key)) objectsOf(plan).set(key, compileUnit(project.sandbox, unit, flags, files));
     return objectsOf(plan).get(key) as Promise<Compiled>;
   }

@@ -43,7 +43,7 @@ function testFlags(
     ...['-I', HARNESS.folder, '-include', HARNESS.header],
     ...kept,
     ...(isStrict ? MISMATCHES.map((warning) => `-Werror=${warning}`) : []),
-    ...(framework.includeFlags ?? []),
+    ...(framework.includeFlags?.(plan.course) ?? []),
     ...(framework.compileFlags ?? []),
     // Puts an error inside a framework's macro on the test's line. Link-time optimisation would hide the suite's main.
     ...['-ftrack-macro-expansion=0', '-fno-lto'],
