@@ -322,7 +322,7 @@ test('and so does Catch2 3', { timeout: 300_000 }, async ({ skip }) => {
     { 'one.cpp': 'int one() { return 1; }' },
     {
       files: { 't.cpp': tests },
-      rubric: { build: { language: 'c++', provide: [prefix] } },
+      rubric: { build: { language: 'c++', flags: ['-D_GLIBCXX_DEBUG'], provide: [prefix] } },
     },
   );
   expect(installed.items.unit.output).toMatch(/^1 of 1 test passed/);

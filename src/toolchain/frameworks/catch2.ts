@@ -58,6 +58,8 @@ export const catch2: Framework = {
       flags: [
         `-DRUBRICATE_CATCH_HEADER=${header}`,
         `-I./${headers}`,
+        // The runner shares containers with the library, which was built with ordinary ones.
+        ...(isLibrary(suite) ? ['-U_GLIBCXX_DEBUG'] : []),
         ...settings,
         ...flags.filter((flag) => /^-DCATCH_CONFIG_(?!MAIN|RUNNER)/.test(flag)),
       ],

@@ -55,7 +55,11 @@ export async function compileRunner(
   if (!runner) return [];
   const unit = {
     path: runner.file,
-    flags: [...(runner.flags ?? []), ...flags.filter((flag) => isAbiFlag(flag) || /^-(I|isystem)\//.test(flag))],
+    flags: [
+      ...flags.filter(isAbiFlag),
+      ...(runner.flags ?? []),
+      ...flags.filter((flag) => /^-(I|isystem)\//.test(flag)),
+    ],
     language: languageOf(runner.file),
   };
   const files = new Map([
