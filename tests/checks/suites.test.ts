@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
-import { gradeIn, HEADERS, rubricate, rubricOf, under, workspace } from '../support/cli.js';
+import { grade, gradeIn, HEADERS, rubricate, rubricOf, under, workspace } from '../support/cli.js';
 import { deploy } from '../support/gradescope.js';
 import { UNITY, UNITY_FIXTURE } from '../support/unity.js';
 
