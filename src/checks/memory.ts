@@ -7,6 +7,7 @@ import {
   underValgrind,
   withStackEnough,
 } from '../faults/observe.js';
+import { VALGRIND_AS_SANITIZER } from '../faults/valgrind.js';
 import { exitedWith } from '../sandbox/run.js';
 import { findLibraryUse, firstMention } from '../toolchain/analysis/calls.js';
 import { type Translation, translate } from '../toolchain/analysis/translation.js';
@@ -63,7 +64,7 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
       leakSanitizerWorks = false;
     }
     const withoutLeaks = await underSanitizers(runnable, project, false);
-    return withoutLeaks?.fault ? withoutLeaks : underValgrind(runnable, project);
+    return withoutLeaks?.fault ? withoutLeaks : underValgrind(runnable, project, VALGRIND_AS_SANITIZER);
   }
 
   const results: CaseResult[] = [];

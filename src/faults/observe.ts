@@ -30,8 +30,12 @@ export async function underSanitizers(
   return ran && !sanitizerFailed(ran.errors) ? { ...ran, fault: readSanitizerReport(ran.errors, own) } : undefined;
 }
 
-export async function underValgrind(runnable: Case, { sandbox, own }: Project): Promise<Observation> {
-  const ran = await runCase(sandbox, runnable, VALGRIND);
+export async function underValgrind(
+  runnable: Case,
+  { sandbox, own }: Project,
+  instrument = VALGRIND,
+): Promise<Observation> {
+  const ran = await runCase(sandbox, runnable, instrument);
   if (!ran) throw new GraderFault('The code compiles, but not with debugging data.');
   if (lacks32BitSymbols(ran.errors))
     throw new GraderFault('valgrind cannot check 32-bit code without the package libc6-dbg:i386.');

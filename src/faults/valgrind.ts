@@ -17,15 +17,22 @@ const OPTIONS = [
   '--errors-for-leak-kinds=definite',
 ];
 
-export const VALGRIND: Instrument = { variant: 'debug', apply: withValgrind };
+export const VALGRIND: Instrument = { variant: 'debug', apply: (job) => withValgrind(job, []) };
 
-function withValgrind(job: Job): Job {
+/** The sanitizers see no uninitialised values, and a grade must not depend on which tool the machine could run. */
+export const VALGRIND_AS_SANITIZER: Instrument = {
+  variant: 'debug',
+  apply: (job) => withValgrind(job, ['--undef-value-errors=no']),
+};
+
+function withValgrind(job: Job, further: readonly string[]): Job {
   const { time, wall, memory, output } = job.limits;
   return {
     ...job,
     command: [
       'valgrind',
       ...OPTIONS,
+      ...further,
       ...(job.stack ? [`--main-stacksize=${job.stack * MEGABYTE}`] : []),
       ...job.command,
     ],

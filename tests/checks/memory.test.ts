@@ -73,6 +73,11 @@ test('_Exit does not hide a leak', async () => {
   expect((await memory(program('char *p = malloc(7); p[0] = 1; p = NULL; _Exit(0);'))).score).toBe(0);
 });
 
+test('valgrind takes no more points than the sanitizers when it stands in for them', async () => {
+  const code = program('int *p = malloc(4); if (*p) puts("set"); free(p); _Exit(0);');
+  expect([(await memory(code)).score, (await memory(code, 'valgrind')).score]).toEqual([10, 0]);
+});
+
 test('unit tests are checked too', async () => {
   const items = [
     { id: 'unit', kind: 'unit', tests: ['tests.c'] },
