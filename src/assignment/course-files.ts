@@ -2,8 +2,8 @@ import { join, posix, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { type BuildFiles, buildText, filesOf, isBuildInput, placeByText } from '../core/build-files.js';
-import { includedNames } from '../core/c-text.js';
-import { type Files, isCFile, naturalOrder } from '../core/files.js';
+import { holdsMain, includedNames } from '../core/c-text.js';
+import { type Files, isCFile, isCSource, naturalOrder } from '../core/files.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
 import { cleanSource } from '../documents/source.js';
 import type { Program, Source } from './assignment.js';
@@ -105,13 +105,16 @@ export class CourseFiles {
   }
 
   /** The part of the solution that a student would hand in. */
-  solutionOf({ solution, tool, provided }: Program, kind: string, place: Place): Files<Buffer> {
+  solutionOf({ solution, tool, provided, files }: Program, kind: string, place: Place): Files<Buffer> {
     if (!solution) throw new RubricProblem(place, `a ${kind} item needs the rubric to name a "solution".`);
     const all = [...this.sideBySide([solution], ['solution'])];
     const included = [...all, ...provided].flatMap(([name, content]) => (isCFile(name) ? includedNames(content) : []));
     const isUsed = (name: string) =>
       isCFile(name) || (tool && filesOf(tool).isInput(name)) || included.includes(posix.basename(name).toLowerCase());
-    return new Map(all.filter(([name]) => !provided.has(name) && isUsed(name)));
+    const mains = tool ? [] : all.flatMap(([name, content]) => (isCSource(name) && holdsMain(content) ? [name] : []));
+    const own = mains.filter((name) => files.some((wanted) => posix.basename(wanted) === posix.basename(name)));
+    const isAnotherProgram = (name: string) => own.length > 0 && mains.includes(name) && !own.includes(name);
+    return new Map(all.filter(([name]) => !provided.has(name) && isUsed(name) && !isAnotherProgram(name)));
   }
 
   private entries(paths: readonly string[], place: Place): Entry[] {

@@ -42,6 +42,8 @@ export function includedNames(content: Buffer): string[] {
   return [...includes].map(([, written = '']) => written.replace(/.*[/\\]/, '').toLowerCase());
 }
 
+export const holdsMain = (content?: Buffer): boolean => /\bmain\s*\(/.test(blankCommentsAndLiterals(String(content)));
+
 export interface Stretch {
   kind: 'code' | 'comment' | 'literal';
   text: string;

@@ -148,3 +148,12 @@ test('check --mutants lists the faulty solutions that the tests miss, with an in
   expect(stronger).toContain('x >= best');
   expect(stronger).not.toContain('if (x > best)');
 });
+
+test("another program's solution in the same folder is left out", async () => {
+  const solutions = { ...files, 'solution/other.c': main('puts("other");') };
+  const { items } = await grade([{ ...PROBE, tries: 3 }], largest(), {
+    rubric: { ...rubric, files: ['main.c'] },
+    files: solutions,
+  });
+  expect(items.any.score).toBe(10);
+});

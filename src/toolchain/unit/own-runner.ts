@@ -1,6 +1,7 @@
 /** Builds and runs a suite as its course would without us: no harness, one run, and the framework's own report. */
 import { stripVTControlCharacters } from 'node:util';
 import type { Suite } from '../../assignment/assignment.js';
+import { holdsMain } from '../../core/c-text.js';
 import { isCSource } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
@@ -11,7 +12,7 @@ import { languageOf, linkerOf } from '../languages/index.js';
 import { EXECUTABLE, type Project } from '../project.js';
 import { runJob } from '../run-case.js';
 import { type Compiled, compileUnit, librariesAmong, link } from '../toolchain.js';
-import { compilesFramework, holdsMain, type Plan, planFor, withoutFramework } from './plan.js';
+import { compilesFramework, type Plan, planFor, withoutFramework } from './plan.js';
 import { dataFor } from './program.js';
 import { compileRunner } from './runner.js';
 import { linkable, testedObjects } from './student-objects.js';

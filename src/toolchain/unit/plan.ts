@@ -1,7 +1,7 @@
 /** All that is known about a suite before any student's code is seen. */
 import { randomBytes } from 'node:crypto';
 import type { Program, Suite } from '../../assignment/assignment.js';
-import { blankComments, blankCommentsAndLiterals, dropDirectives, editSource } from '../../core/c-text.js';
+import { blankComments, dropDirectives, editSource, holdsMain } from '../../core/c-text.js';
 import { isCFile } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
@@ -40,8 +40,6 @@ export function planFor(sandbox: Sandbox, program: Program, suite: Suite): Plan 
   bySuite.set(suite, plan);
   return plan;
 }
-
-export const holdsMain = (content?: Buffer): boolean => /\bmain\s*\(/.test(blankCommentsAndLiterals(String(content)));
 
 /** Whether the file would have the framework compiled into it. */
 export const compilesFramework = (content: Buffer | undefined, { compilesIn }: Framework): boolean =>

@@ -1,5 +1,6 @@
 /** The course's side of a program of tests. */
 import { posix } from 'node:path';
+import { holdsMain } from '../../core/c-text.js';
 import { type Files, isCSource } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
 import { withIncluded } from '../includes.js';
@@ -7,7 +8,7 @@ import { LANGUAGES, languageOf } from '../languages/index.js';
 import type { Project } from '../project.js';
 import { compileUnit, type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import { HARNESS, isGuarded } from './harness.js';
-import { compilesFramework, holdsMain, type Plan } from './plan.js';
+import { compilesFramework, type Plan } from './plan.js';
 
 /** Where the course makes warnings fatal, these still are: they mean that a test and a function disagree. */
 const MISMATCHES = ['implicit-function-declaration', 'incompatible-pointer-types', 'int-conversion'];
