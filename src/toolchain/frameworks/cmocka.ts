@@ -10,7 +10,7 @@ export const cmocka: Framework = {
   packages: () => ['libcmocka-dev'],
   libraries: () => ['-lcmocka'],
   wraps: ['_cmocka_run_group_tests', '_skip'],
-  own: { failedIn: (output) => captures(output, /\[ +(?:FAILED|ERROR) +\] (?!--- |\d+ test\(s\))(.*)/g) },
+  own: { failedIn: (output) => captures(output, /\[ +(?:FAILED|ERROR) +\] (?!--- |.*\d+ test\(s\))(.*)/g) },
   runner: () => ({ file: 'cmocka.c' }),
   readFailure(_, { stdout, stderr }) {
     const errors = String(stderr).replace(/^\[ +(FAILED|PASSED|SKIPPED) +\].*|^ \d+ FAILED.*/gm, '');
