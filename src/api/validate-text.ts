@@ -11,6 +11,7 @@ import type { CriterionResult } from '../core/finding.js';
 import { SILENT } from '../core/progress.js';
 import type { ChatProvider } from '../core/providers.js';
 import { decodeText } from '../documents/decode.js';
+import { withoutMarks } from '../documents/unread.js';
 import { judge } from '../judge/judge.js';
 import { findSteering } from '../judge/steering.js';
 import { answerQuestion } from '../judge/text-question.js';
@@ -115,7 +116,7 @@ async function taskOf(options: ValidateTextOptions) {
   const { section, nSections, prompt, question, rubric, reference, scoring, feedback = false } = options;
   const isFile =
     prompt === undefined && reference !== undefined && (await fs.stat(reference).catch(() => undefined))?.isFile();
-  const standard = isFile ? await readStudentText(reference) : reference;
+  const standard = isFile ? withoutMarks(await readStudentText(reference)) : reference;
   const given = { section, nSections, prompt, question, rubric, reference: standard, scoring, feedback };
   const { valid: data, problems } = validate(WrittenTaskSpec.extend({ nSections: count.optional() }), given);
   if (data) problems.push(...problemsOfTask(data));
@@ -131,5 +132,8 @@ export async function readStudentText(path: string): Promise<string> {
 /** A document's answers, in the order in which they are written. */
 export function splitStudentText(text: string, nSections?: number | { nSections?: number }): Section[] {
   const count = typeof nSections === 'object' ? nSections.nSections : nSections;
-  return sectionsOf(outlineOf(text), count).map((section) => ({ heading: section.heading, text: section.text }));
+  return sectionsOf(outlineOf(text), count).map((section) => ({
+    heading: withoutMarks(section.heading).trim(),
+    text: section.text,
+  }));
 }

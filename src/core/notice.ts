@@ -45,6 +45,8 @@ export const UNREAD = [
   'object',
   'comment',
   'highlight',
+  'sideways',
+  'number',
   'page',
   'floating',
 ] as const;

@@ -30,6 +30,8 @@ export const LABEL_WORDS = Object.keys(SPELLINGS);
 export const ANSWER_WORD = `(?:(?:my|your) )?(?:${spellingsOf('answer').join('|')}|solution|response|solución|solução|soluzione|lösung|решение)`;
 export const ANSWERS_TITLE = /^\W{0,9}(my )?(answers|solutions)\W*$/i;
 
+const ANSWER_ALONE = new RegExp(String.raw`^${ANSWER_WORD}s?\W*$`, 'iu');
+
 const WORDS = new Map(LABEL_WORDS.flatMap((word) => spellingsOf(word).map((spelling) => [spelling, word])));
 const WORDED = new RegExp(
   String.raw`^(${[...WORDS.keys()].join('|')})(?:\s*(?:[.#№-]|n[or°º]\.?)?\s*(\d+(?:\.\d+)*(?:[a-z]|\([a-z]\))?)|(?<=..)\s+([a-h]|[ivx]{1,4})(?=\s*([:.)–—-]|$)))(?![\w'’])`,
@@ -71,4 +73,10 @@ export function labelOfLine(text: string): Label | undefined {
   const label = readLabel(text);
   const isSentence = label?.isLoose && (label.word === '' || CONTINUES_SENTENCE.test(text.slice(label.length)));
   return isSentence ? undefined : label;
+}
+
+/** Words that are underlined or boxed may be a choice among others, unless they only introduce an answer. */
+export function mayBeChoice(words: string): boolean {
+  const text = words.trim();
+  return /[\p{L}\d]/u.test(text) && !readLabel(text)?.word && !ANSWER_ALONE.test(text) && !/^https?:|:$/.test(text);
 }

@@ -6,7 +6,7 @@ export interface Stretch {
   script?: Script;
 }
 
-const ONE_TERM = /^([\p{L}\d.]+|.|\([^()]*\))$/u;
+const ONE_TERM = /^([\d.]+|.\p{M}*|\([^()]*\))$/u;
 /** These mean the same on the line. */
 const ORNAMENT = /^(st|nd|rd|th|[®™°ºª′*]|)$/;
 /** A longer stretch is small print. */

@@ -30,14 +30,14 @@ const DOUBTS = {
 
 /** As `textQuestion`, for an answer from a document. What was not read, or is in doubt, never costs points unseen. */
 export function answerQuestion(id: string, task: WrittenTask, answer: Answer, setting: Setting): Question | Outcome {
-  const { text, unread, bounds, mayBeElsewhere } = answer;
+  const { text, place, unread, bounds, mayBeElsewhere } = answer;
   if (bounds === 'mixed') return pending(DOUBTS.mixed, { kind: 'unsure-answer', cause: 'mixed' });
   const notRead = `Something that may be part of the answer was not read (${unread.join(', ')}). Look at the file.`;
   const question = textQuestion(id, task, text, setting);
   if ('state' in question) {
     if (question.state !== 'graded') return question;
     if (unread.length > 0) return pending(notRead, { kind: 'unread-answer', unread });
-    const isProven = !mayBeElsewhere && bounds === 'clear';
+    const isProven = !mayBeElsewhere && bounds === 'clear' && ownWords(place, task.question) === '';
     return isProven ? question : pending(DOUBTS.elsewhere, { kind: 'unsure-answer', cause: 'elsewhere' });
   }
   const doubts = [unread.length > 0 && notRead, bounds === 'unsure' && DOUBTS.cut].filter(Boolean);

@@ -29,7 +29,9 @@ const UNREAD_THINGS: Record<Unread, string> = {
   symbol: 'a special symbol',
   object: 'an embedded object',
   comment: 'a comment',
-  highlight: 'highlighting',
+  highlight: 'highlighting or underlining',
+  sideways: 'sideways text',
+  number: 'what looks like a page number',
   page: 'a page without text',
   floating: 'something outside the flow of the text',
 };

@@ -13,8 +13,8 @@ const TEMPLATE = [
     String.raw`^(#+ ${ANSWER_WORD}:?$|[*_> ]{0,4}${ANSWER_WORD}( ?\d+)?(\*\*)?[:：](\*\*|[*_](?!\S))?|\*\*${ANSWER_WORD}\*\*$)`,
     'gimu',
   ),
-  /^[*_[(<> ]{0,4}((type|write|put|enter) )?(your answer (goes )?here|click (or tap )?here to enter text|todo)[*_\])>. ]*$/gim,
-  /[_.…*=-]{3,}|…|^```\w*$|<\/?(br|p|div|center) ?\/?>/gm,
+  /^[*_[(<> ]{0,4}((type|write|put|enter) )?(your answer( (goes )?here)?|click (or tap )?here to enter text|todo)[*_\])>. ]*$/gim,
+  /_{3,}|\.{6,}|…{2,}\.*|^[-*+] \[ \]|^```\w*$|<\/?(br|p|div|center) ?\/?>/gm,
 ];
 /** Words and symbols. Quotes, stops and the marks of emphasis differ from one copy of a question to the next. */
 const TOKEN = /[\p{L}\d]+|(?<!\*)\*(?!\*)|[^\s.,:;?!_`*"'‘’“”|>#\\–—-]/gu;

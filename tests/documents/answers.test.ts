@@ -57,7 +57,8 @@ test('what Writer and pandoc wrote is read as it looks', async () => {
   });
   delete files['formula.pdf'];
   delete files['formula.md'];
-  const marked = ['It takes 2^n steps, or log_2 n on the 1st run.', 'It is linear.'];
+  // The underlining may be how a choice is made.
+  const marked = ['It takes 2^n steps, or log_2 n on the 1st run.', 'It is linear. (flagged)'];
   const { answers } = await read(files);
   expect(answers).toEqual({
     'marked.docx': marked,
@@ -73,6 +74,7 @@ test('what Writer and pandoc wrote is read as it looks', async () => {
 test('Word', async () => {
   const run = (text, format = '') => `<w:r><w:rPr>${format}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
   const second = (content) => docx(p('Q1: One.'), `<w:p>${run('Q2: ')}${content}</w:p>`);
+  const math = (content) => second(`<m:oMath>${content}</m:oMath>`);
   const floating = (from) =>
     `<w:r><w:drawing><wp:anchor><wp:positionV relativeFrom="${from}"><wp:posOffset>0</wp:posOffset></wp:positionV><a:blip/></wp:anchor></w:drawing></w:r>`;
   const item = (list, text, mark = '') =>
@@ -98,6 +100,20 @@ test('Word', async () => {
     ['object.docx', second('<w:r><w:object/></w:r>'), 'One.', 'pending'],
     ['comment.docx', second('<w:r><w:commentReference w:id="1"/></w:r>'), 'One.', 'pending'],
     ['chosen.docx', second(run('How fast is it?', '<w:highlight w:val="yellow"/>')), 'One.', 'pending'],
+    ['underlined.docx', second(run('a', '<w:u w:val="single"/>') + run(' or b')), 'One.', 'a or b (flagged)'],
+    ['boxed.docx', second(run('a', '<w:bdr w:val="single"/>') + run(' or b')), 'One.', 'a or b (flagged)'],
+    ['shaded.docx', second(run('a', '<w:shd w:fill="FFFF00"/>') + run(' or b')), 'One.', 'a or b (flagged)'],
+    ['pasted.docx', second(run('Two.', '<w:shd w:fill="F6F8FA"/>')), 'One.', 'Two.'],
+    ['prompted.docx', second(run('Answer:', '<w:u w:val="single"/>')), 'One.', 'blank'],
+    ['field.docx', second('<w:r><w:instrText>EQ \\f(1,2)</w:instrText></w:r>'), 'One.', 'pending'],
+    ['divided.docx', math(`<m:f><m:num>${run('1')}</m:num><m:den>${run('2n')}</m:den></m:f>`), 'One.', '1/(2n)'],
+    ['power.docx', math(`<m:sSup><m:e>${run('2')}</m:e><m:sup>${run('2n')}</m:sup></m:sSup>`), 'One.', '2^(2n)'],
+    [
+      'crossed.docx',
+      math(`<m:borderBox><m:borderBoxPr><m:strikeH/></m:borderBoxPr>${run('3')}</m:borderBox>${run('4')}`),
+      'One.',
+      '4',
+    ],
     ['near.docx', second(floating('paragraph')), 'One.', 'pending'],
     ['far.docx', docx(`<w:p>${run('Q1: One.')}${floating('page')}</w:p>`, p('Q2:')), 'One. (flagged)', 'pending'],
     ['header.docx', withParts([p('Q1: One.'), p('Q2:')], header), 'One. (flagged)', 'pending'],
@@ -125,6 +141,15 @@ test('PDF', async () => {
     ...['Q1:', 'One.', 'Q2:', 'Two,'].map((text, at) => ({ text, y: 700 - 12 * at })),
     { text: 'and more.', x: 320, y: 700 },
   ];
+  const second = (text, extras) => pdf([[...first, { text, x: 100, y: 480 }]], extras);
+  const paged = (lineOn) => pdf([1, 2].map((page) => [{ text: `Q${page}: How fast is it?`, y: 700 }, lineOn(page)]));
+  const listing = ['Lab 1', 'Q1: One.', '', 'Q2: Two.'].flatMap((text, at) => [
+    { text: `${at + 1}`, x: 40, y: 700 - 12 * at, size: 8 },
+    { text, y: 700 - 12 * at },
+  ]);
+  const radio =
+    '<< /Subtype /Widget /Rect [80 478 92 490] /FT /Btn /Ff 32768 /T (a) /V /b /AP << /N << /b null >> >> >>';
+  const broken = ['It is n-', 'k in gen-', 'eral.'].map((text, at) => ({ text, y: 480 - 12 * at }));
   const fraction = [...handout.slice(0, 1), { text: '1', y: 686 }, { text: '2', y: 672 }, handout[1]];
   await expectAnswers([
     ['last.pdf', pdf([[...first, { text: 'Two.', y: 480 }]]), 'One.', 'Two.'],
@@ -143,6 +168,29 @@ test('PDF', async () => {
     ['bars.pdf', pdf([first], { painted: '90 400 20 60 re 120 400 20 30 re f' }), 'One.', 'pending'],
     ['box.pdf', pdf([first], { painted: '72 400 450 80 re S 72 682.5 m 500 682.5 l S' }), 'One.', 'blank'],
     ['fraction.pdf', pdf([fraction], { painted: '72 682 m 77.6 682 l S' }), '1 2 (flagged)', 'blank'],
+    ['numbers.pdf', paged((page) => ({ text: `${page}`, y: 680 })), 'How fast is it?\n1', 'How fast is it?\n2'],
+    [
+      'uncounted.pdf',
+      paged((page) => ({ text: `${8 * page ** 3}`, y: 60 })),
+      'How fast is it?\n8',
+      'How fast is it?\n64',
+    ],
+    ['footer.pdf', paged((page) => ({ text: `${page}`, x: 300, y: 40 })), 'blank', 'blank'],
+    ['either.pdf', paged((page) => ({ text: `${page}`, y: 40 })), 'pending', 'pending'],
+    ['lines.pdf', pdf([listing]), 'One.', 'Two.'],
+    ['sideways.pdf', pdf([first], { painted: 'BT /P 10 Tf 0 1 -1 0 90 420 Tm (Two.) Tj ET' }), 'One.', 'pending'],
+    ['overbar.pdf', second('A or B', { painted: '100 489 m 107 489 l S' }), 'One.', 'A or B (flagged)'],
+    ['underline.pdf', second('A or B', { painted: '100 478.5 m 107 478.5 l S' }), 'One.', 'A or B (flagged)'],
+    [
+      'unknown.pdf',
+      pdf([first], { painted: 'BT /P 10 Tf 72 480 Td (x \\001 y) Tj ET' }),
+      'One.',
+      'x \ufffd y (flagged)',
+    ],
+    ['raised.pdf', pdf([[...first, { text: 'n', x: 95, y: 508 }]]), 'One.', 'n (flagged)'],
+    ['list.pdf', pdf([first], note('Widget', '/FT /Ch /T (a) /V (b) /Opt [[(a) (No.)] [(b) (Two.)]]')), 'One.', 'Two.'],
+    ['radio.pdf', second('heap', { annotations: [radio] }), 'One.', '☒ heap'],
+    ['hyphens.pdf', pdf([[...first, ...broken]]), 'One.', 'It is n-k in general.'],
     ['scan.pdf', pdf([[], first]), 'One. (flagged)', 'pending'],
   ]);
 });
@@ -161,6 +209,17 @@ test('Markdown and plain text', async () => {
     ['| 1 | 10 |\n| 2 | 20 |\n\n1. One.\n2. Two.', 'One.', 'Two.'],
     ['## Q1: O(n)\n## Q2: Memory\n', 'pending', 'blank'],
     ['## Q1\n\n## My thoughts\n\nOne.\n\n## Q2\nTwo.', 'pending', 'Two.'],
+    ['Q1: ...\nQ2:\n```\n***\n```', '...', '```\n***\n```'],
+    ['## Q1\n\n---\n\n## Q2\n***', 'blank', 'pending'],
+    ['## Q1\n<!-- Your answer here -->\n## Q2\n<!-- Two. -->', 'blank', 'pending'],
+    ['## Q1\nprev <!-- a\n\n## Q2\nb --> next', 'prev <!-- a', 'b --> next'],
+    ['## Q1\n\n    <!-- code -->\n\n## Q2\nTwo. <!-- And more. -->', '<!-- code -->', 'Two. (flagged)'],
+    ['Q1: One. <!-- a\nQ2: b -->', 'One. (flagged)', 'pending'],
+    ['Q1: How fast is it?\nQ2: How fast is it?\n\nA1: One.\nA2: Two.', 'pending', 'pending'],
+    ['1. How fast is it?\n2. How fast is it?\n\nMy answers:\n\nOne.\n\nTwo.', 'pending', 'pending'],
+    ['Q1:\nQ2:\n\nOne.\n\nTwo.', 'pending', 'One.\n\nTwo. (flagged)'],
+    ['Q1: How fast is it?\nA1: One.\nQ2: How fast is it?\nA2:', 'How fast is it?\nA1: One.', 'How fast is it?\nA2:'],
+    ['Q1: The same as in\nQ2. It is only faster.', 'pending', 'pending'],
     // An answer is missing only where nothing could be it.
     ['Lab 2\nName: A B\n\nQ1: One.', 'One.', 'skipped'],
     ['It is linear.\n\nQ2: Two.', 'pending', 'Two.'],
@@ -227,4 +286,12 @@ test('through the library, an answer that was not read has no score', async () =
     score: null,
     review: expect.stringContaining('was not read'),
   });
+  const [section] = splitStudentText(text);
+  expect(section).toEqual({ heading: 'Q1', text: '⟦object⟧' });
+  const server = await endpoint(() => WRONG);
+  expect((await validateText({ ...TASK, text: section.text, baseUrl: server.url })).score).toBeNull();
+  await validateText({ ...TASK, text: `Linear.${section.text}`, baseUrl: server.url, model: 'm' });
+  expect(server.requests.map(({ prompt }) => [prompt.includes('Linear.'), prompt.includes('⟦')])).toEqual([
+    [true, false],
+  ]);
 });

@@ -24,7 +24,9 @@ export function pdf(pages: PdfLine[][], extras: PdfExtras = {}): Buffer {
   const { labels, bookmarks = [], painted = '', annotations = [] } = extras;
   const pageRef = (page: number) => `${4 + 2 * page} 0 R`;
   const markRef = (mark: number) => `${4 + 2 * pages.length + mark} 0 R`;
-  const font = (name: string) => `<< /Type /Font /Subtype /Type1 /BaseFont /${name} >>`;
+  // Code 1 is a glyph with no meaning.
+  const font = (name: string) =>
+    `<< /Type /Font /Subtype /Type1 /BaseFont /${name} /Encoding << /Differences [1 /uni0002] >> >>`;
   const draw = ({ text, y, x = 72, size = 10, code }: PdfLine) =>
     `BT /${code ? 'C' : 'P'} ${size} Tf ${x} ${y} Td (${text.replace(/[()\\]/g, '\\$&')}) Tj ET`;
   const picture = 'q 500 0 0 700 50 50 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q';

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { codePoint } from 'dingbat-to-unicode';
 import type { Unread } from '../../core/notice.js';
 import { asBoilerplate, type DocumentPart, heading, paragraph } from '../document.js';
-import { labelOfLine } from '../labels.js';
+import { labelOfLine, mayBeChoice } from '../labels.js';
 import { openOfficeFile } from '../office.js';
 import { joinScripts, type Script, type Stretch } from '../scripts.js';
 import { markedIn, markOf, withoutMarks } from '../unread.js';
@@ -14,6 +14,8 @@ import { childAt, childrenOf, type Element, isOn, parseXml, valueAt, within } fr
 const LISTING_STYLE = /^(source code|code|html preformatted|preformatted text)$/i;
 /** Settings, what was deleted, and the codes behind fields. */
 const UNSEEN = /Pr(Ex)?$|^(del|moveFrom|instrText|rt)$/;
+/** Word draws these fields from their codes, and stores no result. */
+const DRAWN_FIELD = /^\s*(EQ|SYMBOL|MACROBUTTON)\b/i;
 const CHARACTERS: Record<string, string> = { tab: '\t', ptab: '\t', cr: '\n', noBreakHyphen: '\u2011' };
 const UNREAD_ELEMENTS: Record<string, Unread> = {
   object: 'object',
@@ -27,6 +29,7 @@ const SCRIPTS: Record<string, Script> = { superscript: '^', subscript: '_' };
 const UNITS_PER_POINT = 12_700;
 /** In points, below the top of the paragraph that holds it. A shape further off may stand under another question. */
 const NEAR = { from: -6, to: 48 };
+const MOST_TINT_IN_GREY = 24;
 const MOST_HEADER_WORDS = 40;
 
 interface Context {
@@ -39,6 +42,8 @@ interface Context {
 interface Content {
   stretches: Stretch[];
   shapes: DocumentPart[];
+  /** The words that are underlined, boxed or shaded. */
+  singledOut: string;
 }
 
 /** A style, and those that it is based on. */
@@ -85,16 +90,31 @@ function readShape(shape: Element, content: Content, context: Context): void {
   }
 }
 
+function isSingledOut(run: Element): boolean {
+  const fill = childAt(run, 'rPr', 'shd')?.attributes.fill ?? '';
+  const channels = [...Buffer.from(fill, 'hex')];
+  // Text that is pasted from a web page brings a white or grey ground with it.
+  const isColoured = Math.max(...channels) - Math.min(...channels) > MOST_TINT_IN_GREY;
+  return (
+    isColoured || ['u', 'bdr'].some((name) => isOn(childAt(run, 'rPr', name)) && valueAt(run, 'rPr', name) !== 'nil')
+  );
+}
+
 /** `formats` holds the run that the element is in, and the styles that apply to it. */
 function readInline(element: Element, formats: Element[], content: Content, context: Context): void {
   const { name, attributes, children } = element;
   const format = (property: string) => inherited(formats, 'rPr', property);
   const add = (text: string, script?: Script) => void content.stretches.push({ text, script });
+  if (DRAWN_FIELD.test(name === 'instrText' ? element.text : (attributes.instr ?? ''))) add(markOf('object'));
   if (UNSEEN.test(name)) return;
   if (name === 'r') {
     const own = [element, ...stylesFrom(valueAt(element, 'rPr', 'rStyle'), context), ...formats];
     if (['vanish', 'strike', 'dstrike'].some((property) => isOn(inherited(own, 'rPr', property)))) return;
     for (const child of children) readInline(child, own, content, context);
+    if (isSingledOut(element))
+      content.singledOut += childrenOf(element, 't')
+        .map(({ text }) => text)
+        .join('');
     // It may be how a choice is made.
     if (isOn(childAt(element, 'rPr', 'highlight')) && valueAt(element, 'rPr', 'highlight') !== 'white') {
       content.shapes.push(paragraph(markOf('highlight')));
@@ -140,8 +160,9 @@ function readParagraph(element: Element, context: Context): DocumentPart[] {
   const styles = stylesFrom(styleId, context);
   const numbering = (name: string) => inherited([element, ...styles], 'pPr', 'numPr', name)?.attributes.val;
   const number = context.numberOf(numbering('numId') ?? '', numbering('ilvl'), styleId);
-  const content: Content = { stretches: [], shapes: [] };
+  const content: Content = { stretches: [], shapes: [], singledOut: '' };
   for (const child of element.children) readInline(child, styles, content, context);
+  if (mayBeChoice(content.singledOut)) content.shapes.push(paragraph(markOf('highlight')));
 
   const style = styleNameOf(element, context);
   const written = joinScripts(content.stretches);

@@ -1,9 +1,20 @@
 /** A Word equation as a line of text, such as `(n(n+1))/2`. */
 import { grouped } from '../scripts.js';
-import { childAt, childrenOf, type Element, isOn, valueAt } from './xml.js';
+import { childAt, childrenOf, type Element, isOn, valueAt, within } from './xml.js';
+
+/** Each of its runs is struck out or hidden, or a line is drawn through its box. */
+function isStruck(element: Element): boolean {
+  const runs = element.name === 'r' ? [element] : within(element, 'r');
+  const hasStrike = (settings?: Element) =>
+    settings?.children.some((each) => /^(d?strike|vanish)/.test(each.name) && isOn(each));
+  return (
+    hasStrike(childAt(element, 'borderBoxPr')) ||
+    (runs.length > 0 && runs.every((run) => childrenOf(run, 'rPr').some(hasStrike)))
+  );
+}
 
 export function equationText(element: Element | undefined): string {
-  if (!element || /^(del|moveFrom|phant)$|Pr$/.test(element.name)) return '';
+  if (!element || /^(del|moveFrom|phant)$|Pr$/.test(element.name) || isStruck(element)) return '';
   const part = (name: string) => equationText(childAt(element, name)).trim();
   const each = (name: string) => childrenOf(element, name).map(equationText);
   const script = (sign: string, name: string) =>
@@ -13,7 +24,7 @@ export function equationText(element: Element | undefined): string {
     case 't':
       return element.text;
     case 'r':
-      return isOn(childAt(childrenOf(element, 'rPr').at(-1), 'strike')) ? '' : each('t').join('');
+      return each('t').join('');
     case 'f':
       return [part('num'), part('den')].map(grouped).join(setting('type') === 'noBar' ? ' choose ' : '/');
     case 'sSub':

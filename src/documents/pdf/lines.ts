@@ -31,6 +31,8 @@ export interface Piece extends Stretch {
   size: number;
   font: string;
   fixedWidth: boolean;
+  /** In which it runs, in radians. */
+  angle: number;
 }
 
 export type Row = [Piece, ...Piece[]];
@@ -62,14 +64,16 @@ export function toLine(pieces: Row): Line {
   };
 }
 
-export async function readPieces(page: PdfPage): Promise<Piece[]> {
+/** `unknown` stands in for a glyph whose font does not say what it means. */
+export async function readPieces(page: PdfPage, unknown = ''): Promise<Piece[]> {
   const { items, styles } = await page.getTextContent();
   return items.flatMap((item) => {
     if (!('str' in item) || item.str.trim() === '') return [];
-    const [x = 0, y = 0]: number[] = item.transform.slice(4);
+    const [across = 1, up = 0, , , x = 0, y = 0]: number[] = item.transform;
     const size = Math.round(item.height * 2) / 2;
     const fixedWidth = styles[item.fontName]?.fontFamily === 'monospace';
-    return { text: item.str.replace(/\p{Cc}/gu, ''), x, y, width: item.width, size, font: item.fontName, fixedWidth };
+    const text = item.str.replace(/\p{Cc}/gu, unknown);
+    return { text, x, y, width: item.width, size, font: item.fontName, fixedWidth, angle: Math.atan2(up, across) };
   });
 }
 

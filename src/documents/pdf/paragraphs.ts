@@ -32,6 +32,15 @@ export function compoundsIn(pages: readonly Line[][]): Set<string> {
   return new Set(pages.flat().flatMap((line) => line.text.toLowerCase().match(/(?<!\p{L})\p{L}+-\p{L}+/gu) ?? []));
 }
 
+/** No word is broken next to one letter or an operator, so the hyphen in `n-k` or `high-low+1` is the writer's own. */
+export function differencesIn(lines: readonly Line[]): string[] {
+  const text = lines.map((line) => line.text).join('\n');
+  return [...text.matchAll(BROKEN_WORD)].flatMap(({ 0: whole, 1: start = '', 2: end = '', index }) => {
+    const around = text.charAt(index - 1) + text.charAt(index + whole.length);
+    return start.length === 1 || end.length === 1 || /[+*=<>_[\]]/.test(around) ? `${start}-${end}`.toLowerCase() : [];
+  });
+}
+
 function continues(above: Line, line: Line, layout: Layout): boolean {
   const drop = (above.y - line.y) / line.size;
   if (drop <= 0 || layout.boilerplate.has(above) !== layout.boilerplate.has(line)) return false;

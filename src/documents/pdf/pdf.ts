@@ -7,8 +7,8 @@ import { MOST_PIXELS } from './graphics.js';
 import { findHeadings, readBookmarks } from './headings.js';
 import { commonSize, type Line, type Pdf, type PdfPage, readPieces, rowsOf, toLine } from './lines.js';
 import { findMargins } from './margins.js';
-import { hasLabel } from './order.js';
-import { compoundsIn, type Layout, partsOfPage, usualLeading } from './paragraphs.js';
+import { hasLabel, MARGIN } from './order.js';
+import { compoundsIn, differencesIn, type Layout, partsOfPage, usualLeading } from './paragraphs.js';
 import { layOut, readSheet } from './sheet.js';
 
 /** A scan may have a typed cover, so it is enough that nearly all of its pages are empty. */
@@ -50,7 +50,7 @@ async function withPdf<Content, Result>(
   }
 }
 
-async function layoutOf(pdf: Pdf, pages: readonly Line[][], name: string) {
+async function layoutOf(pdf: Pdf, pages: readonly Line[][], name: string, leastHeading = 0) {
   // Listings are often smaller than the prose, and may outweigh it.
   const prose = pages.flat().filter((line) => !line.pitch && !line.isAdded && line.text.length > 40);
   const bodySize = commonSize(prose) || commonSize(pages.flat().filter((line) => !line.isAdded));
@@ -62,7 +62,7 @@ async function layoutOf(pdf: Pdf, pages: readonly Line[][], name: string) {
   }
   const printed = bodies.map((lines) => lines.filter((line) => !line.isAdded));
   const layout: Layout = {
-    headings: findHeadings(printed, await readBookmarks(pdf), bodySize),
+    headings: findHeadings(printed, await readBookmarks(pdf), Math.max(bodySize, leastHeading)),
     boilerplate: new Set([...running, ...bodies.filter(isContentsOrIndex).flat()]),
     leading: usualLeading(bodies),
     compounds: compoundsIn(bodies),
@@ -97,17 +97,37 @@ function labelledLines(lines: readonly Line[]): Set<Line> {
   );
 }
 
+/** A number is the page's only if it counts with the pages, and nothing stands between it and the page's edge. */
+function isPageNumber(line: Line, lines: readonly Line[], number: number | undefined, height: number): boolean {
+  const isAtTop = line.y > height * (1 - 1.5 * MARGIN) && lines.every(({ y }) => y < line.y + line.size);
+  // LaTeX leaves a deep margin below its numbers.
+  const isAtFoot = line.y < height * 2.5 * MARGIN && lines.every(({ y }) => y > line.y - line.size);
+  return Number.parseInt(line.text, 10) === number && (isAtTop || isAtFoot);
+}
+
 /** Slower, since it looks at all that each page paints. Pages count from 1. */
 export function readPdfAnswers(bytes: Buffer, name: string): Promise<DocumentPart[]> {
   return withPdf(bytes, readSheet, async (pdf, sheets) => {
     const pages = layOut(sheets);
     const lines = pages.map((page) => page.lines);
-    const { layout, bodies } = await layoutOf(pdf, lines, name);
+    // Where all is typed like code, the only prose may be a small running head.
+    const usualSize = commonSize(lines.flat().filter((line) => !line.isAdded));
+    const { layout, numbers, bodies } = await layoutOf(pdf, lines, name, usualSize);
     const labelled = labelledLines(lines.flat());
+    const compounds = new Set([...layout.compounds, ...differencesIn(lines.flat())]);
+    const boilerplate = new Set(layout.boilerplate);
     return pages.flatMap((page, at) => {
       const isScan = bodies[at]?.length === 0 && [page, ...page.lines].some(({ unread }) => unread?.length);
       const marks = (isScan ? ['page' as const] : page.unread).map(markOf).join('');
-      return [paragraph(marks, at + 1), ...partsOfPage(page.lines, at + 1, { ...layout, labelled })];
+      for (const line of page.lines.filter((each) => boilerplate.has(each) && /^[\d /]+$/.test(each.text))) {
+        const isInLineWithText = page.lines.some((other) => other !== line && Math.abs(other.x - line.x) < 1);
+        if (!isPageNumber(line, page.lines, numbers[at], sheets[at]?.height ?? 0)) boilerplate.delete(line);
+        else if (isInLineWithText) line.unread = [...(line.unread ?? []), 'number'];
+      }
+      return [
+        paragraph(marks, at + 1),
+        ...partsOfPage(page.lines, at + 1, { ...layout, labelled, compounds, boilerplate }),
+      ];
     });
   });
 }

@@ -1,6 +1,6 @@
 /** A page of answers as its writer sees it: with what was typed onto it, raised or struck out, and with its pictures. */
 import type { Unread } from '../../core/notice.js';
-import { labelOfLine } from '../labels.js';
+import { labelOfLine, mayBeChoice } from '../labels.js';
 import { type Box, boxOf, type Graphic, type Graphics, type Matrix, readGraphics, transformed } from './graphics.js';
 import { type Line, type PdfPage, type Piece, type Row, readPieces, rowsOf, toLine } from './lines.js';
 import { hasLabel, MARGIN, ReadingOrder, type Size } from './order.js';
@@ -13,6 +13,10 @@ interface Annotation {
   hidden?: boolean;
   fieldType?: string;
   fieldValue?: string | string[] | null;
+  options?: { exportValue: string; displayValue: string }[];
+  checkBox?: boolean;
+  radioButton?: boolean;
+  buttonValue?: string;
   contentsObj?: { str: string };
   textContent?: string[];
 }
@@ -34,6 +38,10 @@ const ANNOTATIONS: Record<string, Unread | null> = {
   FileAttachment: 'object',
 };
 const TYPED_SIZE = 10;
+/** The cosine of the steepest text that is read as level, at 10 degrees. */
+const LEVEL = 0.985;
+/** In points. The lines of a table keep further from its text. */
+const SNUG = 5;
 
 /** A line that goes through words and little else strikes them out. One that they were typed over is longer. */
 function withoutStruck(row: Row, rules: readonly Box[], widths: Graphics['widths']): Piece[] {
@@ -82,6 +90,27 @@ function isFractionBar(rule: Box, pieces: readonly Piece[]): boolean {
   return halves.every(({ left, right }) => Math.abs(left - right) < 3) && halves.some(({ left }) => Math.abs(left) < 2);
 }
 
+/** A line or a box that fits some words says something of them: a bar above negates, and the rest may choose. */
+function asDecoration({ kind, left, right, bottom, top }: Graphic, pieces: readonly Piece[]): Thing | undefined {
+  const fitted = (isLevel: (piece: Piece) => boolean) => {
+    const words = pieces.filter((piece) => isLevel(piece) && piece.x < right && piece.x + piece.width > left);
+    const reaches = (end: number) => words.some(({ x, width }) => end > x - SNUG && end < x + width + SNUG);
+    return reaches(left) && reaches(right) ? words : [];
+  };
+  const on = ({ y }: Piece, what: Unread) => ({ left, right, bottom: y, top: y, kind: what });
+  const [barred] = fitted(({ y, size }) => kind === 'rule' && bottom > y + 0.55 * size && top < y + size);
+  if (barred) return on(barred, 'equation');
+  const marked = fitted(({ y, size }) =>
+    kind === 'rule'
+      ? bottom < y && top > y - 0.3 * size
+      : kind === 'box' && y > bottom - 1 && y < top && top - bottom < 2 * size,
+  );
+  const [first] = marked;
+  // "Q1: a or b" may be one piece, and then its label says nothing of the part that is marked.
+  const isChoice = first && (left > first.x + SNUG || mayBeChoice(marked.map(({ text }) => text).join(' ')));
+  return isChoice ? on(first, 'highlight') : undefined;
+}
+
 function unreadKind(graphic: Graphic, pieces: readonly Piece[], page: Size): Unread | undefined {
   const { kind, left, right, bottom, top } = graphic;
   if (kind === 'picture' || kind === 'drawing' || kind === 'symbol') return kind;
@@ -95,28 +124,65 @@ function unreadKind(graphic: Graphic, pieces: readonly Piece[], page: Size): Unr
   return holdsText || right - left > page.width / 2 ? undefined : 'drawing';
 }
 
-function typedIn({ subtype, fieldType, fieldValue, contentsObj, textContent }: Annotation): string | undefined {
+function typedIn({
+  subtype,
+  fieldType,
+  fieldValue,
+  options,
+  contentsObj,
+  textContent,
+}: Annotation): string | undefined {
   if (subtype === 'FreeText') return contentsObj?.str || textContent?.join('\n') || undefined;
+  const shown = (value: string) => options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value;
   if (fieldType === 'Tx' || fieldType === 'Ch')
-    return [fieldValue ?? []].flat().join(', ') || textContent?.join('\n') || '';
+    return [fieldValue ?? []].flat().map(shown).join(', ') || textContent?.join('\n') || '';
   return fieldType === 'Btn' && (!fieldValue || fieldValue === 'Off') ? '' : undefined;
+}
+
+/** Puts a check box or a radio button among the words beside it. False, if it has no such place. */
+function placeButton(
+  { checkBox, radioButton, fieldValue, buttonValue }: Annotation,
+  box: Box,
+  rows: readonly Row[],
+): boolean {
+  const middle = (box.left + box.right) / 2;
+  const row = rows.find((pieces) =>
+    pieces.some(({ x, y, size }) => y > box.bottom - 3 && y < box.top && x > middle && x < box.right + 2 * size),
+  );
+  if (!(checkBox || radioButton) || !row || row.some(({ x, width }) => x < middle && x + width > middle)) return false;
+  const isChosen = fieldValue && (radioButton ? fieldValue === buttonValue : fieldValue !== 'Off');
+  const button = { ...row[0], text: isChosen ? '☒' : '☐', x: box.left, width: 0 };
+  row.splice(
+    row.findIndex(({ x }) => x > middle),
+    0,
+    button,
+  );
+  return true;
+}
+
+function sidewaysThing({ x, y, width, angle }: Piece): Thing {
+  const ends = [x, y, x + width * Math.cos(angle), y + width * Math.sin(angle)];
+  return { ...boxOf([], ends), kind: 'sideways' };
 }
 
 export async function readSheet(page: PdfPage): Promise<Sheet> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
   // The viewport counts down from the top.
   const toPage: Matrix = transform.map((value, at) => (at === 5 ? height - value : at % 2 ? -value : value));
-  const pieces = (await readPieces(page)).map((piece) => {
+  const all = (await readPieces(page, '\ufffd')).map((piece) => {
     const [x, y] = transformed(toPage, piece.x, piece.y);
-    return { ...piece, x, y };
+    return { ...piece, x, y, angle: piece.angle - (page.rotate * Math.PI) / 180 };
   });
+  const pieces = all.filter(({ angle }) => Math.cos(angle) >= LEVEL);
+  const things = all.filter(({ angle }) => Math.cos(angle) < LEVEL).map(sidewaysThing);
   const { graphics, widths, characters } = await readGraphics(page, toPage);
   const rules = graphics.filter(({ kind }) => kind === 'rule');
   const rows = rowsOf(pieces).map((row) => withScripts(withoutStruck(row, rules, widths)));
-  const sheet: Sheet = { width, height, rows: rows.filter((row): row is Row => row.length > 0), typed: [], things: [] };
+  const sheet: Sheet = { width, height, rows: rows.filter((row): row is Row => row.length > 0), typed: [], things };
   for (const graphic of graphics) {
     const kind = unreadKind(graphic, pieces, sheet);
-    if (kind) sheet.things.push({ ...graphic, kind });
+    const thing = kind ? { ...graphic, kind } : asDecoration(graphic, pieces);
+    if (thing) sheet.things.push(thing);
   }
   if (characters < 0.8 * pieces.reduce((sum, { text }) => sum + text.replaceAll(' ', '').length, 0)) {
     sheet.things.push({ left: 0, right: width, bottom: 0, top: height, kind: 'object' });
@@ -125,6 +191,7 @@ export async function readSheet(page: PdfPage): Promise<Sheet> {
     const [text, kind = 'drawing'] = [typedIn(annotation), ANNOTATIONS[annotation.subtype]];
     if (annotation.hidden || kind === null) continue;
     const box = boxOf(toPage, annotation.rect);
+    if (placeButton(annotation, box, sheet.rows)) continue;
     if (text === undefined) sheet.things.push({ ...box, kind });
     else if (text.trim()) sheet.typed.push({ ...box, text: text.replace(/\r\n?/g, '\n').trim() });
   }
@@ -150,13 +217,50 @@ function markNumberedRows(rows: readonly Row[]): void {
   if (isRising && !isInHeadings && column.length > 1) for (const [first] of column) first.text += ' |';
 }
 
+/** An editor may print a number beside each line. They count up from 1, and the labels of the answers come after them. */
+function dropLineNumbers(sheets: readonly Sheet[]): void {
+  const numbered: Row[] = [];
+  for (const row of sheets.flatMap(({ rows }) => rows))
+    if (row[0].text === `${numbered.length + 1}`) numbered.push(row);
+  const labels = numbered.map((row) =>
+    labelOfLine(
+      row
+        .slice(1)
+        .map(({ text }) => text)
+        .join(' '),
+    ),
+  );
+  if (labels.filter((label, at) => label?.word && label.number !== `${at + 1}`).length < 2) return;
+  for (const row of numbered) row.shift();
+  for (const sheet of sheets) sheet.rows = sheet.rows.filter((row) => row.length > 0);
+}
+
+/** The upper parts of a formula stand above the label of its line, closer than a line of text would. They go after it. */
+function lowerFormulas(lines: Line[]): void {
+  for (const label of lines.filter(hasLabel)) {
+    const isBeside = (line: Line) => !line.isWhole && !hasLabel(line) && line.x > label.x + label.size;
+    const stacked = lines.filter(
+      (line) => isBeside(line) && line.x < label.right + 2 * label.size && Math.abs(line.y - label.y) < label.size,
+    );
+    if (stacked.some(({ y }) => Math.abs(y - label.y) > 0.3 * label.size)) label.unread = ['equation'];
+    const top = Math.max(label.y, ...stacked.map(({ y }) => y));
+    const isRaised = (line?: Line) => line && isBeside(line) && line.y > label.y && line.y < top + 0.9 * label.size;
+    const at = lines.indexOf(label);
+    let first = at;
+    while (isRaised(lines[first - 1])) first -= 1;
+    lines.splice(first, 0, ...lines.splice(at, 1));
+  }
+}
+
 /** For each page, its lines in order, and the things that come before the first. */
 export function layOut(sheets: readonly Sheet[]): { lines: Line[]; unread: Unread[] }[] {
+  dropLineNumbers(sheets);
   markNumberedRows(sheets.flatMap(({ rows }) => rows));
   const placeOf = ({ left, top }: Box) => `${Math.round(left)} ${Math.round(top)}`;
   const places = sheets.map(({ things }) => new Set(things.map(placeOf)));
   return sheets.map((sheet) => {
     const order = new ReadingOrder(sheet.rows.map(toLine), sheet);
+    lowerFormulas(order.lines);
     const labelsBy = ({ bottom, top }: Box) =>
       order.lines.filter((line) => line.y >= bottom - 3 && line.y < top - 3 && hasLabel(line));
     for (const box of sheet.typed) {

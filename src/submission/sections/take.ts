@@ -2,19 +2,22 @@
 import type { SectionNotice, Unread } from '../../core/notice.js';
 import { ANSWERS_TITLE, readLabel } from '../../documents/labels.js';
 import { markedIn, withoutMarks } from '../../documents/unread.js';
-import { POINTS, withoutImages } from '../own-words.js';
+import { ownWords, POINTS, withoutImages } from '../own-words.js';
 import { findIn } from './find.js';
 import type { Marker } from './markers.js';
-import { asSeen, type Span } from './seen.js';
+import { asSeen, type Range, type Span } from './seen.js';
 import { isPreamble, type Outline, outlineOf, type Placed, sectionAt, sectionsOf } from './split.js';
 
 export interface Wanted {
   section?: string | number;
   sections?: number;
+  question?: string;
 }
 
 export interface Answer {
   text: string;
+  /** All that stands in its place, with what `text` leaves out as ornament. */
+  place: string;
   spans: Span[];
   unread: Unread[];
   /** Should its place be empty, other text may be meant for it. */
@@ -35,10 +38,15 @@ const UNPLACED: readonly Unread[] = ['page', 'floating'];
 /** More labels than this are data, and slow to compare. */
 const MOST_ANSWERS = 500;
 /** A glyph that only its font can show. Word's bullets are such, and say nothing. */
-const UNKNOWN_SYMBOL = /(?![\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\uf076])\p{Co}/u;
+const UNKNOWN_SYMBOL = /(?![\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\uf076])\p{Co}|\ufffd/u;
+/** A line that ends so may go on with the label of a question that it refers to. */
+const ENDS_IN_REFERENCE = /\b(in|as|of|to|for|from|see|and|than|like|with)$/i;
 
-function unreadIn(text: string): Unread[] {
+function unreadIn({ lines, comments }: Outline, ranges: readonly Pick<Range, 'from' | 'to'>[]): Unread[] {
+  const text = ranges.flatMap(({ from, to }) => lines.slice(from, to)).join('\n');
   const kinds = markedIn(text);
+  const inside = comments.filter(({ line }) => ranges.some(({ from, to }) => line >= from && line < to));
+  if (inside.some((comment) => ownWords(comment.text) !== '')) kinds.push('comment');
   if (withoutImages(text) !== text) kinds.push('picture');
   if (UNKNOWN_SYMBOL.test(text)) kinds.push('symbol');
   return [...new Set(kinds)];
@@ -46,7 +54,7 @@ function unreadIn(text: string): Unread[] {
 
 /** A document, and what became of all that the rubric wants from it. */
 interface Sheet extends Outline {
-  claimed: Placed[];
+  claimed: (Placed & Pick<Wanted, 'question'>)[];
   /** The numbers of the answers that were not found. */
   lost: string[];
 }
@@ -55,14 +63,14 @@ interface Sheet extends Outline {
 export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[] = []): Answer | NoAnswer {
   const sheet: Sheet = { ...outlineOf(text), claimed: [], lost: [] };
   if (wanted.section !== undefined && sheet.starts.length > MOST_ANSWERS) {
-    return { text: '', spans: [], unread: [], mayBeElsewhere: true, bounds: 'mixed' };
+    return { text: '', place: '', spans: [], unread: [], mayBeElsewhere: true, bounds: 'mixed' };
   }
   for (const peer of wanted.section === undefined ? [] : peers) {
     const place = findIn(sheet, peer.section, peer.sections);
-    if (!('problem' in place)) sheet.claimed.push(place);
+    if (!('problem' in place)) sheet.claimed.push({ ...place, question: peer.question });
     else if (place.problem === 'missing') sheet.lost.push(numberOf(peer) ?? '');
   }
-  const everywhere = unreadIn(sheet.lines.join('\n'));
+  const everywhere = unreadIn(sheet, [{ from: 0, to: Infinity }]);
   const expected = expectedCount(sheet, wanted, peers);
 
   const found = findIn(sheet, wanted.section, wanted.sections);
@@ -72,11 +80,15 @@ export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[
     const problem = found.problem === 'missing' && isUnproven ? 'not-found' : found.problem;
     return { problem, notice: found.notice, unread: everywhere };
   }
-  const place = found.ranges.flatMap(({ from, to }) => sheet.lines.slice(from, to)).join('\n');
+  const place = found.ranges.map(({ from, to, headingLength }) =>
+    sheet.lines.slice(from, to).join('\n').slice(headingLength),
+  );
   const answer = {
     text: withoutMarks(found.text).trim(),
+    // A level line is the usual way to set answers apart.
+    place: place.join('\n').replace(/^-{3,}$/gm, ''),
     spans: found.ranges.map(sheet.spanOf),
-    unread: [...new Set([...unreadIn(place), ...everywhere.filter((kind) => UNPLACED.includes(kind))])],
+    unread: [...new Set([...unreadIn(sheet, found.ranges), ...everywhere.filter((kind) => UNPLACED.includes(kind))])],
   };
   if (wanted.section === undefined) return { ...answer, mayBeElsewhere: false, bounds: 'clear' };
 
@@ -86,11 +98,18 @@ export function takeAnswer(text: string, wanted: Wanted, peers: readonly Wanted[
     mayAnswerInHeading(found.start, sheet.starts) ||
     hasNamesake(sheet, found.start) ||
     secondRun(sheet) !== undefined;
-  if (isNumberedTwice(sheet) || isJumbled(sheet) || sheet.lost.some((number) => hides(found, number))) {
+  const gathered = boundsIfGathered(sheet, found, wanted);
+  if (
+    gathered === 'mixed' ||
+    isCutAtReference(sheet, found) ||
+    isNumberedTwice(sheet) ||
+    isJumbled(sheet) ||
+    sheet.lost.some((number) => hides(found, number))
+  ) {
     return { ...answer, mayBeElsewhere, bounds: 'mixed' };
   }
   const bounds = expected === undefined ? boundsByLabel(sheet, found, known) : boundsByCount(sheet, wanted, expected);
-  return { ...answer, mayBeElsewhere, bounds };
+  return { ...answer, mayBeElsewhere, bounds: bounds === 'clear' ? gathered : bounds };
 }
 
 /** The text of an answer that was taken earlier, from its spans. */
@@ -185,6 +204,38 @@ function isNumberedTwice(outline: Outline): boolean {
   if (first.label?.word === 'answer' || ANSWERS_TITLE.test(intro)) return true;
   const isOwnList = above === last.line ? !/\?\W{0,4}$/.test(intro) : /:\W{0,4}$/.test(intro);
   return first.label?.style === last.label?.style && !last.label?.word && !isOwnList;
+}
+
+/** The questions may stand by themselves, with the answers to them gathered below the last. */
+function boundsIfGathered(sheet: Sheet, found: Placed, wanted: Wanted): Answer['bounds'] {
+  const { starts, claimed } = sheet;
+  const known = [{ ...found, question: wanted.question }, ...claimed];
+  const written = starts.map((start) => {
+    const question = known.find((each) => each.start === start)?.question;
+    return ownWords(withoutMarks(sectionAt(sheet, start, starts).text), question);
+  });
+  const below = written.pop()?.split(/\n+/) ?? [];
+  const open = starts.filter((_, at) => /^$|\?\W{0,4}$/.test(written[at] ?? '.'));
+  const isConcerned = [...open, starts.at(-1)].includes(found.start);
+  if (open.length === 0 || !isConcerned || !below[0]) return 'clear';
+  const answersAnother = (line: string) => {
+    const number = /^\W*a ?(\d+)[*_]*[:.)]/i.exec(line)?.[1];
+    return ANSWERS_TITLE.test(line) || (number !== undefined && open.some(({ label }) => label?.number === number));
+  };
+  if (below.some(answersAnother)) return 'mixed';
+  return open.length === written.length && (open.length > 1 || below.length > 1) ? 'unsure' : 'clear';
+}
+
+/** Its label, or the next, is written unlike the one before, and may be the end of a sentence: "the same as in Q3." */
+function isCutAtReference({ lines, starts }: Outline, { start }: Placed): boolean {
+  return starts.some((each, at) => {
+    const before = starts[at - 1];
+    if (!before || ![before, each].some((marker) => marker === start) || each.level) return false;
+    return (
+      each.label?.style !== before.label?.style &&
+      ENDS_IN_REFERENCE.test(lines.slice(0, each.line).findLast(Boolean) ?? '')
+    );
+  });
 }
 
 /** Where plain numbers recur, the lists inside answers were not told from the answers. One repeat may be a slip. */
