@@ -30,9 +30,12 @@ function describeBuild(tool: string, { folder, commands, errors }: Transcript): 
   const part = (title: string, text: string) =>
     text.trim() ? [title, excerpt(text.trim(), most, WIDEST_LINE).replace(/^/gm, '  ')] : [];
   const parts = [...part('The folder held:', byFolder(folder)), ...part('It ran:', commands.join('\n'))];
+  const withoutFlags = commands.length > 0 ? '' : ' Any unit tests are then compiled without its flags.';
   return errors === undefined
     ? ok([`${tool} builds the solution.`, ...parts].join('\n'))
-    : warning([`${tool} does not build the solution.`, ...parts, ...part('It said:', errors)].join('\n'));
+    : warning(
+        [`${tool} does not build the solution.${withoutFlags}`, ...parts, ...part('It said:', errors)].join('\n'),
+      );
 }
 
 /** A line for each folder, those nearest the top first. */

@@ -113,6 +113,18 @@ test.each([
   expect(statuses(items)).toEqual({ runs: 'passed', script: 'passed' });
 });
 
+test.each([
+  ['a rule for anything', 'app: main.o\n%:\n\tgcc $^ -o $@\n'],
+  ['a download', 'app: main.c words.h\n\tgcc -o $@ $<\nwords.h:\n\tfalse https://example.org/words.h\n'],
+])('%s does not fail on a file that is there already', async (_, Makefile) => {
+  const code = { Makefile, 'main.c': LEAK, 'words.h': '' };
+  const { items } = await grade([runs, { id: 'memory', kind: 'memory', of: 'runs' }], code, {
+    rubric: { build: { make: { program: 'app' } } },
+  });
+  expect(statuses(items)).toEqual({ runs: 'passed', memory: 'failed' });
+  expect(items.memory.output).toContain('main.c:5');
+});
+
 test("a file of the course's does not stand in for one that the student left out", async () => {
   const { items } = await grade([runs], USES_LIBRARY, {
     files: { Makefile: 'app: main.c src/word.c\n\tgcc -Ilib -o $@ $^\n', ...LIBRARY },

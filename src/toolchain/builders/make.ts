@@ -21,14 +21,18 @@ const LIBRARIES = {
   gmock: 'libgmock-dev',
 };
 
+/** As in "make: *** [Makefile:3: data.txt] Error 1". */
+const FAILED_TARGET = /(?<=^make: \*\*\* \[[^\]\n]{1,300}: )[^\]\n:]+(?=\] Error)/gm;
+
 const driver: Driver = {
-  start({ target }, files) {
+  start({ target }, files, _isCourses, kept) {
     const makefile = [...files.keys()].find((path) => MAKEFILES.isMain(path) && !path.includes('/'));
     // Going on after an error shows us how the other files are compiled.
     const options = ['--always-make', '--keep-going', ...(makefile ? ['-f', makefile] : [])];
-    return { command: ['make', ...options, '--', target ?? []].flat(), files };
+    const old = kept.map((path) => `--old-file=${path}`);
+    return { command: ['make', ...options, ...old, '--', target ?? []].flat(), files };
   },
-  read: ({ program }, run) => ({ run, program }),
+  read: ({ program }, run) => ({ run, program, failedTargets: String(run.stderr).match(FAILED_TARGET) ?? [] }),
 };
 
 export const make: Way = {

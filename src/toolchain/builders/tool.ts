@@ -14,9 +14,14 @@ import { commandsIn, readRecipe } from './calls.js';
 import { plainRecipe } from './plain.js';
 import { CALL_LOG, REPLACED_LOG, STAND_INS, standIns } from './stand-ins.js';
 
-/** What differs from tool to tool. `isCourses` tells whether the course wrote the build file. */
+/** What differs from tool to tool. `isCourses` tells whether the course wrote the build file. `kept` must not be made anew. */
 export interface Driver {
-  start(tool: BuildTool, files: Files<Buffer>, isCourses: boolean): { command: string[]; files: Files<Buffer> };
+  start(
+    tool: BuildTool,
+    files: Files<Buffer>,
+    isCourses: boolean,
+    kept: readonly string[],
+  ): { command: string[]; files: Files<Buffer> };
   read(tool: BuildTool, run: Run, isCourses: boolean): Reading;
   buildsLibrariesFirst?: boolean;
   /** Whether a file that the tool wrote is of use to it alone. */
@@ -31,6 +36,7 @@ interface Reading {
   /** Where the build fails: what the course must mend, or else a cause that the tool's errors hide. */
   setUpFault?: string;
   cause?: Diagnostic['cause'];
+  failedTargets?: string[];
 }
 
 const LIMITS = { ...COMPILER_LIMITS, time: 120, memory: 768 };
@@ -47,9 +53,9 @@ export function toolBuilder(project: Project, driver: Driver): Builder {
   const tool = program.tool as BuildTool;
   const isCourses = [...program.provided.keys()].some(filesOf(tool).isMain);
 
-  async function attempt(aliases: Aliases, variant: Variant) {
+  async function attempt(aliases: Aliases, kept: readonly string[], variant: Variant) {
     const laid = new Map([...project.files, ...aliasFiles(project.files, aliases)]);
-    const { command, files } = driver.start(tool, laid, isCourses);
+    const { command, files } = driver.start(tool, laid, isCourses, kept);
     const added = standIns(files, tool, await compilerRelease(sandbox), VARIANT_FLAGS[variant]);
     const run = await sandbox.run({
       command,
@@ -60,16 +66,23 @@ export function toolBuilder(project: Project, driver: Driver): Builder {
       collectNew: true,
       tool: true,
     });
-    return { ...driver.read(tool, run, isCourses), aliases };
+    return { ...driver.read(tool, run, isCourses), aliases, kept };
+  }
+
+  /** Everything is made anew, so that no uploaded program stands in for its source. A plain run would leave these alone. */
+  function isGivenText(path: string): boolean {
+    const content = project.files.get(path);
+    return content !== undefined && path !== tool.program && !content.includes(0);
   }
 
   /** The tool says which files it misses, and gets those that we hold under another name. */
   const asWritten = once(async () => {
-    let last = await attempt(new Map(), 'plain');
+    let last = await attempt(new Map(), [], 'plain');
     for (let retry = 0; retry < MOST_RETRIES && last.run.ending.kind === 'exit' && !isBuilt(last); retry += 1) {
       const aliases = aliasesFor(project, String(last.run.stderr), last.aliases);
-      if (aliases.size === last.aliases.size) break;
-      const next = await attempt(aliases, 'plain');
+      const kept = [...new Set([...last.kept, ...(last.failedTargets ?? []).filter(isGivenText)])];
+      if (aliases.size === last.aliases.size && kept.length === last.kept.length) break;
+      const next = await attempt(aliases, kept, 'plain');
       // A build that takes every source in sight would now compile some of them twice.
       if (isDoubled(next) && !isDoubled(last)) break;
       last = next;
@@ -79,7 +92,7 @@ export function toolBuilder(project: Project, driver: Driver): Builder {
 
   const made = onceEach(async (variant: Variant) => {
     const plain = await asWritten();
-    const reading = variant === 'plain' ? plain : await attempt(plain.aliases, variant);
+    const reading = variant === 'plain' ? plain : await attempt(plain.aliases, plain.kept, variant);
     const all = new Map([...reading.run.files].filter(([path]) => !path.startsWith(`${STAND_INS}/`)));
     const compiled = compiledIn(reading);
     const instrument = INSTRUMENTS[variant];
