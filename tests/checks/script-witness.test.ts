@@ -277,3 +277,10 @@ test('check grades the starter, tries a generator twice, and says what it cannot
   expect(stdout).toMatch(/✗ The starter earns full marks[\s\S]*✗ clock\.sh.* two different inputs for the seed 1/);
   expect(stdout).not.toContain('seeded.sh');
 });
+
+test('staff are told where the exit status contradicts a report without failures', async () => {
+  const run = `${lines('1..1', 'ok 1 adds')}; ./program`;
+  const { items, audit } = await gradeAgainstSolution([[script('tap', run, { report: 'tap' })]]);
+  expect(items.tap.score).toBe(6);
+  expect(audit.review).toMatchObject([{ id: 'tap', reason: expect.stringContaining('holds no failure') }]);
+});

@@ -63,7 +63,8 @@ export async function gradeReport(item: Script, report: Report, { job, run }: Jo
   const isCutShort = lacksTests(report, item);
   const allPassed = !isCutShort && [...report.tests.filter(({ isSkipped }) => !isSkipped), ...tests].every(hasPassed);
   // A fault found at the very end, such as a leak, shows in the exit status alone.
-  if (item.report?.format !== 'gradescope' && !exitedWith(run, 0) && allPassed) {
+  const failsAtEnd = item.report?.format !== 'gradescope' && !exitedWith(run, 0) && allPassed;
+  if (failsAtEnd) {
     const failed = { fault: { kind: 'run-failed', end } } as const;
     results.push({ name: '', standIn: { kind: 'end-of-tests' }, weight: 1, failed });
   }
@@ -77,7 +78,9 @@ export async function gradeReport(item: Script, report: Report, { job, run }: Jo
   const hasSkipped = tests.some(({ absence }) => absence === 'skipped');
   const doubt = isCutShort
     ? ', before all its tests had reported'
-    : hasSkipped && ', and skipped a test that ran for the solution';
+    : hasSkipped
+      ? ', and skipped a test that ran for the solution'
+      : failsAtEnd && ', though its report holds no failure. That cost one test, and the report may have left out more';
   const isSuspect = end.kind !== 'exited' || (doubt && share < 1) || (share === 0 && run.stderr.length > 0);
   return {
     ...tallied,
