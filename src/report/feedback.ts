@@ -21,7 +21,7 @@ import { noticeBlocks } from './notices.js';
 import { regainedNotice, repairNotice } from './repair.js';
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
-const OUR_FAULT = 'The cause is on our side, not in your work, and the item is listed for the course staff.';
+const OUR_FAULT = 'The grader could not reach a result that it can trust, so the item is listed for the course staff.';
 
 export function itemFeedback(
   assignment: Assignment,
