@@ -12,9 +12,21 @@ const COUNTER = join(import.meta.dirname, 'count-compilations.cjs');
 const cwd = await fs.mkdtemp(join(tmpdir(), 'rubricate-bench-'));
 const { env } = await slowEndpoint();
 await doubling(cwd, 10, 1);
-// Each is different, so that none is answered from the cache.
-for (let number = 0; number < SIZE; number += 1)
-  await fs.outputFile(join(cwd, `class/s${number}/main.c`), doubler(`value_${number}`));
+// A Gradescope export. Each program is different, so that none is answered from the cache, and so is each name.
+const lettersOf = (number) => [...String(number)].map((digit) => 'abcdefghij'[digit]).join('');
+const metadata = [];
+for (let number = 1; number <= SIZE; number += 1) {
+  await fs.outputFile(join(cwd, `class/submission_${number}/main.c`), doubler(`value_${number}`));
+  const letters = lettersOf(number);
+  metadata.push(`submission_${number}:
+  :submitters:
+  - :name: Given${letters} Family${letters}
+    :sid: '${1_000_000 + number}'
+    :email: login${letters}@example.edu
+  :created_at: 2026-10-02 02:52:07.938335000 Z
+`);
+}
+await fs.writeFile(join(cwd, 'class/submission_metadata.yml'), metadata.join(''));
 
 async function row(name, ...args) {
   const run = await measure(process.execPath, ['--require', COUNTER, COMMAND, ...args], { cwd, env });

@@ -44,7 +44,8 @@ export function makeRedactor(context: RedactionContext): Redactor {
   const capitalised = parts.filter((part) => part.length > 2 && !isOrdinary(part)).map(capitalise);
 
   const addresses = people.flatMap(({ email }) => (email ? escaped(email) : []));
-  const ids = people.flatMap(({ id = '' }) => (id.length >= 5 ? `0*${escaped(id.replace(/^0+(?=.{5})/, ''))}` : []));
+  const bareIds = people.flatMap(({ id = '' }) => (id.length >= 5 ? id.replace(/^0+(?=.{5})/, '') : []));
+  const ids = bareIds.map((id) => `0*${escaped(id)}`);
   const identifying = (gap: string) => {
     const fullNames = names.flatMap((words) => spellings(words, gap));
     return [anyOf([...addresses, ...fullNames, ...distinctive.map(escaped)], 'i'), anyOf(ids, 'i', '\\d')];
@@ -67,6 +68,19 @@ export function makeRedactor(context: RedactionContext): Redactor {
   ];
   const patternsFor = { code: inCode, literal: inText, comment: inProse };
 
+  // Compiling a student's own patterns costs more than all else in a rescore, and most texts hold none of their words.
+  const ownWords = [...names.flat(), ...logins, ...bareIds].map((word) => word.toUpperCase());
+  function mask(whole: string, patterns: readonly Pattern[]): string {
+    const text = whole.normalize();
+    const capitals = text.toUpperCase();
+    const mayName = hasOtherLetters(text) || ownWords.some((word) => capitals.includes(word));
+    return patterns.reduce(
+      (masked, each) =>
+        each instanceof RegExp ? masked.replace(each, MASK) : mayName ? masked.replace(each(masked), MASK) : masked,
+      text,
+    );
+  }
+
   const path = (name: string) => mask(name, inPath);
   const maskPaths = (text: string) =>
     text.replace(/(?<![\p{L}\w/.-])[\p{L}\w/.-]{1,200}\.(?:[ch](?:pp|xx)?|cc|hh|[ti]pp)\b/gu, path);
@@ -86,19 +100,16 @@ export function redactData<Data>(data: Data, { output }: Redactor): Data {
   return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? output(value) : value));
 }
 
+/** A function stands for one that is made of a student's own words. */
 type Pattern = RegExp | ((text: string) => RegExp);
 
-const mask = (text: string, patterns: readonly Pattern[]) =>
-  patterns.reduce(
-    (masked, each) => masked.replace(each instanceof RegExp ? each : each(masked), MASK),
-    text.normalize(),
-  );
+const hasOtherLetters = (text: string) => /(?![A-Za-z])[\p{L}\p{M}]/u.test(text);
 
 /** `\p{L}` takes milliseconds to compile, for each student anew, and a text in plain letters can do without it. */
 function patternOf(source: string, flags: string): Pattern {
   const full = once(() => new RegExp(source, flags));
   const plain = once(() => new RegExp(source.replaceAll('\\p{L}', '[A-Za-z]'), flags));
-  return (text) => (/(?![A-Za-z])[\p{L}\p{M}]/u.test(text) ? full() : plain());
+  return (text) => (hasOtherLetters(text) ? full() : plain());
 }
 
 const wordsIn = (text: string) => text.toLowerCase().match(/\p{L}+/gu) ?? [];
