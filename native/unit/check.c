@@ -14,6 +14,9 @@
 
 #include "runner.h"
 
+TCase *__real_tcase_create(const char *name);
+void __real_tcase_add_checked_fixture(TCase *group, SFun setup, SFun teardown);
+void __real_tcase_add_unchecked_fixture(TCase *group, SFun setup, SFun teardown);
 void __real__tcase_add_test(TCase *group, const TTest *test, int signal, int status, int start, int end);
 void __real_suite_add_tcase(Suite *suite, TCase *group);
 SRunner *__real_srunner_create(Suite *suite);
@@ -48,6 +51,43 @@ static int due_count;
 static rubricate_finisher finish;
 /* Held here, so that the search for leaks finds it in use. */
 static SRunner *volatile running;
+
+/* A group is known by its name and its fixtures, so one that a loop makes anew is the same group. */
+static struct { TCase *group; unsigned long identity; } groups[MOST_ADDITIONS];
+static int group_count;
+
+/* The latest, since a freed group's address may be used again. */
+static unsigned long *identity_of(TCase *group) {
+    int place = group_count;
+    while (place > 0 && groups[place].group != group) place--;
+    return &groups[place].identity;
+}
+
+static void mix_into(TCase *group, uintptr_t part) { *identity_of(group) = (*identity_of(group) + part) * 1000003; }
+
+TCase *__wrap_tcase_create(const char *name) {
+    TCase *group = __real_tcase_create(name);
+    if (group_count + 1 < MOST_ADDITIONS) groups[++group_count].group = group;
+    while (name && *name) mix_into(group, *name++);
+    return group;
+}
+
+void __wrap_tcase_add_checked_fixture(TCase *group, SFun setup, SFun teardown) {
+    mix_into(group, (uintptr_t)setup + 3 * (uintptr_t)teardown);
+    __real_tcase_add_checked_fixture(group, setup, teardown);
+}
+
+/* A check that fails in a group's teardown ends this process, before Check has told us any result. */
+static void before_teardown(void) { rubricate_say("\n@teardown begins\n"); }
+static void after_teardown(void) { rubricate_say("\n@teardown ends\n"); }
+
+void __wrap_tcase_add_unchecked_fixture(TCase *group, SFun setup, SFun teardown) {
+    mix_into(group, 5 * (uintptr_t)setup + 7 * (uintptr_t)teardown);
+    /* Teardowns run from the last to the first. */
+    __real_tcase_add_unchecked_fixture(group, NULL, after_teardown);
+    __real_tcase_add_unchecked_fixture(group, setup, teardown);
+    __real_tcase_add_unchecked_fixture(group, NULL, before_teardown);
+}
 
 static void add(struct addition addition) {
     if (addition.to && addition.what && addition_count < MOST_ADDITIONS) additions[addition_count++] = addition;
@@ -96,9 +136,10 @@ static int choose_from(TCase *group) {
     int before = due_count;
     EACH_IN(group, each) {
         const TTest *test = each->what;
+        unsigned long identity = (uintptr_t)test + *identity_of(group);
         if (!each->is_given) each->first_round = round_count;
         for (int index = each->start; index < each->end && round_count < MOST_ROUNDS; index++) {
-            int number = rubricate_meet(test->name, (uintptr_t)test), slot = each->first_round + index - each->start;
+            int number = rubricate_meet(test->name, identity), slot = each->first_round + index - each->start;
             if (each->signal && each->signal != SIGABRT) rubricate_note("crashes", "");
             if (!number) continue;
             rounds[slot] = (struct round){each, {test->name, watched, test->file, test->line}, index, number, 0};

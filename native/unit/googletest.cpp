@@ -21,18 +21,23 @@ class Listener : public testing::EmptyTestEventListener {
   public:
     std::map<const testing::TestInfo *, int> chosen;
     bool has_failed = false;
+    // What failed in a set-up or a tear-down that tests share.
+    std::string between_tests;
 
     void OnTestStart(const testing::TestInfo &test) override { rubricate_begin(chosen[&test]); }
 
     void OnTestPartResult(const testing::TestPartResult &part) override {
         if (!part.failed()) return;
-        if (part.file_name()) rubricate_say("%s:%d: ", part.file_name(), part.line_number());
-        rubricate_say("%s\n", part.message());
+        std::string text = std::string(part.message()) + "\n";
+        if (part.file_name()) text = part.file_name() + (":" + std::to_string(part.line_number())) + ": " + text;
+        if (rubricate_is_in_test()) rubricate_say("%s", text.c_str());
+        else between_tests += text;
     }
 
     void OnTestEnd(const testing::TestInfo &test) override {
         const testing::TestResult &result = *test.result();
         has_failed |= result.Failed();
+        if (result.Skipped()) rubricate_say("%s", between_tests.c_str());
         finish(result.Failed() ? RUBRICATE_FAILED : result.Skipped() ? RUBRICATE_SKIPPED : RUBRICATE_PASSED);
     }
 };
@@ -83,9 +88,12 @@ extern "C" int __wrap__ZN7testing8UnitTest3RunEv(testing::UnitTest *tests) {
 
     testing::GTEST_FLAG(filter) = filter;
     int status = __real__ZN7testing8UnitTest3RunEv(tests);
-    // As when the set-up of a whole suite fails.
-    if (status != 0 && !listener->has_failed) finish(RUBRICATE_FAILED);
     rubricate_may_stop();
+    // A set-up or tear-down that tests share has failed. That is main's failure, and not that of a test which passed.
+    if (status != 0 && !listener->has_failed) {
+        rubricate_say("%s", listener->between_tests.c_str());
+        finish(RUBRICATE_FAILED);
+    }
     return status;
 }
 

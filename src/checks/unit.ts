@@ -92,6 +92,7 @@ async function explain(
   const printed = String(run.stdout);
   if (said !== undefined) return failedCheck(plan.framework.readFailure?.(said, run) ?? { message: said, printed });
   if (run.ending.kind !== 'exit' || isStoppedBySanitizer) return stoppedCase('test-stopped', project, runnable, ran);
+  if (verdict.endedInTeardown) return failedCheck({ message: '', printed });
   const examine = () => ({ stdout: excerptIfAny(run.stdout), stderr: excerptIfAny(run.stderr) });
   if (status === undefined) return { fault: { kind: 'exited-during-test', status: run.ending.status }, examine };
   if (selection.runsToEnd && status !== 0)

@@ -108,6 +108,22 @@ int main(void) { Suite *suite = suite_create("s"); TCase *group = tcase_create("
   tcase_add_test(group, doubles); tcase_add_test(group, starts_at_one); SRunner *runner = srunner_create(suite);
   for (n = 0; n < 3; n++) srunner_run_all(runner, CK_NORMAL);
   srunner_free(runner); }`,
+    shared: `#include <check.h>
+static int n;
+static void one(void) { n = 1; } static void two(void) { n = 2; }
+START_TEST(doubles) { ck_assert_int_eq(twice(n), 2 * n); } END_TEST
+static void add(Suite *suite, const char *name, SFun setup) { TCase *group = tcase_create(name);
+  tcase_add_test(group, doubles); tcase_add_checked_fixture(group, setup, NULL); suite_add_tcase(suite, group); }
+int main(void) { for (int round = 0; round < 2; round++) { Suite *suite = suite_create("s");
+  add(suite, "a", one); add(suite, "a", two); add(suite, "b", one);
+  SRunner *runner = srunner_create(suite); srunner_run_all(runner, CK_NORMAL); srunner_free(runner); } }`,
+    tidy: `#include <check.h>
+static void down(void) { ck_assert_int_eq(twice(2), 4); }
+START_TEST(one) { ck_assert_int_eq(twice(1), 2); } END_TEST
+START_TEST(three) { ck_assert_int_eq(twice(3), 6); } END_TEST
+int main(void) { Suite *suite = suite_create("s"); TCase *group = tcase_create("g"); suite_add_tcase(suite, group);
+  tcase_add_unchecked_fixture(group, NULL, down); tcase_add_test(group, one); tcase_add_test(group, three);
+  srunner_run_all(srunner_create(suite), CK_NORMAL); }`,
     unbuilt: `${CMOCKA}#include "absent.h"
 static void a(void **s) {} static void b(void **s) {}
 int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(a), cmocka_unit_test(b) }; return cmocka_run_group_tests(all, 0, 0); }`,
@@ -127,6 +143,8 @@ int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(a), cmocka_u
     groups: 'first -leaves last',
     fresh: 'starts_at_one -doubles -stays',
     again: '-doubles starts_at_one',
+    shared: 'doubles -doubles (2) doubles (3)',
+    tidy: 'one three -tidy.c',
     unbuilt: '-a -b',
   });
   expect(items.group.output).toContain('Expected 4 Was 5');
@@ -190,10 +208,19 @@ test('check compares a suite with its own runner, and stops on a difference', as
 void test_next(void) { assert(next() == 1); }
 int main(void) { test_twice(); test_next(); return ${status}; }`;
   const whole = `${ASSERT}int main(void) { assert(twice(3) == 6); }`;
-  const cwd = await course({ 'good.c': main(0), 'whole.c': whole, 'odd.c': main(1) }, { solution: true });
+  // A copy that breaks the library fails a set-up, a teardown and a test, and only the last is named by CMocka.
+  const groups = `${CMOCKA}static int is_broken(void) { reset(); return twice(3) != 6 || next() != 1; }
+static int up(void **s) { return is_broken(); }
+static int down(void **s) { assert_false(is_broken()); return 0; }
+static void idle(void **s) {} static void works(void **s) { assert_false(is_broken()); }
+int main(void) { const struct CMUnitTest a[] = { cmocka_unit_test(idle) }, b[] = { cmocka_unit_test(works) };
+  return cmocka_run_group_tests(a, up, NULL) + cmocka_run_group_tests(b, NULL, down); }`;
+  const suites = { 'good.c': main(0), 'whole.c': whole, 'odd.c': main(1), 'groups.c': groups };
+  const cwd = await course(suites, { solution: true });
   const { exitCode, stdout } = await rubricate(['pack'], { cwd });
   const said = stdout.replace(/\s+/g, ' ');
   expect(said).toContain('good.c in "good" agrees with its own runner, on the solution and 3 faulty versions');
+  expect(said).toContain('groups.c in "groups" agrees with its own runner, on the solution and 3 faulty versions');
   expect(said).toContain('whole.c in "whole" cannot be split into tests');
   expect(said).toMatch(/odd\.c in "odd" is not graded as .* its own runner fails it, and the grader fails no test/);
   expect(said).toContain('Nothing was packed');
@@ -266,17 +293,33 @@ void test_aborts(void) { int status; if (!fork()) need(0), _exit(0); wait(&statu
   });
 });
 
-test("GoogleTest's RegisterTest counts", { timeout: 300_000 }, async () => {
+test("GoogleTest's RegisterTest counts, and a shared tear-down that fails is one more case", {
+  timeout: 300_000,
+}, async () => {
   const suite = `#include <gtest/gtest.h>
 struct Doubles : testing::Test { int n; Doubles(int n) : n(n) {} void TestBody() override { EXPECT_EQ(twice(n), 2 * n); } };
 TEST(Lib, Dies) { EXPECT_EXIT(need(0), testing::KilledBySignal(SIGABRT), ""); }
+struct Shared : testing::Test { static void TearDownTestSuite() { EXPECT_EQ(leave(1), 1); } };
+TEST_F(Shared, Idle) {}
+struct World : testing::Environment { void TearDown() override { next(), reset(); EXPECT_EQ(next(), 1); } };
 int main(int argc, char **argv) {
   testing::InitGoogleTest(&argc, argv);
+  testing::AddGlobalTestEnvironment(new World);
   for (int n : {-1, 2})
     testing::RegisterTest("Twice", std::to_string(n).c_str(), nullptr, nullptr, __FILE__, __LINE__, [=]() -> testing::Test * { return new Doubles(n); });
   return RUN_ALL_TESTS();
 }`;
-  expect((await casesIn(await course({ 'made.cpp': suite }))).cases.made).toBe('Lib.Dies Twice.-1 -Twice.2');
+  const folder = await course(
+    { 'made.cpp': suite },
+    {
+      submission: library({ twice: 'n == 2 ? 5 : 2 * n', leave: 'n++' }),
+      files: under('untidy', library({ reset: '', leave: 'n++' })),
+    },
+  );
+  expect((await casesIn(folder)).cases.made).toBe('Lib.Dies Shared.Idle Twice.-1 -Twice.2');
+  const { cases, items } = await casesIn(folder, 'untidy');
+  expect(cases.made).toBe('Lib.Dies Shared.Idle Twice.-1 Twice.2 -made.cpp');
+  expect(items.made.output).toMatch(/leave\(1\).*next\(\)/s);
 });
 
 const CATCH_TESTS = `static int base;

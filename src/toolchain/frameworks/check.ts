@@ -10,6 +10,9 @@ export const check: Framework = {
   // Debian's and Ubuntu's Check is a static library that needs these.
   libraries: () => ['-lcheck', '-lsubunit', '-lrt', '-lm', '-pthread'],
   wraps: [
+    'tcase_create',
+    'tcase_add_checked_fixture',
+    'tcase_add_unchecked_fixture',
     '_tcase_add_test',
     'suite_add_tcase',
     'srunner_create',
@@ -21,6 +24,7 @@ export const check: Framework = {
   runner: () => ({ file: 'check.c' }),
   own: {
     env: { CK_TAP_LOG_FILE_NAME: '-' },
+    setUpFailed: /:unchecked_setup:/,
     failedIn: (output) => captures(output, /not ok \d+ - [^:\n]*:.*?:(\w+): /g),
   },
 };

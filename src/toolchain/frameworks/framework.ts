@@ -56,6 +56,8 @@ export interface OwnRunner {
   libraries?: string[];
   /** What it prints where a contained run denies it something, such as /tmp. */
   isHindered?: RegExp;
+  /** What it prints where a set-up that tests share fails. It does not name those tests then. */
+  setUpFailed?: RegExp;
   /** The tests that its output names as failed, in the words of our list. */
   failedIn(output: string): string[];
 }

@@ -16,6 +16,7 @@ export const googletest: Framework = {
   own: {
     libraries: ['-lgtest_main'],
     isHindered: /\/tmp\/captured_stream/,
+    setUpFailed: /\[ +FAILED +\] .*: SetUpTestSuite or/,
     failedIn: (output) =>
       captures(
         output,

@@ -66,7 +66,7 @@ export async function runOwnRunner(project: Project, suite: Suite, testCount: nu
   const plan = planFor(project.sandbox, project.program, suite);
   const { output, diagnostics } = await build(project, plan);
   if (!output) return { kind: 'unbuilt', reason: describeAll(diagnostics.filter(isError).slice(0, 1)) };
-  const { args = [], env, allow = [], isHindered, failedIn } = plan.framework.own ?? {};
+  const { args = [], env, allow = [], isHindered, setUpFailed, failedIn } = plan.framework.own ?? {};
   const { limits } = suite;
   const scale = Math.min(testCount, 3);
   const { run } = await runJob(project.sandbox, {
@@ -86,6 +86,7 @@ export async function runOwnRunner(project: Project, suite: Suite, testCount: nu
   const printed = stripVTControlCharacters(`${run.stdout}\n${run.stderr}`);
   if (isHindered?.test(printed)) return { kind: 'hindered' };
   const failed = [...new Set(failedIn?.(printed))];
+  if (setUpFailed?.test(printed)) return { kind: 'ran', hasPassed: false, isCutShort: true, failed };
   const hasPassed = exitedWith(run, 0) && failed.length === 0;
   return { kind: 'ran', hasPassed, isCutShort: run.ending.kind === 'signal' || failed.length === 0, failed };
 }

@@ -174,10 +174,12 @@ class SuiteRun implements PreparedSuite {
   private async mainFails(): Promise<boolean> {
     const whole = await this.whole();
     if (!whole || hasPassed(whole) || hitLimit(whole) || !whole.selection.runsToEnd) return false;
-    const { states, assertion, status } = whole.verdict;
+    const { states, assertion, said, status, endedInTeardown } = whole.verdict;
+    if (endedInTeardown) return true;
     if (states.some((state) => state !== 'passed')) return false;
+    if (assertion !== undefined || said !== undefined) return true;
     const { witness } = this.suite;
-    return assertion !== undefined || (witness ? witness.whole === 'passes' : status === undefined);
+    return witness ? witness.whole === 'passes' : status === undefined;
   }
 
   readonly results = once(async () => {

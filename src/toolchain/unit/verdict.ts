@@ -43,6 +43,8 @@ export interface Verdict {
   unbuildable?: number;
   /** With which main ended, if it did. */
   status?: number;
+  /** The run ended in a teardown that tests share. */
+  endedInTeardown?: boolean;
   listed: ListedTest[];
 }
 
@@ -66,6 +68,7 @@ export function readVerdict(
     const [first = '', ...others] = value.split(' ');
     const rest = others.join(' ');
     said += before;
+    verdict.endedInTeardown = key === 'teardown' && value === 'begins';
     if (key === 'test') {
       last = listed.get(value) ?? { name: rest, namesakes: Number(first), visits: 0, weight: 1 };
       last.visits += 1;
