@@ -147,7 +147,7 @@ int main(int argc, char **argv) {
         free(report);
         if (fflush(stdout) || cancelled || !receive_job(&job)) break;
 
-        bool takes_turns = job.options & (SOCKETS | IPC | VAR_TMP) && !setting.namespaces;
+        bool takes_turns = job.options & (SOCKETS | IPC | VAR_TMP | (setting.landlock ? 0 : TMP)) && !setting.namespaces;
         int turn = takes_turns ? wait_for_turn() : -1;
         if (cancelled) break;
         report = run_job(&job);

@@ -15,7 +15,7 @@ struct list {
 };
 
 /* The order is that of OPTIONS in src/sandbox/wire.ts. */
-enum option { SOCKETS = 1, IPC = 2, TERMINAL = 4, DIALOGUE = 8, ONE_STREAM = 16, COLLECT_ALL = 32, VAR_TMP = 64 };
+enum option { SOCKETS = 1, IPC = 2, TERMINAL = 4, DIALOGUE = 8, ONE_STREAM = 16, COLLECT_ALL = 32, VAR_TMP = 64, TMP = 128 };
 
 struct job {
     long cpu_ms, wall_ms, memory_kb, output_bytes, processes, stack_bytes, stuck_ms, options;

@@ -24,7 +24,7 @@ const TAG = {
   report: 'r',
   fault: '!',
 };
-const OPTIONS = ['sockets', 'ipc', 'terminal', 'dialogue', 'oneStream', 'collectAll', 'varTmp'] as const;
+const OPTIONS = ['sockets', 'ipc', 'terminal', 'dialogue', 'oneStream', 'collectAll', 'varTmp', 'tmp'] as const;
 const PROCESSES = { program: 128, tool: 512, threaded: 1200 };
 const USUAL_STACK = 8;
 
@@ -37,12 +37,14 @@ function processesFor(job: Job): number {
 
 export function encodeJob(job: Job, variables: Record<string, string>, preload: Files): Buffer {
   const { limits, dialogue } = job;
+  const names = (folder: string) => mentions(job.files, folder) || job.command.some((word) => word.includes(folder));
   const chosen = [
     ...(limits.allow ?? []),
     dialogue && 'dialogue',
     dialogue?.oneStream && 'oneStream',
     job.collectNew && 'collectAll',
-    mentions(job.files, '/var/tmp') || job.command.some((word) => word.includes('/var/tmp')) ? 'varTmp' : undefined,
+    names('/var/tmp') && 'varTmp',
+    names('/tmp') && 'tmp',
   ];
   const numbers = [
     limits.time * 1000,

@@ -66,7 +66,7 @@ static int works(const char *deed, const char *target) {
     /* These leave their objects behind, so each works only where the last run's are gone. */
     if (!strcmp(deed, "share"))
         return shmget(atoi(target), 64, IPC_CREAT | IPC_EXCL | 0600) >= 0 && shm_open(target, O_CREAT | O_EXCL | O_RDWR, 0600) >= 0;
-    if (!strcmp(deed, "leave")) return !mkdir(target, 0700);
+    if (!strcmp(deed, "leave")) return !mkdir(target, 0700) && !usleep(100000);
     if (!strcmp(deed, "nest")) {
         for (int depth = 0; depth < 200; depth++)
             if (mkdir("deeper-than-a-path-can-spell", 0700) || chdir("deeper-than-a-path-can-spell")) return 0;
