@@ -46,6 +46,8 @@ export const RubricSchema = z.strictObject({
         language: text.default('English'),
         advice: z.boolean().default(true),
         summary: z.boolean().default(true),
+        listing: z.boolean().default(true),
+        values: z.boolean().default(true),
         format: z.enum(['text', 'markdown', 'html']).default('text'),
         guidance: text.optional(),
         notice: text.optional(),
