@@ -48,7 +48,7 @@ export async function withServices<Result>(
 }
 
 function sandboxFor({ assignment, settings }: Setup, { secrets = [], sandbox }: Options, signal: AbortSignal) {
-  const sources = [...assignment.sources.values()].map(({ path }) => path);
+  const sources = [...assignment.sources.values(), ...assignment.mistakes].flatMap(({ path }) => path ?? []);
   // Other students' work lies beside this one's.
   const neighbours = secrets.map((path) => dirname(resolve(path)));
   return openSandbox({

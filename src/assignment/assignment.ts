@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import type { Files } from '../core/files.js';
 import type { Level, loadItemBase } from './fields.js';
 import type { KINDS } from './kinds/index.js';
+import type { Mistake } from './mistakes.js';
 import type { Override } from './overrides.js';
 import type { Program } from './program.js';
 import type { Rubric } from './schema.js';
@@ -65,6 +66,8 @@ export interface Assignment
   /** Each path in the rubric that grading reads, as written, with the file or folder that it means. */
   sources: ReadonlyMap<string, Source>;
   overrides: Override[];
+  /** Staff's notes on the items, in the rubric's order. */
+  mistakes: Mistake[];
   solutionPath?: string;
   /** The solution's C files. A zip holds them only where an item shows them to the model. */
   solution: Files<string>;

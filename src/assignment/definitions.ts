@@ -13,7 +13,7 @@ const Written = z.looseObject({
 });
 
 /** An item's worth and presentation can change, and it can gain examples, while its findings still hold. */
-const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read', 'examples'];
+const NOT_DEFINING = ['title', 'hint', 'visibility', 'requires', 'read', 'examples', 'mistakes'];
 /** `weights` is not among these, even for a test named "weight": a change of it needs a regrade. */
 const WORTH = ['weight', 'credit'];
 

@@ -9,6 +9,7 @@ import type { Assignment, Criterion, Item, Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { definitionsOf } from './definitions.js';
 import { type ItemContext, kindOf, loadItem } from './items.js';
+import { loadMistakes } from './mistakes.js';
 import { PACK_RECORD } from './prepared.js';
 import { RubricProblem, validate } from './problems.js';
 import { loadProgram } from './program.js';
@@ -62,7 +63,7 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
     const solutionReader = isShown ? files : new CourseFiles(folder, {});
     const solutionPaths = rubric.solution && (isShown || !record) ? [rubric.solution] : [];
     const handedOut = files.sideBySide(rubric.starter, ['starter']);
-    return {
+    const assignment = {
       ...rubric,
       packages: [...rubric.packages, ...(record?.packages ?? [])],
       overrides: options.ignoreOverrides ? [] : await readOverrides(folder, criteria),
@@ -80,6 +81,7 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
       solutionPath: rubric.solution && !record ? files.locate(rubric.solution, ['solution']) : undefined,
       packed: record !== undefined,
     };
+    return { ...assignment, mistakes: loadMistakes(rubric, assignment) };
   } catch (error) {
     throw error instanceof RubricProblem ? reject([error]) : error;
   }

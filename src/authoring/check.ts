@@ -13,6 +13,7 @@ import { checkContainment } from './containment.js';
 import { checkGenerators } from './generators.js';
 import { checkVerdicts, gradeOwnWork } from './judged-items.js';
 import { checkStarter, checkTests, checkUnwitnessed } from './measured-items.js';
+import { checkMistakes } from './mistakes.js';
 import { checkForDefects } from './rubric-defects.js';
 import { checkSkeleton } from './skeleton.js';
 import { checkSuites } from './suites.js';
@@ -41,6 +42,7 @@ export async function check(
     ...(await checkSuites(assignment, services.sandbox)),
     ...(solutionPath ? [] : checkUnwitnessed(assignment)),
     ...(await checkStarter(assignment, services)),
+    ...(await checkMistakes(assignment, services.sandbox)),
     ...(await checkGenerators(assignment, services.sandbox)),
     ...citations,
   ];

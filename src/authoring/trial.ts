@@ -28,7 +28,7 @@ export function withItems(assignment: Assignment, items: Item[]): Assignment {
 /** Its findings are as they would count, so every item has one. */
 export async function gradePath(assignment: Assignment, path: string, services: Services): Promise<SubmissionRecord> {
   const record = await assess(
-    { ...assignment, repair: undefined },
+    { ...assignment, repair: undefined, mistakes: [] },
     { source: path, people: [], history: { attempts: [] } },
     services,
   );

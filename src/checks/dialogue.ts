@@ -45,7 +45,7 @@ function momentAfter(step: Extract<Step, { kind: 'send' | 'eof' | 'signal' }>): 
 export const typedLines = (steps: readonly Step[]): string => typedIn(steps).join('\n');
 
 /** What was printed before the first input, and after each. */
-function turnsOf({ stdout, typedAt = [] }: Run): Buffer[] {
+export function turnsOf({ stdout, typedAt = [] }: Run): Buffer[] {
   return [0, ...typedAt].map((start, index) => stdout.subarray(start, typedAt[index]));
 }
 

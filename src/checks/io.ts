@@ -6,6 +6,7 @@ import { programCase } from '../toolchain/case.js';
 import { arbitraryStatus } from '../toolchain/causes.js';
 import type { Project } from '../toolchain/project.js';
 import { type CaseRun, runCase } from '../toolchain/run-case.js';
+import { behaviourOfRun } from './behaviour.js';
 import { prepareChecker, type RunChecker } from './checker.js';
 import { notBuilt } from './compile.js';
 import { checkSteps, transcript, typedLines } from './dialogue.js';
@@ -51,6 +52,7 @@ export async function tryCase(
     failed && {
       ...failed,
       input: shorten([...args, steps ? typedLines(steps) : stdin.toString('utf8', 0, 400)].join(' '), 100),
+      behaviour: () => behaviourOfRun(ioCase, ran, project.files, wrongStep?.turn),
       async examine() {
         const dialogue = steps && { typed: undefined, transcript: transcript(steps, run, wrongStep?.turn) };
         return { input: { ...inputOf(ioCase), ...dialogue }, ...(await failed.examine?.()) };

@@ -1,7 +1,14 @@
 /** Puts what a check found into the form that is stored. */
 import type { Files } from '../core/files.js';
 import type { FaultKind, Graded } from '../core/finding.js';
-import { type Location, type MeasuredCase, type Measurement, placeOf, type StoredFault } from '../core/measurement.js';
+import {
+  type CaseBehaviour,
+  type Location,
+  type MeasuredCase,
+  type Measurement,
+  placeOf,
+  type StoredFault,
+} from '../core/measurement.js';
 import { onceEach } from '../core/once.js';
 import { shorten } from '../core/text.js';
 import { decodeText } from '../documents/decode.js';
@@ -17,6 +24,8 @@ export interface FailedCase {
   /** What a checker gave for a partly right answer. */
   credit?: number;
   input?: string;
+  /** A function, since most runs are of changed copies, whose behaviour nobody asks for. */
+  behaviour?(): CaseBehaviour;
   /** Called only for the first few, since it may run the case again. */
   examine?(): Examined | Promise<Examined>;
 }
@@ -76,6 +85,7 @@ export async function tally(results: readonly CaseResult[], headline: Headline, 
       credit: failed.credit ?? 0,
       fault: link(failed.fault),
       cause: cause && link(cause),
+      behaviour: failed.behaviour?.(),
       ...inFull,
     };
   });

@@ -10,6 +10,7 @@ import { planFor } from '../toolchain/unit/plan.js';
 import type { TestProgram } from '../toolchain/unit/program.js';
 import { testedObjects } from '../toolchain/unit/student-objects.js';
 import { prepareSuite, type SuiteDoubt, type TestResult } from '../toolchain/unit/suite.js';
+import { behaviourOfTest } from './behaviour.js';
 import { compilerFault, notBuilt } from './compile.js';
 import { type CaseResult, type FailedCase, type Measured, tally } from './measured.js';
 import { excerptIfAny } from './shown.js';
@@ -51,8 +52,10 @@ export async function checkUnit(item: Item<'unit'>, project: Project): Promise<M
   const outcomes = await Promise.all(suites.map((suite) => suite.results()));
   const results: CaseResult[] = [];
   for (const [index, { program }] of suites.entries()) {
-    for (const { name, weight, failure } of outcomes[index]?.results ?? [])
-      results.push({ name, weight, failed: failure && (await explain(failure, program, project)) });
+    for (const { name, weight, failure } of outcomes[index]?.results ?? []) {
+      const failed = failure && (await explain(failure, program, project));
+      results.push({ name, weight, failed: failed && { ...failed, behaviour: () => behaviourOfTest(failed.fault) } });
+    }
   }
   const doubts = outcomes.flatMap(({ doubts }, index) =>
     doubts.map((doubt) => `${item.suites[index]?.name} ${DOUBTS[doubt]}. With a "solution", the grader would know.`),

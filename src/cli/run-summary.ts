@@ -1,6 +1,7 @@
 /** What staff are told about a run once it is written. */
 import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
+import { isUntried } from '../assignment/mistakes.js';
 import { isSameSubmission } from '../assignment/overrides.js';
 import { namesIn } from '../class/run.js';
 import { listOf, plural } from '../core/text.js';
@@ -19,11 +20,14 @@ export function runSummary(assignment: Assignment, run: string, rows: readonly R
   );
   const stale = rows.flatMap(({ items }) => items).filter(({ isStale }) => isStale);
   const unassessed = [...new Set(stale.map(({ id }) => `"${id}"`))];
+  const untried = assignment.mistakes.filter(isUntried).map(({ like }) => like);
   const undated = assignment.policy.late ? count(({ hasDates }) => !hasDates) : 0;
   return [
     `The run holds ${rows.length} of ${names.length}: ${count((row) => row.change)} changed, ${count((row) => row.isProvisional)} provisional, ${count((row) => row.review.length)} to review.`,
     unassessed.length > 0 &&
       `The records have no result that fits today's ${listOf(unassessed)}, so that is pending. Run regrade: it redoes only what changed.`,
+    untried.length > 0 &&
+      `Nobody was given the ${untried.length > 1 ? 'notes' : 'note'} on ${listOf(untried, 5)}, which must be run here first. Run check, and then rescore.`,
     undated > 0 &&
       `The due date of ${plural(undated, 'submission')} is not known here, so no lateness was counted. Gradescope will count it.`,
     strays.length > 0 && `The overrides for ${listOf(strays, 50)} have lapsed: the class has no such submission.`,

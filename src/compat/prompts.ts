@@ -79,7 +79,7 @@ function repairs({ assignment, files, results, redactor }: From<'repairs'>): Pro
     'punctuation name declaration dialect unused result inputFormat address outputFormat wording extraOutput semicolon comparison initial bound logic endOfInput type arithmetic constant variable nesting missingStatement extraStatement spacing other'.split(
       ' ',
     );
-  const blocks = results.flatMap(({ item, finding }) => feedbackOn(assignment, item, finding));
+  const blocks = results.flatMap(({ item, finding }) => feedbackOn({ ...assignment, mistakes: [] }, item, finding));
   const feedback = blocks.map((each) => (each.kind === 'listing' ? `${each.label}:\n${each.text}` : each.text));
   const task = `Give up to 3 alternative repairs that make the program compile and pass these tests, the smallest first. A repair may change at most ${assignment.repair?.max_tokens} tokens, where each character inside a string is one. Fix the student's own slip: never write an expected answer into the program, and never write code that is missing. Give none, if no such repair exists.
 

@@ -23,6 +23,15 @@ export type StoredFault = z.infer<typeof StoredFault>;
 /** What a case is, where its report gives it no name or hides the name. */
 const StandIn = z.object({ kind: z.string(), number: z.number().optional() });
 
+/** What a program did on a case that it failed. */
+const CaseBehaviour = z.object({
+  /** The same for programs that did the same. */
+  digest: z.string(),
+  /** Wrong values, only the place of a false assertion, or nothing, as with a crash or an empty output. */
+  shows: z.enum(['values', 'place', 'nothing']),
+});
+export type CaseBehaviour = z.infer<typeof CaseBehaviour>;
+
 const MeasuredCase = z.object({
   /** Empty where there is only a stand-in. */
   name: z.string(),
@@ -34,6 +43,8 @@ const MeasuredCase = z.object({
   fault: z.number().optional(),
   /** Likewise, what lay behind that. It takes tools that not every machine has. */
   cause: z.number().optional(),
+  /** Of the failed cases of an io or unit item. */
+  behaviour: CaseBehaviour.optional(),
   /** The start of its input. Only the first few failed cases have this and `shown`. */
   input: z.string().optional(),
   shown: Values.optional(),

@@ -49,3 +49,6 @@ export function timeSpan(minutes: number): string {
   ] as const;
   return listOf(parts.flatMap(([count, unit]) => (count > 0 ? plural(count, unit) : [])));
 }
+
+/** An address or a time, in what a test framework printed. */
+export const VARIES = /\b0x[0-9a-f]{6,}\b|\b\d+(\.\d+)? ?(ms|µs|ns)\b/gi;

@@ -1,7 +1,7 @@
 /** What a model is told of a measured item or a build. A verdict's key holds this data, and none of the words. */
 import type { Graded } from '../core/finding.js';
 import { failedCases, faultsOfItem, placeOf, type StoredFault } from '../core/measurement.js';
-import { shorten } from '../core/text.js';
+import { shorten, VARIES } from '../core/text.js';
 
 type Value = string | number | boolean | null | Value[] | { [name: string]: Value };
 type Values = { [name: string]: Value };
@@ -18,8 +18,6 @@ export type Results = {
 const MOST_FAILURES = 3;
 const MOST_FAULTS = 6;
 const LONGEST_TEXT = 300;
-/** An address or a time, in what a test framework printed. */
-const VARIES = /\b0x[0-9a-f]{6,}\b|\b\d+(\.\d+)? ?(ms|µs|ns)\b/gi;
 /** A program's own output is told as it is, even where it is empty. */
 const OUTPUTS = ['expected', 'got'];
 

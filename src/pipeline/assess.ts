@@ -15,6 +15,7 @@ import { citeTextbook } from './citing.js';
 import { flagHeldAnswers } from './flagging.js';
 import { takeIn } from './intake.js';
 import { startMeasuring } from './measuring.js';
+import { tryNewMistakes } from './mistakes.js';
 import { findingsIn, type Prior } from './reuse.js';
 
 /**
@@ -67,6 +68,7 @@ export async function assess(
   record.seconds.measuring = await measured;
   await citeTextbook(assessment);
   if (!only) await flagHeldAnswers(assessment);
+  if (!only) await tryNewMistakes(assessment);
   // Last, so that a deadline costs a search and never an item.
   for (const program of only ? [] : programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
     const { repairProgram } = await import('./repairing.js');

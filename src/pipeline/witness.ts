@@ -1,11 +1,8 @@
 /** Puts the rubric's inquiries to the solution, once, and keeps its answers beside the rubric. */
-import { join } from 'node:path';
-import fs from 'fs-extra';
-import * as z from 'zod';
 import type { Assignment, Program } from '../assignment/assignment.js';
+import { keepAnswers, readAnswers, type Witness } from '../assignment/witness.js';
 import { type Inquiry, inquiriesOf } from '../checks/witness.js';
 import { GraderFault } from '../core/errors.js';
-import { writeJsonAtomically } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { VERSION } from '../core/installation.js';
 import { onceEach } from '../core/once.js';
@@ -13,15 +10,8 @@ import type { Sandbox } from '../sandbox/run.js';
 import { compilerVersion } from '../toolchain/version.js';
 import { takeIn } from './intake.js';
 
-export const WITNESS_FILE = '.rubricate/witness.json';
-
-const Stored = z.object({
-  version: z.literal(1),
-  answers: z.record(z.string(), z.object({ key: z.string(), seen: z.unknown().optional() })),
-});
-
 export interface Testimony {
-  stored: z.infer<typeof Stored>;
+  stored: Witness;
   /** By item: why the solution could not be asked. */
   failures: Map<string, string>;
 }
@@ -58,8 +48,7 @@ async function consult(assignment: Assignment, sandbox: Sandbox, inquiries: read
   const { folder, solutionPath, definitions } = assignment;
   const testimony: Testimony = { stored: { version: 1, answers: {} }, failures: new Map() };
   if (inquiries.length === 0) return testimony;
-  const path = join(folder, WITNESS_FILE);
-  const earlier = Stored.safeParse(await fs.readJson(path).catch(() => undefined)).data?.answers ?? {};
+  const earlier = readAnswers(folder);
   if (!solutionPath) {
     // A zip has the answers that it was packed with.
     for (const { name, apply } of assignment.packed ? inquiries : [])
@@ -89,6 +78,6 @@ async function consult(assignment: Assignment, sandbox: Sandbox, inquiries: read
   }
   // A file that cannot be written costs time, and never a grade.
   if (Object.keys(answers).some((name) => answers[name] !== earlier[name]))
-    await writeJsonAtomically(path, { version: 1, answers: { ...earlier, ...answers } }).catch(() => undefined);
+    await keepAnswers(folder, answers).catch(() => undefined);
   return testimony;
 }

@@ -17,6 +17,7 @@ import {
   total,
 } from '../policy/score.js';
 import { feedbackOn } from './finding.js';
+import { noteBlocks } from './notes.js';
 import { noticeBlocks } from './notices.js';
 import { regainedNotice, repairNotice } from './repair.js';
 
@@ -35,7 +36,9 @@ export function itemFeedback(
     const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
     const found = isConfirmed(scored) ? feedback : [];
     const hint = item.hint && override.credit !== 1 ? [prose(`Hint: ${item.hint}`)] : [];
-    return [prose(decision), ...(override.feedback ? [prose(override.feedback)] : found), ...hint];
+    const notes = override.credit === 1 ? [] : noteBlocks(assignment, finding);
+    const said = override.feedback ? [prose(override.feedback), ...notes] : found.length > 0 ? found : notes;
+    return [prose(decision), ...said, ...hint];
   }
   if (finding.state === 'pending') {
     return feedback.length > 0 ? [...feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];

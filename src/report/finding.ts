@@ -4,6 +4,7 @@ import { type Block, type Finding, type Graded, type Judgment, listing, prose } 
 import { excerpt, listOf } from '../core/text.js';
 import { quoted } from '../textbook/passage.js';
 import { measuredFeedback } from './measured/index.js';
+import { noteBlocks } from './notes.js';
 import { describeUnread, noticeBlocks } from './notices.js';
 
 /** Without its item, as where the rubric has lost it, a verdict cannot be worded. */
@@ -25,7 +26,11 @@ function onOutcome(assignment: Assignment, item: Item | undefined, finding: Find
   if (notices.length > 1) return [prose(told.map(({ text }) => text).join(' '))];
   if (finding.state !== 'graded' || notices.length > 0) return told;
   const { judgment, reading = [] } = finding;
-  if (!judgment) return [...measuredFeedback(finding, item), ...readingOn(reading)];
+  if (!judgment)
+    return [
+      ...measuredFeedback(finding, item).toSpliced(1, 0, ...noteBlocks(assignment, finding)),
+      ...readingOn(reading),
+    ];
   if (!item || !isJudged(item)) return judgment.advice ? [prose(judgment.advice)] : [];
   const wantsAdvice = item.feedback && assignment.feedback.advice;
   return isWritten(item) ? onAnswer(finding, judgment, wantsAdvice) : onCode(item, finding, judgment, wantsAdvice);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { CaseWeights } from '../assignment.js';
 import { file, innerPath, list, path, text, textOrFile, weight } from '../fields.js';
 import type { ItemContext } from '../items.js';
+import { mistakes } from '../mistakes.js';
 import type { Problem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
 import { MEASURED } from '../traits.js';
@@ -41,6 +42,7 @@ export const schema = expectations.extend({
   ...runBase,
   kind: z.literal('io'),
   cases: z.union([path, z.array(ioCase).min(1)]),
+  mistakes,
 });
 type Spec = z.output<typeof schema>;
 export type CasesSpec = z.output<typeof expectations> & Pick<Spec, 'cases'>;

@@ -5,6 +5,7 @@ import type { Limits } from '../../core/limits.js';
 import { cleanSource } from '../../documents/source.js';
 import { filledList, list, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
+import { mistakes } from '../mistakes.js';
 import { RubricProblem } from '../problems.js';
 import { env, runBase } from '../run-settings.js';
 import { type TestChoice, testChoiceKeys, testChoiceOf } from '../test-choice.js';
@@ -25,6 +26,7 @@ export const schema = z.strictObject({
   ...testChoiceKeys,
   kind: z.literal('unit'),
   tests: filledList(path),
+  mistakes,
 });
 type Spec = z.output<typeof schema>;
 

@@ -74,7 +74,7 @@ export function firstDifference(expected: string, actual: string, comparison: Co
 
 const linesWithEnds = (text: string) => text.split(/(?<=\n)/).filter(Boolean);
 
-function significantLines(text: string): string[] {
+export function significantLines(text: string): string[] {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
   return lines.slice(0, lines.findLastIndex(Boolean) + 1);
 }
