@@ -17,11 +17,12 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
-static bool reuses_ports, has_utf8;
+static bool reuses_ports, has_utf8, is_debugged;
 
 /* AddressSanitizer otherwise refuses to start behind another library. */
 const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
@@ -124,6 +125,21 @@ static void print_stacks_on_request(void) {
     ((__typeof__(&sigaction))dlsym(libc, "sigaction"))(SIGURG, &(struct sigaction){.sa_handler = print_stack}, NULL);
 }
 
+/* Under gdb, output must leave while the line that printed it still runs. The second name is std::ios::sync_with_stdio. */
+int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
+    return is_debugged && stream == stdout ? 0 : NEXT(setvbuf)(stream, buffer, mode, size);
+}
+
+bool _ZNSt8ios_base15sync_with_stdioEb(bool wanted) { return is_debugged || NEXT(_ZNSt8ios_base15sync_with_stdioEb)(wanted); }
+
+/* gdb takes this signal, and the program never sees it. It is native/gdb/session.py's chance to look at the clock. */
+static void tick_for_gdb(void) {
+    enum { TICK = 62, NANOSECONDS = 20000000 };
+    int timer;
+    syscall(SYS_timer_create, CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TICK}, &timer);
+    syscall(SYS_timer_settime, timer, 0, (long[]){0, NANOSECONDS, 0, NANOSECONDS}, NULL);
+}
+
 __attribute__((constructor)) static void start(void) {
     const char *parts = getenv("RUBRICATE_PRELOAD");
     if (!parts) return;
@@ -131,4 +147,8 @@ __attribute__((constructor)) static void start(void) {
     has_utf8 = strstr(parts, "utf8");
     if (strstr(parts, "unbuffered")) setvbuf(stdout, NULL, _IONBF, 0);
     if (strstr(parts, "stacks")) print_stacks_on_request();
+    is_debugged = getenv("RUBRICATE_DEBUGGED");
+    /* No gdb would stand between the signal and a program that this one starts. */
+    unsetenv("RUBRICATE_DEBUGGED");
+    if (is_debugged) tick_for_gdb();
 }

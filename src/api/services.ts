@@ -16,7 +16,7 @@ interface Options {
   signal?: AbortSignal;
 }
 
-export interface OpenServices extends Pick<Services, 'retriever'> {
+export interface OpenServices extends Pick<Services, 'retriever' | 'usesDebugger'> {
   sandbox: OpenSandbox;
   signal: AbortSignal;
 }
@@ -38,7 +38,7 @@ export async function withServices<Result>(
     if (options.checkFirst && programsOf(setup.assignment).length > 0)
       await sandbox.containment().catch(ignoreOurFault);
     if (options.checkFirst && needsTextbook(setup.assignment)) await index().catch(ignoreOurFault);
-    return await work({ sandbox, retriever, signal });
+    return await work({ sandbox, retriever, signal, usesDebugger: setup.settings.usesDebugger });
   } finally {
     end();
     options.signal?.removeEventListener('abort', end);

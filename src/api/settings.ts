@@ -23,6 +23,8 @@ export interface Settings {
   deadlineSeconds: number;
   /** GRADER_DEADLINE, where it is set. */
   statedDeadline?: string;
+  /** Unless GRADER_DEBUGGER is off. */
+  usesDebugger: boolean;
   /** This user's, for downloaded models and the compiled launcher. */
   cacheFolder: string;
   hubUrl: string;
@@ -67,9 +69,15 @@ export async function readSettings(assignment: Partial<Assignment>, flags: Model
       embedder && embedder.provider !== 'local' ? (ownKey ?? (sharesEndpoint ? model.apiKey : undefined)) : undefined,
     deadlineSeconds: chooseDeadline(lookUp('GRADER_DEADLINE'), Number(process.env.TIMEOUT_SECONDS)),
     statedDeadline: lookUp('GRADER_DEADLINE'),
+    usesDebugger: isOn('GRADER_DEBUGGER', lookUp('GRADER_DEBUGGER')),
     cacheFolder: resolve(process.env.XDG_CACHE_HOME || join(homeFolder(), '.cache'), 'rubricate'),
     hubUrl: withoutSlash(lookUp('HF_ENDPOINT')) ?? 'https://huggingface.co',
   };
+}
+
+function isOn(name: string, stated = 'on'): boolean {
+  if (!/^(on|off)$/i.test(stated)) throw new UsageError(`${name} must be on or off, not "${stated}".`);
+  return stated.toLowerCase() === 'on';
 }
 
 /** A container's user may have none. Nothing can be made under the null device, so the cache's stand-in then serves. */

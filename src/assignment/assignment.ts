@@ -89,6 +89,7 @@ export const itemsOf = (assignment: Pick<Assignment, 'criteria'>): Item[] =>
   assignment.criteria.flatMap((criterion) => criterion.items);
 
 export const isVisible = (item: Pick<ItemBase, 'visibility'>): boolean => item.visibility === 'visible';
+export const isTraced = (item: Item): boolean => item.hasTraces === true && isVisible(item);
 export const isJudged = (item: Item): item is JudgedItem => item.gradedBy === 'model';
 export const isMeasured = (item: Item): item is Item<MeasuredKind> => item.gradedBy === 'runs';
 export const isForStaff = (item: Item): boolean => item.gradedBy === 'staff';

@@ -14,6 +14,8 @@ export interface Traits {
   needsMain?: boolean;
   /** It parses the code, so the zip needs the parsers. */
   parsesCode?: boolean;
+  /** Where it is visible, its failed cases are run again under gdb, which takes the parsers too. */
+  hasTraces?: boolean;
 }
 
 /** What one item adds to those. */

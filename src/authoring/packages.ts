@@ -1,4 +1,4 @@
-import { type Assignment, type Checker, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, type Checker, isTraced, itemsOf, programsOf } from '../assignment/assignment.js';
 import { CourseFiles } from '../assignment/course-files.js';
 import { buildText, filesOf, isBuildInput } from '../core/build-files.js';
 import type { Files } from '../core/files.js';
@@ -24,6 +24,7 @@ export function systemPackages(assignment: Assignment): string[] {
     ...frameworksOf(assignment).flatMap(({ framework, course }) => framework.packages(course)),
     ...items.flatMap(({ needs }) => needs.packages ?? []),
     ...(items.some(({ needs }) => needs.scripts?.some(isPython)) ? ['python3'] : []),
+    ...(items.some(isTraced) ? ['gdb'] : []),
     ...(checksOpenMp ? ['libomp-dev'] : []),
     ...assignment.packages,
   ];

@@ -30,7 +30,7 @@ export async function gradePath(assignment: Assignment, path: string, services: 
   const record = await assess(
     { ...assignment, repair: undefined, mistakes: [] },
     { source: path, people: [], history: { attempts: [] } },
-    services,
+    { ...services, usesDebugger: false },
   );
   const findings = itemsOf(assignment).map(findingsOf(assignment, record));
   return { ...record, findings: new Map(findings.map((finding) => [finding.id, finding])) };

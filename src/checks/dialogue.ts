@@ -49,8 +49,8 @@ export function turnsOf({ stdout, typedAt = [] }: Run): Buffer[] {
   return [0, ...typedAt].map((start, index) => stdout.subarray(start, typedAt[index]));
 }
 
-/** `turn` counts the inputs that came before it. */
-type WrongStep = FailedCase & { turn: number };
+/** `turn` counts the inputs that came before it. What it `expected` is the first of its turn, or comes after others. */
+type WrongStep = FailedCase & { turn: number; expected?: Expectation & { isFirst: boolean } };
 
 /** The first step that went wrong. A crash or a time-out that cut the dialogue short is left to the caller. */
 export function checkSteps(steps: readonly Step[], ran: CaseRun, sources: Files<Buffer>): WrongStep | undefined {
@@ -85,7 +85,8 @@ export function checkSteps(steps: readonly Step[], ran: CaseRun, sources: Files<
       continue;
     }
     const difference = mustBeAll && checkOutput({ when }, step.text, Buffer.from(rest), step, sources);
-    if (difference) return { ...difference, turn };
+    const wrong = { turn, expected: { ...step, isFirst: offset === 0 } };
+    if (difference) return { ...difference, ...wrong };
     const expected = step.text.toString();
     const next = steps.slice(index).find(({ kind }) => kind !== 'expect');
     const beforeSignal = next?.kind === 'signal' ? next.signal : undefined;
@@ -99,7 +100,7 @@ export function checkSteps(steps: readonly Step[], ran: CaseRun, sources: Files<
         beforeSignal,
       },
       examine: () => expectedOf(expected, step),
-      turn,
+      ...wrong,
     };
   }
   return fatal && wasCutShort ? { fault: { kind: 'ended-by-signal', signal: fatal }, turn } : undefined;

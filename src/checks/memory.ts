@@ -89,7 +89,7 @@ function findSwitch(translations: readonly Translation[], pattern: RegExp): stri
   return translations.flatMap(({ symbols }) => symbols).find(({ name }) => pattern.test(name))?.name;
 }
 
-async function casesOf(workload: Workload, project: Project) {
+export async function casesOf(workload: Workload, project: Project) {
   const { limits, id } = workload;
   const entry = (runnable: Case, show: () => Shown) => ({ runnable, id, show });
   if ('cases' in workload)

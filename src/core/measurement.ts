@@ -6,7 +6,7 @@ import * as z from 'zod';
 
 const Values = z.record(z.string(), z.unknown());
 
-const Location = z.object({ file: z.string(), line: z.number() });
+export const Location = z.object({ file: z.string(), line: z.number() });
 export type Location = z.infer<typeof Location>;
 
 export const placeOf = ({ file, line }: Location): string => `${file}:${line}`;

@@ -4,6 +4,7 @@ import type { Exchange } from './exchange.js';
 import type { Finding } from './finding.js';
 import type { Notice } from './notice.js';
 import type { Repair } from './repair.js';
+import type { TracedItem } from './trace.js';
 
 export const Flag = z.object({
   id: z.string(),
@@ -50,6 +51,8 @@ export interface SubmissionRecord {
   proposals: Finding[];
   /** One for each program that was searched. */
   repairs: Repair[];
+  /** What the debugger saw, for each visible item that failed. */
+  traced?: TracedItem[];
   /** Which files were used, and which were missing. */
   notices: Notice[];
   /** Reasons for staff to look, besides those in the findings. */

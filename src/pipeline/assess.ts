@@ -3,6 +3,7 @@ import {
   checksShownWith,
   type Item,
   isJudged,
+  isTraced,
   itemsOf,
   programsOf,
 } from '../assignment/assignment.js';
@@ -19,7 +20,7 @@ import { tryNewMistakes } from './mistakes.js';
 import { findingsIn, type Prior } from './reuse.js';
 
 /**
- * Measures, asks while the tests that no question needs run, and then looks for a repair. It ends by the deadline, and
+ * Measures, asks while the tests that no question needs run, looks for a repair, and traces what failed. It ends by the deadline, and
  * whatever fails on our side leaves its items pending. With `only`, it assesses those items and what they rest on.
  */
 export async function assess(
@@ -69,15 +70,26 @@ export async function assess(
   await citeTextbook(assessment);
   if (!only) await flagHeldAnswers(assessment);
   if (!only) await tryNewMistakes(assessment);
-  // Last, so that a deadline costs a search and never an item.
+  // These two come last, so that a deadline costs a search or an explanation, and never an item.
   for (const program of only ? [] : programsOf(assignment).filter((each) => needsRepair(assignment, record, each))) {
     const { repairProgram } = await import('./repairing.js');
     record.seconds.measuring += await secondsFor(() => repairProgram(assessment, program));
+  }
+  const failed =
+    only || !services.usesDebugger ? [] : items.filter((item) => isTraced(item) && hasFailedCase(record, item));
+  if (failed.length > 0) {
+    const { traceFailures } = await import('./tracing.js');
+    record.seconds.measuring += await secondsFor(() => traceFailures(assessment, failed));
   }
   if (services.keepsDocuments) await addDocuments(assessment);
   // The local provider knows which of its models it has only once it has been asked.
   if (!reviewed) record.model.name = services.chat.identity.name;
   return record;
+}
+
+function hasFailedCase({ findings }: SubmissionRecord, { id }: Item): boolean {
+  const finding = findings.get(id);
+  return finding?.state === 'graded' && (finding.cases ?? []).some((credit) => credit < 1);
 }
 
 /** With the items that they require, and those whose results the model is told. */

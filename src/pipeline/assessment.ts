@@ -37,6 +37,8 @@ export interface Services {
   deadline: Deadline;
   /** Staff will read the work, so a PDF's or a Word file's text goes into the record's sources too. */
   keepsDocuments?: boolean;
+  /** Failed cases are run again under gdb, where it is installed. */
+  usesDebugger?: boolean;
   /** Hears of each new finding. */
   onProgress?(soFar: SubmissionRecord): void;
 }

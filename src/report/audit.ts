@@ -12,6 +12,7 @@ import { sha256 } from '../core/hash.js';
 import { Notice } from '../core/notice.js';
 import { Flag, Hashes, History, ModelUsed, type SubmissionRecord } from '../core/record.js';
 import { LineEdit, Regained, Repair } from '../core/repair.js';
+import { TracedItem } from '../core/trace.js';
 import { costOf } from '../model/budget.js';
 import type { Grade } from '../policy/finalize.js';
 import { Lateness } from '../policy/lateness.js';
@@ -79,6 +80,8 @@ export const Audit = z.object({
   repair: z.object({ edits: z.array(LineEdit), slip: z.string() }).optional(),
   /** The searches behind that, one for each program. */
   repairs: z.array(Repair).optional(),
+  /** What the debugger saw. */
+  traced: z.array(TracedItem).optional(),
   /** Each `system` and each of the `parts` is a name in `blocks`. */
   exchanges: z.array(Exchange),
   blocks: z.record(z.string(), z.string()),
@@ -151,6 +154,7 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
     proposals: record.proposals,
     repair: repaired[0] && { edits: repaired.flatMap(({ edits }) => edits), slip: repaired[0].slip ?? '' },
     repairs: record.repairs.length > 0 ? record.repairs : undefined,
+    traced: record.traced,
     exchanges: record.exchanges.map((exchange) => ({
       ...exchange,
       system: nameOf(exchange.system),
@@ -178,6 +182,7 @@ export function recordOf(audit: Audit, sources: Iterable<[string, string]> = [])
     summary: audit.summary && Finding.parse(audit.summary),
     proposals: audit.proposals ?? [],
     repairs: audit.repairs ?? [],
+    traced: audit.traced,
     notices: audit.notices ?? [],
     flags: audit.flags ?? [],
     exchanges: exchangesOf(audit),

@@ -1,5 +1,5 @@
 /** What an assignment needs of the toolchain, before any submission is seen. */
-import { type Assignment, itemsOf, type Program, programsOf } from '../assignment/assignment.js';
+import { type Assignment, isTraced, itemsOf, type Program, programsOf } from '../assignment/assignment.js';
 import { buildText, filesOf } from '../core/build-files.js';
 import { GraderFault } from '../core/errors.js';
 import { isCppFile } from '../core/files.js';
@@ -29,7 +29,7 @@ export function languagesOf(assignment: Assignment): Language[] {
 }
 
 export const parsesCode = (assignment: Assignment): boolean =>
-  assignment.repair !== undefined || itemsOf(assignment).some((item) => item.parsesCode);
+  assignment.repair !== undefined || itemsOf(assignment).some((item) => item.parsesCode || isTraced(item));
 
 /** The framework of each suite. For tests that students write, it is that of the solution's, or the one named. */
 export function frameworksOf(assignment: Assignment) {

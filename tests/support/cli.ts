@@ -8,12 +8,13 @@ import { stringify } from 'yaml';
 export const REPOSITORY = resolve(import.meta.dirname, '../..');
 export const COMMAND = join(REPOSITORY, 'dist/rubricate.js');
 
-/** No key or model of the developer's reaches a test. */
-export const CLEAN_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(
+/** No key or model of the developer's reaches a test. gdb would add to every failing submission, so a test asks for it. */
+export const CLEAN_ENV = Object.fromEntries([
+  ...Object.entries(process.env).filter(
     ([name]) => !/^(GRADER_|GROQ_|OPENAI_|GEMINI_|TIMEOUT_SECONDS|AUTOGRADER_)/.test(name),
   ),
-);
+  ['GRADER_DEBUGGER', 'off'],
+]);
 
 /** A folder with these files, removed after the test. An object is written as YAML or JSON. */
 export async function workspace(files = {}) {

@@ -36,7 +36,7 @@ const ioCase = expectations.extend({
 
 export type CaseSpec = z.output<typeof ioCase>;
 
-export const traits = { ...MEASURED, subject: 'cases', needsMain: true } as const;
+export const traits = { ...MEASURED, subject: 'cases', needsMain: true, hasTraces: true } as const;
 
 export const schema = expectations.extend({
   ...runBase,

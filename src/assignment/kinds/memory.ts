@@ -10,7 +10,7 @@ import { MEASURED, type Needs } from '../traits.js';
 import type { IoCase } from './io.js';
 import type { Suite } from './unit.js';
 
-export const traits = MEASURED;
+export const traits = { ...MEASURED, hasTraces: true };
 
 export const schema = z.strictObject({
   ...runBase,

@@ -19,7 +19,7 @@ export const suiteBase = {
   framework: z.enum(['assert', 'unity', 'criterion', 'check', 'cmocka', 'googletest', 'catch2']).optional(),
 };
 
-export const traits = { ...MEASURED, subject: 'cases' } as const;
+export const traits = { ...MEASURED, subject: 'cases', hasTraces: true } as const;
 
 export const schema = z.strictObject({
   ...suiteBase,
