@@ -34,6 +34,8 @@ export const DEFAULT_LEVELS = [
 export interface Example {
   text: string;
   verdict: string;
+  /** Of a written answer, by the criterion's name. */
+  criteria?: Record<string, string>;
   why?: string;
 }
 

@@ -20,8 +20,8 @@ const LOCKING = {
   onCompromised() {},
 };
 
-/** `change` may be called again, if an editor saves the file meanwhile: an editor takes no lock. */
-export async function changeOverrides(folder: string, change: (text: string) => string): Promise<void> {
+/** `change` may decline. It is called again if an editor saves the file meanwhile: an editor takes no lock. */
+export async function changeOverrides(folder: string, change: (text: string) => string | undefined): Promise<void> {
   const path = join(folder, OVERRIDES_FILE);
   const read = () => (fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0));
   const release = await lock(path, LOCKING);
@@ -29,6 +29,7 @@ export async function changeOverrides(folder: string, change: (text: string) => 
     for (;;) {
       const bytes = read();
       const text = change(decodeText(bytes));
+      if (text === undefined) return;
       if (!bytes.equals(read())) continue;
       return await writeAtomically(path, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
     }
@@ -53,7 +54,8 @@ export function editOverrides(
 }
 
 /** A waiver is about the time of a submission, and not about its work. */
-const lacksWork = ({ work, item, adjust }: Override) => work === undefined && (item ?? adjust) !== undefined;
+export const lacksWork = ({ work, item, adjust, file }: Override) =>
+  work === undefined && (item ?? adjust ?? file) !== undefined;
 
 /**
  * Writes `work` into the overrides that lack it. `worksOf` gives what is known of a submission: first the work that
@@ -76,6 +78,8 @@ export async function bindOverrides(
       const [entry, work] = [entries.items[index], bindings.get(hashOf(override))];
       if (!work || !isMap(entry)) continue;
       entry.set('work', work);
+      // At the end of a block, git could part it from its entry with a line that another clone has added.
+      if (!entry.flow) entry.items.splice(1, 0, ...entry.items.splice(-1));
       // A number would come to mean another item once the rubric gains one.
       if (override.item && entry.has('item')) entry.set('item', override.item);
     }

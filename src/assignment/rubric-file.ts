@@ -5,7 +5,7 @@ import type { Place, Problem } from './problems.js';
 
 /** Keys whose values are text even where YAML would see a number, so that `stdout: 010` is not 10. */
 const TEXT_KEYS = new Set(
-  'args at by cases env expect feedback file id inputs item name note of outputs reference requires run send show stderr stdin stdout submission target title verdict work'.split(
+  'args at by cases env expect feedback file id inputs item name note of outputs reference replaces requires run send show stderr stdin stdout submission target title verdict work'.split(
     ' ',
   ),
 );

@@ -12,7 +12,7 @@ import { gradesCsv } from '../report/class/csv.js';
 import { detailOf } from '../report/class/detail.js';
 import { type Row, rowOf } from '../report/class/student.js';
 import type { Html } from '../report/html.js';
-import { blindSampleView, readBlindSamples } from './blind-sample.js';
+import { blindSampleView, closeBlindSample, readBlindSamples } from './blind-sample.js';
 import { namesIn, studentsIn } from './run.js';
 
 export async function refuseForeignSheet(run: string): Promise<void> {
@@ -43,7 +43,7 @@ export async function writeSheet(
   }
   await writeCsv(run, rows);
   const { view } = classView(assignment, rows);
-  const sample = blindSampleView(readBlindSamples(run), view);
+  const sample = blindSampleView(await closeBlindSample(run, readBlindSamples(run), view), view);
   await writeAtomically(
     join(run, 'report.html'),
     classPage(view.title, [embedded('class', { ...view, sample }), ...details]),

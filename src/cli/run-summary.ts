@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
 import { isUntried } from '../assignment/mistakes.js';
-import { isSameSubmission } from '../assignment/overrides.js';
+import { idleLines } from '../assignment/overrides-log.js';
 import { namesIn } from '../class/run.js';
 import { listOf, plural } from '../core/text.js';
-import type { Row } from '../report/class/student.js';
+import { isAboveMaximum, type Row } from '../report/class/student.js';
 import { printable } from '../report/render.js';
 
 type Line = string | false | undefined;
@@ -15,9 +15,8 @@ export const printLines = (lines: readonly Line[]): void => console.log(printabl
 export function runSummary(assignment: Assignment, run: string, rows: readonly Row[]): Line[] {
   const names = namesIn(run);
   const count = (test: (row: Row) => unknown) => rows.filter(test).length;
-  const strays = [...new Set(assignment.overrides.map(({ submission }) => submission))].filter(
-    (submission) => !names.some((name) => isSameSubmission(name, submission)),
-  );
+  const named = (test: (row: Row) => unknown) => rows.flatMap((row) => (test(row) ? row.name : []));
+  const [disputed, raised] = [named(({ hasConflict }) => hasConflict), named(isAboveMaximum)];
   const stale = rows.flatMap(({ items }) => items).filter(({ isStale }) => isStale);
   const unassessed = [...new Set(stale.map(({ id }) => `"${id}"`))];
   const untried = assignment.mistakes.filter(isUntried).map(({ like }) => like);
@@ -30,7 +29,10 @@ export function runSummary(assignment: Assignment, run: string, rows: readonly R
       `Nobody was given the ${untried.length > 1 ? 'notes' : 'note'} on ${listOf(untried, 5)}, which must be run here first. Run check, and then rescore.`,
     undated > 0 &&
       `The due date of ${plural(undated, 'submission')} is not known here, so no lateness was counted. Gradescope will count it.`,
-    strays.length > 0 && `The overrides for ${listOf(strays, 50)} have lapsed: the class has no such submission.`,
+    ...idleLines(assignment.overrides, names),
+    disputed.length > 0 && `Decisions conflict for ${listOf(disputed)}. Settle them in \`rubricate review\`.`,
+    raised.length > 0 &&
+      `Warning: adjustments take ${listOf(raised)} above the maximum of ${rows[0]?.max}. An adjustment is in points.`,
     rows.some(({ isPreview }) => isPreview) && 'These grades are a preview, from a small local model.',
     `See ${join(run, 'report.html')} and ${join(run, 'grades.csv')}.`,
   ];

@@ -75,7 +75,10 @@ function criteriaPart({ criteria }: TextSubject): string {
 
 function examplesParts({ examples }: TextSubject): string[] {
   if (examples.length === 0) return [];
-  const blocks = examples.map(({ text, verdict, why }) => exampleBlock(text, verdict, why));
+  const blocks = examples.map(({ text, verdict, criteria = {}, why }) => {
+    const each = Object.entries(criteria).map(([name, given]) => `${name}: ${given}`);
+    return exampleBlock(text, each.length > 0 ? `${verdict} (${each.join('; ')})` : verdict, why);
+  });
   return [
     ["# Graded examples\nThese are not the student's answer, and are secret. Never quote them.", ...blocks].join(
       '\n\n',

@@ -15,9 +15,11 @@ import { onceEach } from '../core/once.js';
 import { type Flag, type History, isSameWork, type Origin, type SubmissionRecord, workOf } from '../core/record.js';
 import type { Repair } from '../core/repair.js';
 import { attemptsBefore, type Cap, capOn, submittedAt } from './cap.js';
+import { commentsIn, type StaffComment } from './comments.js';
+import { withCredit } from './corrections.js';
 import { findingsOf, isUpToDate } from './findings.js';
 import { type Lateness, latenessOf } from './lateness.js';
-import { overridesFor } from './overrides.js';
+import { overridesFor, TOTAL } from './overrides.js';
 import { regained, repairOf } from './repair.js';
 import { requiredBy, unmetRequirement } from './requires.js';
 import { creditOf, type Decided, isConfirmed, isFailure, type Scores, score, scoredItems, toCents } from './score.js';
@@ -27,6 +29,8 @@ export interface Grade extends Scores {
   history: History;
   lateness?: Lateness;
   adjustments: Override[];
+  /** In order of file and line. */
+  comments: StaffComment[];
   /** Where the submission is past the cap. */
   cap?: Cap;
   /** The closing comment, where it still agrees with the items. */
@@ -42,15 +46,19 @@ export interface Grade extends Scores {
 
 export function finalize(assignment: Assignment, record: SubmissionRecord, history: History): Grade {
   const cap = capOn(assignment, record, history);
-  const { holding, lapsed } = overridesFor(assignment, history, record);
+  const { holding, lapsed, conflicts } = overridesFor(assignment, history, record);
   const hashes = { rubric: '', submission: cap?.kept.work, work: cap?.kept.work };
   // Staff's word on the submission whose grade is kept comes with that grade.
   const inherited = cap ? overridesFor(assignment, cap.kept, { hashes, partialHashes: [] }).holding : [];
   const decide = decisions(assignment, record, cap);
+  const waiting: Flag[] = [];
   const scores = score(assignment.criteria, (item) => {
     const decided = decide(item);
     const overrides = [...holding, ...(decided.kept ? inherited : [])];
-    return { ...decided, override: overrides.find((override) => override.item === item.id) };
+    const written = overrides.find((override) => override.item === item.id);
+    const override = written && withCredit(item, decided.finding, written);
+    if (written && !override) waiting.push({ id: item.id, reason: decided.kept ? KEPT_WHOLE : LACKS_VERDICTS });
+    return { ...decided, override };
   });
   const items = scoredItems(scores);
 
@@ -75,6 +83,7 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
       return stands && !kept && finding.state === (found?.state ?? 'skipped');
     });
   const settled = new Set(items.flatMap(({ item, override }) => (override ? item.id : [])));
+  const { comments, flags: misplaced } = commentsIn(holding, record);
   return {
     ...scores,
     score: Math.max(0, toCents(adjustments.reduce((sum, { adjust = 0 }) => sum + adjust, afterLateness))),
@@ -82,6 +91,7 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
     history,
     lateness,
     adjustments,
+    comments,
     cap,
     summary: agreesWithSummary ? record.summary : undefined,
     repairs: programsOf(assignment).flatMap((program) => repairOf(assignment, record, program) ?? []),
@@ -90,10 +100,24 @@ export function finalize(assignment: Assignment, record: SubmissionRecord, histo
       ...items.flatMap(({ item: { id }, regained }) => (regained?.pending ? { id, reason: regained.pending } : [])),
       ...record.flags,
       ...lapsed,
-    ].filter(({ id }) => !settled.has(id)),
+    ]
+      .filter(({ id }) => !settled.has(id))
+      .concat(conflicts, waiting, misplaced, outsized(adjustments, scores)),
     attempts: [...attemptsBefore(assignment, history, submitted), ...(counts ? [submitted] : [])],
     origin: cap || isComplete ? origin : undefined,
   };
+}
+
+const LACKS_VERDICTS =
+  'An override corrects some criteria, but the others have no verdict yet, so it does not count. Decide them all.';
+const KEPT_WHOLE =
+  'An override corrects some criteria, but the submission is past the cap and keeps an earlier credit whole. Decide them all.';
+
+/** More than the whole assignment is worth is a slip, such as a percentage given for points. */
+function outsized(adjustments: readonly Override[], { max }: Scores): Flag[] {
+  const sum = toCents(adjustments.reduce((all, { adjust = 0 }) => all + adjust, 0));
+  const reason = `The total is adjusted by ${sum > 0 ? '+' : ''}${sum} points, which is more than the maximum of ${max}.`;
+  return Math.abs(sum) > max ? [{ id: TOTAL, reason }] : [];
 }
 
 const CHANGED_SINCE =
@@ -128,8 +152,9 @@ export function settledItems(assignment: Assignment, record: SubmissionRecord, h
   const cap = capOn(assignment, record, history);
   const { holding } = overridesFor(assignment, history, record);
   // `requires` reads a test's own result, so an overridden test still runs.
-  const isSettled = (item: Item) =>
-    cap?.keptFor(item)?.isOutOfDate === false || (isJudged(item) && holding.some((each) => each.item === item.id));
+  // Criteria that staff have left alone keep the model's verdicts and words.
+  const isDecided = ({ id }: Item) => holding.some((each) => each.item === id && !each.criteria);
+  const isSettled = (item: Item) => cap?.keptFor(item)?.isOutOfDate === false || (isJudged(item) && isDecided(item));
   const open = items.filter((item) => !isSettled(item) && !isForStaff(item));
   // The model is told of the tests' results.
   const needed: Item[] = open.some(isJudged) ? items.filter((item) => !isJudged(item)) : [];

@@ -1,6 +1,6 @@
 /** A record's findings as today's rubric reads them: with its weights, its levels and its `requires`. */
 import { type Assignment, type Item, isForStaff, isWritten, itemsOf } from '../assignment/assignment.js';
-import { type Finding, type Graded, type Outcome, pending } from '../core/finding.js';
+import { type CriterionResult, type Finding, type Graded, type Outcome, pending } from '../core/finding.js';
 import { onceEach } from '../core/once.js';
 import type { SubmissionRecord } from '../core/record.js';
 import { unmetRequirement } from './requires.js';
@@ -43,8 +43,12 @@ export function reweigh(item: Item, { judgment, cases, measured }: Graded): numb
     return parts.length === cases.length ? weightedMean(parts, (_, index) => cases[index]) : undefined;
   }
   if (!isWritten(item) || item.scoring === 'model') return undefined;
-  return weightedMean(item.criteria, ({ name, levels }) => {
-    const result = judgment?.answer?.criteria.find((each) => each.name === name);
+  return weightedCredit(item, judgment?.answer?.criteria ?? []);
+}
+
+export function weightedCredit({ criteria }: Item<'text'>, results: readonly CriterionResult[]): number | undefined {
+  return weightedMean(criteria, ({ name, levels }) => {
+    const result = results.find((each) => each.name === name);
     return levels ? levels.find((level) => level.name === result?.verdict)?.credit : result && Number(result.pass);
   });
 }

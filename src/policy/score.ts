@@ -1,7 +1,8 @@
 /** Turns findings into points. It counts in hundredths, so that every sum is exact. */
 import type { Criterion, Item } from '../assignment/assignment.js';
+import { verdictOn } from '../assignment/criterion-verdicts.js';
 import type { Override } from '../assignment/overrides.js';
-import { type Finding, pending } from '../core/finding.js';
+import { type Finding, judgmentIn, pending } from '../core/finding.js';
 import type { KeptItem } from '../core/record.js';
 import type { Regained } from '../core/repair.js';
 
@@ -94,7 +95,7 @@ export const maximumOf = (criteria: readonly Criterion[]): number => score(crite
 
 export const scoredItems = (grade: Scores): ScoredItem[] => grade.criteria.flatMap(({ items }) => items);
 
-type Credited = { finding: Finding; override?: Pick<Override, 'credit'>; regained?: Regained };
+type Credited = { finding: Finding; override?: Pick<Override, 'credit' | 'criteria'>; regained?: Regained };
 
 export const stateOf = ({ finding, override, regained }: Credited): Finding['state'] =>
   override ? 'graded' : regained?.pending ? 'pending' : finding.state;
@@ -105,6 +106,13 @@ export const creditOf = ({ finding, override, regained }: Credited): number =>
 export const isFailure = (decided: Credited): boolean =>
   stateOf(decided) === 'pending' && (!decided.finding.notices?.length || decided.regained !== undefined);
 
-/** Staff gave the credit that was found, so what was said about it still holds. */
+export const isSameCredit = (a?: number, b?: number): boolean =>
+  a !== undefined && b !== undefined && Math.abs(a - b) < 0.005;
+
+/** Staff gave the credit and the verdicts that were found, so what was said about it still holds. */
 export const isConfirmed = ({ finding, override, regained }: Credited): boolean =>
-  finding.state === 'graded' && Math.abs(creditOf({ finding, regained }) - (override?.credit ?? -1)) < 0.005;
+  finding.state !== 'pending' &&
+  isSameCredit(creditOf({ finding, regained }), override?.credit) &&
+  (judgmentIn(finding)?.answer?.criteria ?? []).every(
+    (result) => (override?.criteria?.[result.name] ?? verdictOn(result)) === verdictOn(result),
+  );

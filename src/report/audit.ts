@@ -42,7 +42,7 @@ const AuditedFinding = findingWith({
   visibility: z.string(),
   score: z.number(),
   max_score: z.number(),
-  override: Decision.extend({ credit: z.number() }).optional(),
+  override: Decision.extend({ credit: z.number(), criteria: Override.shape.criteria }).optional(),
   regained: Regained.optional(),
 });
 
@@ -142,7 +142,7 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
         visibility,
         score,
         max_score: max,
-        override: override && { credit: override.credit ?? 0, ...decision(override) },
+        override: override && { credit: override.credit ?? 0, criteria: override.criteria, ...decision(override) },
         regained,
       })),
     ),

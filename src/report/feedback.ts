@@ -1,10 +1,11 @@
 /** What a student reads, for each item and above them all. */
 
-import { type Assignment, type Criterion, isVisible } from '../assignment/assignment.js';
+import { type Assignment, type Criterion, isForStaff, isVisible } from '../assignment/assignment.js';
 import type { Override } from '../assignment/overrides.js';
 import { type Block, judgmentIn, listing, prose } from '../core/finding.js';
 import { percent, plural, timeSpan } from '../core/text.js';
 import type { Cap } from '../policy/cap.js';
+import { correctedFinding } from '../policy/corrections.js';
 import type { Grade } from '../policy/finalize.js';
 import type { Lateness } from '../policy/lateness.js';
 import {
@@ -34,11 +35,15 @@ export function itemFeedback(
   const feedback = feedbackOn(assignment, item, finding);
   if (override) {
     const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
-    const found = isConfirmed(scored) ? feedback : [];
+    const corrected = isConfirmed(scored) ? undefined : correctedFinding(item, finding, override);
+    const found = corrected ? feedbackOn(assignment, item, corrected) : isConfirmed(scored) ? feedback : [];
     const hint = item.hint && override.credit !== 1 ? [prose(`Hint: ${item.hint}`)] : [];
     const notes = override.credit === 1 ? [] : noteBlocks(assignment, finding);
-    const said = override.feedback ? [prose(override.feedback), ...notes] : found.length > 0 ? found : notes;
-    return [prose(decision), ...said, ...hint];
+    const written = override.feedback ? [prose(override.feedback)] : [];
+    // Staff's words take the autograder's place, but for the criteria that they have left alone.
+    const kept = override.feedback && !override.criteria ? [] : found;
+    const regained = [regainedNotice(scored)].filter(Boolean).map(prose);
+    return [prose(decision), ...written, ...(kept.length > 0 ? kept : notes), ...regained, ...hint];
   }
   if (finding.state === 'pending') {
     return feedback.length > 0 ? [...feedback, prose(NOT_YET)] : [prose(`${NOT_YET} ${OUR_FAULT}`)];
@@ -96,7 +101,7 @@ function subtotal({ criterion, items }: ScoredCriterion): string[] {
   ];
   const marks = [
     visible.some((scored) => stateOf(scored) === 'pending') && 'provisional',
-    visible.some((scored) => scored.override && !isConfirmed(scored)) && 'overridden',
+    visible.some((scored) => scored.override && !isForStaff(scored.item) && !isConfirmed(scored)) && 'overridden',
     visible.length < items.length && `leaving out ${plural(items.length - visible.length, 'item')}`,
   ];
   return [`${criterion.name}: ${[points, ...marks].filter(Boolean).join(', ')}`];

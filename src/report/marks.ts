@@ -3,7 +3,7 @@ import { isConfirmed } from '../policy/score.js';
 import { type Audit, type AuditedFinding, isOpen } from './audit.js';
 
 export const isOverridden = (finding: AuditedFinding): boolean =>
-  finding.override !== undefined && finding.kind !== 'staff' && !isConfirmed({ finding, override: finding.override });
+  finding.override !== undefined && finding.kind !== 'staff' && !isConfirmed({ ...finding, finding });
 
 export const hasOverrides = ({ findings, adjustments = [], lateness }: Audit): boolean =>
   findings.some(isOverridden) || adjustments.length > 0 || lateness?.waived !== undefined;

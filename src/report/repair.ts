@@ -3,7 +3,7 @@ import type { RepairSettings } from '../assignment/settings.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import type { LineEdit, Repair } from '../core/repair.js';
 import { listOf, plural } from '../core/text.js';
-import { type ScoredItem, toCents } from '../policy/score.js';
+import { isConfirmed, type ScoredItem, toCents } from '../policy/score.js';
 
 export function editsAsText(edits: readonly LineEdit[]): string {
   const marked = (mark: string, text: string) => text.split('\n').map((line) => `${mark} ${line}`.trimEnd());
@@ -24,8 +24,8 @@ function placesOf(edits: readonly LineEdit[]): string {
   return listOf(places);
 }
 
-export const pointsBack = ({ regained, worth, override }: ScoredItem): number =>
-  override ? 0 : toCents((regained?.credit ?? 0) * worth);
+export const pointsBack = (scored: ScoredItem): number =>
+  scored.override && !isConfirmed(scored) ? 0 : toCents((scored.regained?.credit ?? 0) * scored.worth);
 
 /** `visible` are the items that the student sees. The others' credit would tell of their cases. */
 export function repairNotice(
@@ -50,7 +50,7 @@ export function repairNotice(
 }
 
 export function regainedNotice(scored: ScoredItem): string {
-  if (scored.regained?.pending)
+  if (scored.regained?.pending && !scored.override)
     return 'This score is provisional, and may rise: our search for a small fix to your code did not finish. It is listed for the course staff.';
   const back = pointsBack(scored);
   return back > 0 ? `With a small change your code does better here, so you get back ${plural(back, 'point')}.` : '';

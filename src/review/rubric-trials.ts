@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import PQueue from 'p-queue';
-import { type Assignment, isJudged, itemsOf, type JudgedItem } from '../assignment/assignment.js';
+import type { Assignment, JudgedItem } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
 import { dryRun } from '../class/estimate.js';
 import { rescoreStudent } from '../class/rescore.js';
@@ -13,15 +13,18 @@ import type { Exchange } from '../core/exchange.js';
 import type { Finding } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
 import { hashOf } from '../core/hash.js';
+import { plural } from '../core/text.js';
 import { decodeText } from '../documents/decode.js';
 import { ANSWERS_FOLDER, storeIn } from '../pipeline/answer-cache.js';
 import { assess } from '../pipeline/assess.js';
 import type { Services } from '../pipeline/assessment.js';
+import { isSameCredit } from '../policy/score.js';
 import { recordOf } from '../report/audit.js';
 import { agree, levelsOf } from '../report/class/levels.js';
 import type { ItemEdit, Replies } from '../report/class/review-api.js';
 import type { Row } from '../report/class/student.js';
-import { changeRubric, exampleFrom, examplesOf, workAsExample } from './examples.js';
+import { conclusionFrom } from './conclusion.js';
+import { changeRubric, exampleFrom, examplesOf, isExample, judgedItem, workAsExample } from './examples.js';
 import { editItem, wordingOf } from './rubric-edit.js';
 import type { Session } from './session.js';
 
@@ -45,6 +48,8 @@ const ESTIMATE_SAMPLE = 5;
 export class RubricTrials {
   /** The last trial of each item. */
   private readonly trials = new Map<string, { edit: string; answers: Map<string, Answer> }>();
+  /** The last edit that was kept, with the rubric that it left. */
+  private kept?: string;
 
   constructor(
     private readonly session: Session,
@@ -61,6 +66,7 @@ export class RubricTrials {
     const { assignment } = this.session;
     const item = judgedItem(assignment, id);
     const example = exampleFrom(assignment, item, await this.session.student(name));
+    if (isExample(item, example)) return { file: example.file };
     await changeRubric(assignment, item, {}, [example]);
     await this.session.followExamples();
     return { file: example.file };
@@ -78,6 +84,7 @@ export class RubricTrials {
 
   async ask(edit: ItemEdit): Promise<Replies['ask']> {
     if (this.model.obstacle) throw new UsageError(this.model.obstacle);
+    const rubric = this.session.assignment.hash;
     const { assignment, item } = await this.prepare(edit);
     const asked = await this.model.withServices(assignment, (services) =>
       new PQueue({ concurrency: JOBS }).addAll(
@@ -85,13 +92,22 @@ export class RubricTrials {
       ),
     );
     const answers = new Map(asked.flat());
-    this.trials.set(item.id, { edit: hashOf([edit, this.session.assignment.hash]), answers });
+    const failures = [...answers.values()].filter(({ finding }) => finding?.state !== 'graded');
+    const failure = failures[0]?.finding?.review;
+    this.trials.delete(item.id);
+    if (answers.size === 0) throw new UsageError('No submission has anything for the model to judge on this item.');
+    if (failures.length === answers.size)
+      throw new UsageError(`The model gave no verdict at all, so nothing was tried. ${failure ?? ''}`.trim());
+    this.trials.set(item.id, { edit: hashOf([edit, rubric]), answers });
 
     const examples = new Set(await this.examplesAmongDecided(item));
     const levels = levelsOf(item);
+    const workOf = (name: string) => this.session.row(name).items.find(({ id }) => id === item.id)?.identical;
+    // The sample stays blind.
+    const hidden = new Set(this.session.sample?.hidden?.flatMap((each) => (each.item === item.id ? each.name : [])));
     const cases = this.session.students.flatMap(({ name, items }) => {
       const [cell, finding] = [items.find(({ id }) => id === item.id), answers.get(name)?.finding];
-      if (!cell || finding?.state !== 'graded') return [];
+      if (!cell || finding?.state !== 'graded' || hidden.has(name)) return [];
       const reason = finding.judgment?.reason || finding.judgment?.advice || '';
       return {
         name,
@@ -101,32 +117,45 @@ export class RubricTrials {
         reason,
       };
     });
-    const tests = cases.filter(({ name, decided }) => decided !== undefined && !examples.has(name));
-    const agreement = (side: 'from' | 'to') => {
-      const known = tests.filter((each) => each[side] !== undefined);
-      return {
-        agreed: known.filter((each) => agree(levels, each[side] ?? 0, each.decided ?? 0)).length,
-        of: known.length,
-      };
-    };
-    const failures = [...answers.values()].filter(({ finding }) => finding?.state === 'pending');
-    // The sample stays blind.
-    const isSampled = (name: string) =>
-      this.session.sample?.open.some((open) => open.name === name && open.item === item.id);
+    const tests = cases.flatMap(({ name, from, to, decided }) =>
+      from === undefined || decided === undefined || examples.has(name)
+        ? []
+        : { work: workOf(name), before: agree(levels, from, decided), after: agree(levels, to, decided) },
+    );
+    const agreement = (side: 'before' | 'after') => ({
+      agreed: tests.filter((each) => each[side]).length,
+      of: tests.length,
+    });
     return {
-      flips: cases.filter(({ name, from = -1, to }) => Math.abs(from - to) > 0.005 && !isSampled(name)),
-      before: agreement('from'),
-      after: agreement('to'),
+      flips: cases.filter(({ from, to }) => !isSameCredit(from, to)),
+      before: agreement('before'),
+      after: agreement('after'),
+      // A decision on identical work is one piece of evidence, however many students it reached.
+      conclusion: conclusionFrom([...new Map(tests.map((each) => [each.work, each])).values()]),
       failed: failures.length,
-      failure: failures[0]?.finding?.review,
+      failure,
+      obstacle: this.obstacleToKeeping(item.id, answers),
     };
+  }
+
+  /** Nobody may lose a grade because the model failed. Staff's own decision needs no verdict. */
+  private obstacleToKeeping(id: string, answers: ReadonlyMap<string, Answer>): string | undefined {
+    const losing = this.session.students.filter(({ name, items }) => {
+      const cell = items.find((each) => each.id === id);
+      return cell?.judged !== undefined && !cell.isDecided && answers.get(name)?.finding?.state !== 'graded';
+    });
+    if (losing.length === 0) return undefined;
+    return `The model gave no new verdict on ${plural(losing.length, 'submission')}, which would become pending, so the change cannot be kept yet. Ask again: the verdicts that it did give are not paid for twice.`;
   }
 
   async keep(edit: ItemEdit): Promise<void> {
     const { session } = this;
+    if (this.kept === hashOf([edit, session.assignment.hash])) return;
     const trial = this.trials.get(edit.item);
     if (trial?.edit !== hashOf([edit, session.assignment.hash]))
       throw new UsageError('Ask again first: this is not the change that was tried.');
+    const obstacle = this.obstacleToKeeping(edit.item, trial.answers);
+    if (obstacle) throw new UsageError(obstacle);
     const { examples, old: item } = await this.prepare(edit);
     const former = session.assignment.definitions.get(edit.item);
     const assignment = await changeRubric(session.assignment, item, edit.wording, examples);
@@ -148,6 +177,7 @@ export class RubricTrials {
       await rescoreStudent(assignment, session.run, student, record);
     }
     await session.load();
+    this.kept = hashOf([edit, session.assignment.hash]);
     session.writeSoon();
   }
 
@@ -157,11 +187,13 @@ export class RubricTrials {
     const old = judgedItem(current, edit.item);
     const students = await Promise.all(edit.examples.map((name) => this.session.student(name)));
     const made = students.map((student) => exampleFrom(current, old, student));
-    const examples = [...new Map(made.map((each) => [each.file, each])).values()];
+    const examples = [...new Map(made.map((each) => [each.file, each])).values()].filter(
+      (each) => !isExample(old, each),
+    );
     const text = editItem(decodeText(await fs.readFile(current.rubricPath)), old, edit.wording, []);
     const assignment = await assignmentFrom(current.rubricPath, Buffer.from(text), { ignoreOverrides: true });
     const item = judgedItem(assignment, edit.item);
-    item.examples.push(...examples.map(({ text, verdict }) => ({ text, verdict })));
+    item.examples.push(...examples.map(({ text, verdict, criteria }) => ({ text, verdict, criteria })));
     return { assignment, item, old, examples };
   }
 
@@ -203,12 +235,4 @@ export class RubricTrials {
     }
     return names;
   }
-}
-
-function judgedItem(assignment: Assignment, id: string): JudgedItem {
-  const item = itemsOf(assignment)
-    .filter(isJudged)
-    .find((each) => each.id === id);
-  if (!item) throw new UsageError(`No model judges an item "${id}".`);
-  return item;
 }

@@ -12,7 +12,9 @@ import { sha256 } from '../core/hash.js';
 import { INSTALLATION } from '../core/installation.js';
 import { MEGABYTE } from '../core/limits.js';
 import { classPage } from '../report/class/class-page.js';
-import { type Replies, type Request, Requests } from '../report/class/review-api.js';
+import { type Refusal, type Replies, type Request, Requests } from '../report/class/review-api.js';
+import { StaleView } from './changes.js';
+import { adjust, comment, decide, undo } from './deciding.js';
 import type { RubricTrials } from './rubric-trials.js';
 import type { Session } from './session.js';
 
@@ -45,9 +47,10 @@ export async function serve(
 ): Promise<{ address: string; close(): void }> {
   const token = randomBytes(24).toString('base64url');
   const actions: { [Each in Action]: (request: Request<Each>) => Promise<Replies[Each]> } = {
-    decide: ({ names, ...decision }) => session.decide(names, decision),
-    adjust: ({ name, ...decision }) => session.decide([name], decision),
-    undo: ({ names, at }) => session.undo(names, at).then(() => ({})),
+    decide: (request) => decide(session, request),
+    adjust: (request) => adjust(session, request),
+    comment: (request) => comment(session, request),
+    undo: (request) => undo(session, request),
     sample: ({ size }) => session.drawBlindSample(size).then(() => ({})),
     example: ({ item, name }) => trials.addExample(item, name),
     wording: ({ item }) => trials.describe(item),
@@ -58,12 +61,17 @@ export async function serve(
   const inTurn = <Result>(work: () => Promise<Result>) =>
     session.mutex.runExclusive(() => session.refresh().then(work));
 
-  async function act<Each extends Action>(action: Each, data: unknown, since: number): Promise<object> {
+  async function act<Each extends Action>(action: Each, data: unknown, since: number): Promise<Response> {
     const perform = () => actions[action](Requests[action].parse(data) as Request<Each>);
     // The model may take minutes, in which staff go on deciding.
     const isSlow = action === 'ask' || action === 'estimate';
-    const reply = await (isSlow ? perform() : inTurn(perform));
-    return { reply, update: await session.mutex.runExclusive(() => session.update(since)) };
+    const update = () => session.mutex.runExclusive(() => session.update(since));
+    try {
+      return [200, { reply: await (isSlow ? perform() : inTurn(perform)), update: await update() }];
+    } catch (error) {
+      if (!(error instanceof StaleView)) throw error;
+      return [409, { message: error.message, changes: error.changes, update: await update() } satisfies Refusal];
+    }
   }
 
   async function respond(request: IncomingMessage): Promise<Response> {
@@ -89,7 +97,7 @@ export async function serve(
     const action = pathname.slice(1) as Action;
     if (request.method !== 'POST' || !Object.hasOwn(Requests, action)) return [404, 'There is no such page.'];
     if (!(Number(request.headers['content-length']) <= 4 * MEGABYTE)) return [413, 'The request is too large.'];
-    return [200, await act(action, await json(request), since)];
+    return act(action, await json(request), since);
   }
 
   const server = createServer(async (request, response) => {
@@ -110,7 +118,10 @@ export async function serve(
 }
 
 function failure(error: unknown): Response {
-  if (error instanceof z.ZodError) return [400, z.prettifyError(error)];
+  // What staff can type has a sentence of its own, which ends in a full stop.
+  const sentenceOn = ({ message, path }: z.core.$ZodIssue) =>
+    message.endsWith('.') ? message : `The request's "${path.join('.')}" is not valid. ${message}.`;
+  if (error instanceof z.ZodError) return [400, [...new Set(error.issues.map(sentenceOn))].join(' ')];
   const isExplained = error instanceof UsageError || error instanceof GraderFault || error instanceof SyntaxError;
   if (!isExplained) console.error(error);
   return [isExplained ? 400 : 500, messageOf(error)];

@@ -1,23 +1,36 @@
 /** A run under review. It follows the rubric and overrides.yaml, and keeps the run's files in step with them. */
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Mutex } from 'async-mutex';
 import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
 import { loadAssignment } from '../assignment/load.js';
 import { bareName, type Override } from '../assignment/overrides.js';
-import { type BlindSample, blindSampleView, drawBlindSample, readBlindSamples } from '../class/blind-sample.js';
+import { lacksWork } from '../assignment/overrides-file.js';
+import { bySubmission, idleLines } from '../assignment/overrides-log.js';
+import {
+  type BlindSample,
+  blindSampleView,
+  closeBlindSample,
+  drawBlindSample,
+  readBlindSamples,
+} from '../class/blind-sample.js';
 import { readOriginal } from '../class/originals.js';
 import { assignmentForRun, rescoreStudent } from '../class/rescore.js';
 import { CLASS_FILE, readStudent, studentsIn } from '../class/run.js';
 import { isSheetBehind, writeCsv, writeSheet } from '../class/sheet.js';
 import { messageOf, UsageError } from '../core/errors.js';
+import { overridesFor } from '../policy/overrides.js';
 import { classView } from '../report/class/class-view.js';
 import { detailOf } from '../report/class/detail.js';
 import type { Update } from '../report/class/review-api.js';
 import { type Row, rowOf, type Student } from '../report/class/student.js';
-import type { BlindSampleView, Detail, StudentView } from '../report/class/view.js';
-import { Decisions, lineOf } from './decisions.js';
+import type { BlindSampleView, Detail } from '../report/class/view.js';
+import { blindDetail, blindView } from './blinding.js';
+import { Changes } from './changes.js';
+import { Decisions } from './decisions.js';
+import { reviseExamples } from './examples.js';
 
 /** The sheet and the page are written once staff pause. What takes longer to write waits for a longer pause. */
 const PAUSE_MS = { sheet: (students: number) => 50 + students, page: (students: number) => 1000 + 50 * students };
@@ -25,7 +38,10 @@ const PAUSE_MS = { sheet: (students: number) => 50 + students, page: (students: 
 export class Session {
   /** Every change and every reading goes through it, one at a time. */
   readonly mutex = new Mutex();
+  readonly changes = new Changes();
   assignment!: Assignment;
+  /** Why the rubric or overrides.yaml cannot be read just now. */
+  problem?: string;
   private decisions!: Decisions;
   private rows = new Map<string, Row>();
   private views!: ReturnType<typeof classView>;
@@ -35,7 +51,6 @@ export class Session {
   private loadedAt = 0;
   private readonly changedAt = new Map<string, number>();
   private stamp = '';
-  private problem?: string;
   private timers: NodeJS.Timeout[] = [];
   private isPageOld = false;
 
@@ -55,15 +70,17 @@ export class Session {
     this.decisions = decisions;
     const rows = new Map<string, Row>();
     for await (const student of studentsIn(this.run, assignment)) rows.set(student.name, await this.rescored(student));
+    this.loadedAt = ++this.version;
+    for (const [name, row] of rows) this.changes.note(this.rows.get(name), row, this.version);
     this.rows = rows;
     this.views = classView(this.assignment, [...rows.values()], this.other);
-    this.samples = readBlindSamples(this.run);
+    this.samples = await closeBlindSample(this.run, readBlindSamples(this.run), this.views.view);
     this.stamp = stamp;
-    this.loadedAt = ++this.version;
+    await reviseExamples(this, this.students);
     if (isSheetBehind(this.run, assignment)) this.writeSoon();
   }
 
-  /** A new example changes no grade, so the run need not be loaded again. */
+  /** An example changes no grade, so the run need not be loaded again. */
   async followExamples(): Promise<void> {
     this.stamp = this.stampOfFiles();
     const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
@@ -83,26 +100,47 @@ export class Session {
   }
 
   private async followOverrides(): Promise<void> {
-    const now = this.decisions.read();
-    if (now === this.assignment.overrides) return;
-    const [before, after] = [this.assignment.overrides, now].map((all) => new Set(all.map(lineOf)));
-    const changed = [...this.assignment.overrides, ...now].filter(
-      (each) => before?.has(lineOf(each)) !== after?.has(lineOf(each)),
-    );
-    this.assignment = { ...this.assignment, overrides: now };
-    if (changed.some(({ work }) => !work)) {
-      await assignmentForRun(this.assignment, this.run);
-      this.assignment.overrides = this.decisions.read();
+    const before = this.assignment.overrides;
+    let now = this.decisions.read();
+    if (now === before) return;
+    if (now.some(lacksWork)) {
+      await assignmentForRun({ ...this.assignment, overrides: now }, this.run);
+      now = this.decisions.read();
     }
-    const names = new Set(changed.map(({ submission }) => bareName(submission)));
+    const [old, fresh] = [bySubmission(before), bySubmission(now)];
+    const differs = (name: string) => !isDeepStrictEqual(old.get(name), fresh.get(name));
+    await this.follow(now, [...old.keys(), ...fresh.keys()].filter(differs));
+  }
+
+  /** Resolves to nothing, with nothing written, if the file has changed since it was last followed. */
+  async add(lines: readonly Override[], tab?: string): Promise<{ remarks: string[] } | undefined> {
+    const overrides = await this.decisions.add(lines, this.assignment.overrides);
+    const names = lines.map(({ submission }) => bareName(submission));
+    return overrides && { remarks: await this.follow(overrides, names, tab) };
+  }
+
+  /** Grades those students again. It resolves to what became of their examples, in sentences. */
+  private async follow(overrides: Override[], bareNames: readonly string[], tab?: string): Promise<string[]> {
+    this.assignment = { ...this.assignment, overrides };
     this.version += 1;
-    for (const [index, { name, keeps }] of [...this.rows.values()].entries()) {
-      if (!names.has(bareName(name)) && !(keeps && names.has(bareName(keeps)))) continue;
+    const wanted = new Set(bareNames);
+    const changed: Row[] = [];
+    for (const [index, before] of this.students.entries()) {
+      const { name, keeps } = before;
+      if (!wanted.has(bareName(name)) && !(keeps && wanted.has(bareName(keeps)))) continue;
       const row = await this.rescored(await this.student(name));
       this.rows.set(name, row);
       this.views.view.students[index] = this.views.viewOf(row);
       this.changedAt.set(name, this.version);
+      this.changes.note(before, row, this.version, tab);
+      changed.push(row);
     }
+    const { samples } = this;
+    this.samples = await closeBlindSample(this.run, samples, this.views.view);
+    // Its verdicts are hidden no longer.
+    if (this.samples !== samples)
+      for (const { name } of samples.at(-1)?.sample ?? []) this.changedAt.set(name, this.version);
+    return reviseExamples(this, changed);
   }
 
   private async rescored(before: Student): Promise<Row> {
@@ -156,30 +194,15 @@ export class Session {
     return [...this.rows.values()];
   }
 
-  async decide(
-    names: readonly string[],
-    decision: Omit<Override, 'submission' | 'at' | 'work'>,
-  ): Promise<{ at: string }> {
-    if (this.problem) throw new UsageError(`Nothing was saved. First fix this: ${this.problem}`);
-    if (decision.item !== undefined && !this.assignment.definitions.has(decision.item))
-      throw new UsageError(`The rubric has no item "${decision.item}".`);
-    // The latest decision counts, so this one must be later than any other, whatever another machine's clock said.
-    const times = this.assignment.overrides.map(({ at }) => (at ? Date.parse(at) + 1 : 0));
-    const at = new Date(times.reduce((latest, time) => Math.max(latest, time), Date.now())).toISOString();
-    const { item, credit, adjust, note, feedback, by } = decision;
-    const overrides = [...new Set(names)].map((submission) => {
-      const row = this.rows.get(submission);
-      if (!row) throw new UsageError(`The run has no submission "${submission}".`);
-      return { submission, item, credit, adjust, note, feedback, by, at, work: row.work };
-    });
-    await this.decisions.add(overrides);
-    await this.followOverrides();
-    return { at };
+  row(name: string): Row {
+    const row = this.rows.get(name);
+    if (!row) throw new UsageError(`The run has no submission "${name}".`);
+    return row;
   }
 
-  async undo(names: readonly string[], at: string): Promise<void> {
-    await this.decisions.remove(names, at);
-    await this.followOverrides();
+  /** The lines of overrides.yaml that name the submission. */
+  linesOn(name: string): readonly Override[] {
+    return bySubmission(this.assignment.overrides).get(bareName(name)) ?? [];
   }
 
   async drawBlindSample(size: number): Promise<void> {
@@ -193,49 +216,21 @@ export class Session {
   }
 
   update(since: number): Update {
-    const { sample } = this;
-    const common = { version: this.version, sample, problem: this.problem, user: userInfo().username };
-    const students = this.views.view.students
+    const { sample, version, problem } = this;
+    const { view } = this.views;
+    const warnings = idleLines(this.assignment.overrides, [...this.rows.keys()]);
+    const common = { version, sample, problem, warnings, user: userInfo().username };
+    const correctsCriteria = (name: string) => (id: string) =>
+      overridesFor(this.assignment, { name }, this.row(name).hashes).holding.some(
+        ({ item, criteria }) => item === id && criteria,
+      );
+    const students = view.students
       .filter(({ name }) => since < this.loadedAt || (this.changedAt.get(name) ?? 0) > since)
-      .map((student) => this.blinded(student, sample));
-    return since < this.loadedAt ? { ...common, whole: { ...this.views.view, students } } : { ...common, students };
-  }
-
-  /** Until staff have graded a sampled verdict, no view shows it. */
-  private blinded(student: StudentView, sample?: BlindSampleView): StudentView {
-    const hidden = hiddenFrom(student.name, sample);
-    if (hidden.length === 0) return student;
-    const cells = student.cells.map((cell, index) =>
-      hidden.includes(this.views.view.items[index]?.id ?? '')
-        ? { state: 'blind' as const, score: 0, priority: 0, identical: cell.identical }
-        : cell,
-    );
-    return { ...student, cells };
+      .map((student) => blindView(student, view.items, sample, correctsCriteria(student.name)));
+    return since < this.loadedAt ? { ...common, whole: { ...view, students } } : { ...common, students };
   }
 
   async detail(name: string): Promise<Detail> {
-    const detail = detailOf(await this.student(name), this.assignment);
-    for (const id of hiddenFrom(name, this.sample)) {
-      const { files = [], section, originals = [], place } = detail.items[id] ?? {};
-      detail.items[id] = {
-        files,
-        section,
-        originals,
-        place,
-        quotes: [],
-        criteria: [],
-        evidence: [],
-        flagged: [],
-        feedback: '',
-        advice: '',
-        passages: [],
-        prompt: '',
-        replies: [],
-      };
-    }
-    return detail;
+    return blindDetail(detailOf(await this.student(name), this.assignment), name, this.sample);
   }
 }
-
-const hiddenFrom = (student: string, sample?: BlindSampleView) =>
-  sample?.open.flatMap(({ name, item }) => (name === student ? item : [])) ?? [];

@@ -86,7 +86,7 @@ test('the file keeps what was typed, an item may go by its number, and the later
   expect((await gradeIn(folder, { path: 'class/007', env: server.env })).results.score).toBe(2.5);
   const text = await read(folder, 'overrides.yaml');
   expect(text).toMatch(
-    /# From the meeting\r\n- submission: 007 # the spy\r\n {2}item: names\r\n {2}credit: 0.50\r\n {2}note: 010\r\n {2}work: /,
+    /# From the meeting\r\n- submission: 007 # the spy\r\n {2}work: \w+\r\n {2}item: names\r\n {2}credit: 0.50\r\n {2}note: 010\r\n/,
   );
   expect(new Set(parse(text).map((entry) => entry.work)).size).toBe(1);
 });

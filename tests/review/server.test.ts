@@ -1,6 +1,5 @@
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -67,42 +66,21 @@ test.each([
   ]);
 });
 
-test("two TAs' decisions merge in git, and where they differ the later one counts", async () => {
-  const { folder, regrade, run, rows } = await course(3, { files: { '.gitignore': 'run\n.rubricate\n' } });
-  await regrade();
-  const git = (...args) =>
-    execa('git', ['-c', 'user.name=TA', '-c', 'user.email=ta@example.edu', ...args], { cwd: folder });
-  const commit = () => git('add', '-A').then(() => git('commit', '-m', 'Review'));
-  await git('init', '-b', 'start');
-  await commit();
-  for (const [branch, own, credit] of [
-    ['one', 's0', 0],
-    ['two', 's1', 0.5],
-  ]) {
-    await git('checkout', '-b', branch, 'start');
-    const { call, stop } = await review(folder);
-    for (const name of [own, 's2']) await call('decide', decision(name, credit));
-    await stop();
-    await commit();
-  }
-  await git('merge', 'one', '--no-edit');
-  await run('rescore', 'run');
-  expect((await rows()).map(({ names }) => names)).toEqual(['0', '2.5', '2.5']);
-});
-
-test('an undo takes out its own entry however it was retyped, and leaves the rest as it was', async () => {
+test('an undo only adds a line, however its decision was retyped', async () => {
   const at = '2026-03-01T14:00:00.000Z';
   const retyped = `- submission: s1\n# Inside.\n  item: names\n\n  credit: 0\n  note: |\n    - Two.\n  at: ${at}\n`;
   const { folder, regrade } = await course(3);
   await regrade();
-  const rest = '# Kept.\n-   { submission: s2,   waive_late: true, note: Ill. }\n';
-  await write(folder, { 'overrides.yaml': `# Head.\n${retyped}${rest}` });
+  await write(folder, {
+    'overrides.yaml': `# Head.\n${retyped}-   { submission: s2,   waive_late: true, note: Ill. }`,
+  });
   const { call } = await review(folder);
+  const before = await read(folder, 'overrides.yaml');
   const { reply } = await call('decide', decision('s0'));
   await call('undo', { names: ['s1'], at });
-  await call('undo', { names: ['s0'], at: reply.at });
-  expect(await read(folder, 'overrides.yaml')).toMatch(
-    /^# Head.\n# Kept.\n- +\{ submission: s2, +waive_late: true, note: Ill. \}\n$/,
+  for (const _ of ['click', 'click']) await call('undo', { names: ['s0'], ids: reply.ids });
+  expect((await read(folder, 'overrides.yaml')).replace(before, '')).toMatch(
+    /^- .*credit: 1.*\n(- .*"Taken back.".* replaces: .*\n){2}$/,
   );
   expect((await call('class')).whole.students.map(({ score }) => score)).toEqual([5, 5, 10]);
 });
@@ -118,6 +96,7 @@ test('an item for staff is pending until they decide it', async () => {
     .poll(async () => (await rows())[0], { timeout: 30_000 })
     .toMatchObject({ total: '10', status: 'graded' });
   expect(server.requests).toEqual([]);
+  expect(await read(folder, 'run/s0/results.json')).not.toContain('overridden');
 });
 
 test('doubt comes from the tests, from nearly identical work and from another run', async () => {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { problemWith, Verdicts } from '../criterion-verdicts.js';
 import {
   count,
   type Example,
@@ -13,7 +14,7 @@ import {
   weight,
 } from '../fields.js';
 import type { ItemContext } from '../items.js';
-import type { Problem } from '../problems.js';
+import { type Problem, RubricProblem } from '../problems.js';
 import type { Program } from '../program.js';
 
 const criterion = z.strictObject({ ask: text, weight, levels: levels.optional() });
@@ -37,7 +38,13 @@ type Verdict = z.output<typeof Verdict>;
 export const verdictFor = (credit: number): Verdict => (credit === 1 ? 'right' : credit > 0 ? 'partly right' : 'wrong');
 
 const example = z
-  .strictObject({ file: path, verdict: Verdict.optional(), credit: fraction.optional(), why: text.optional() })
+  .strictObject({
+    file: path,
+    verdict: Verdict.optional(),
+    credit: fraction.optional(),
+    criteria: Verdicts.optional(),
+    why: text.optional(),
+  })
   .refine(({ verdict, credit }) => verdict !== undefined || credit !== undefined, 'needs a "verdict" or a "credit"')
   .refine(
     ({ verdict, credit }) => verdict === undefined || credit === undefined || verdict === verdictFor(credit),
@@ -62,9 +69,14 @@ export function load(spec: z.output<typeof schema>, { place, files, statement }:
     (each, index): Example => ({
       text: files.prose(each.file, [...place, 'examples', index, 'file']),
       verdict: each.verdict ?? verdictFor(each.credit ?? 0),
+      criteria: each.criteria,
       why: each.why,
     }),
   );
+  for (const [index, { criteria }] of examples.entries()) {
+    const cause = criteria && problemWith(criteria, task.criteria);
+    if (cause) throw new RubricProblem([...place, 'examples', index, 'criteria'], cause);
+  }
   const asks = [task.question ?? task.prompt ?? '', ...task.criteria.map(({ name, ask }) => `${name}: ${ask}`)];
   return { ...task, examples, asks, reads: [spec.file] as (string | Program)[], statement };
 }

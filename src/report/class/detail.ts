@@ -1,5 +1,6 @@
 /** One student's whole record, for the page. */
 import { type Assignment, type Item, isForStaff, isWritten, itemsOf } from '../../assignment/assignment.js';
+import { idOf } from '../../assignment/overrides-log.js';
 import { isCFile, isDocument, isOriginal } from '../../core/files.js';
 import { judgmentIn } from '../../core/finding.js';
 import { lineAt } from '../../core/text.js';
@@ -11,7 +12,7 @@ import { lateNotice } from '../feedback.js';
 import { printable, render } from '../render.js';
 import { isNamedBy, needsOriginals, originalsFor, placeOf } from './originals.js';
 import { sourcesFor, spansOf } from './sources.js';
-import type { Student } from './student.js';
+import { hashesOf, type Student } from './student.js';
 import type { DecisionView, Detail, ItemDetail, SourceView } from './view.js';
 
 const MOST_CHARACTERS = 400_000;
@@ -93,17 +94,8 @@ function itemDetail(item: Item, entry: AuditedFinding, student: Student, redacto
 }
 
 function decisionsOn({ name, audit }: Student, assignment: Assignment): DecisionView[] {
-  const { own, holding } = overridesFor(
-    assignment,
-    { name },
-    { hashes: audit.hashes, partialHashes: audit.former_hashes ?? [] },
-  );
-  return own.map((override) => {
-    const { submission: _, work: __, ...decision } = override;
-    const latest = override.item ? holding.find(({ item }) => item === override.item) : override;
-    return {
-      ...decision,
-      status: !holding.includes(override) ? 'lapsed' : latest === override ? 'counts' : 'replaced',
-    };
+  return overridesFor(assignment, { name }, hashesOf(audit)).entries.map(({ override, status, conflict }) => {
+    const { submission: _, work, replaces, ...decision } = override;
+    return { ...decision, id: idOf(override), status, conflict: conflict?.map(idOf) };
   });
 }

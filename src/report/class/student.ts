@@ -1,12 +1,14 @@
 import { type Assignment, type Item, isJudged, isWritten, itemsOf, type Program } from '../../assignment/assignment.js';
+import { type Verdicts, verdictsIn } from '../../assignment/criterion-verdicts.js';
 import { type Judgment, judgmentIn } from '../../core/finding.js';
 import { sha256 } from '../../core/hash.js';
 import { onceEach } from '../../core/once.js';
-import { workOf } from '../../core/record.js';
-import { TOTAL } from '../../policy/overrides.js';
-import { isFailure, toCents } from '../../policy/score.js';
+import { type WorkHashes, workOf } from '../../core/record.js';
+import { correctedCriteria } from '../../policy/corrections.js';
+import { overridesFor, TOTAL } from '../../policy/overrides.js';
+import { isConfirmed, isFailure, toCents } from '../../policy/score.js';
 import type { Person } from '../../submission/identity.js';
-import { type Audit, creditIn, isOpen, stateIn } from '../audit.js';
+import { type Audit, type AuditedFinding, creditIn, isOpen, stateIn } from '../audit.js';
 import { hasOverrides, isOverridden } from '../marks.js';
 import { printable } from '../render.js';
 import { similarityKey } from './sources.js';
@@ -39,6 +41,9 @@ export interface Row extends Omit<StudentView, 'cells'> {
   max: number;
   first?: number;
   work?: string;
+  hashes: WorkHashes;
+  hasConflict: boolean;
+  adjustments: Audit['adjustments'];
   /** The earlier submission whose grade it keeps, past the cap. */
   keeps?: string;
   /** Enough is known to tell whether it was late. */
@@ -68,10 +73,29 @@ export interface RowItem extends Omit<Cell, 'priority' | 'doubts'> {
   similar?: string;
 }
 
+export const isAboveMaximum = ({ score, max, adjustments = [] }: Row): boolean =>
+  score > max && adjustments.some(({ adjust }) => adjust > 0);
+
+export const hashesOf = ({ hashes, former_hashes = [] }: Audit): WorkHashes => ({
+  hashes,
+  partialHashes: former_hashes,
+});
+
+/** The verdicts that count. A percentage of staff's own says nothing of them. */
+export function criteriaOf(item: Item, entry: AuditedFinding): Verdicts | undefined {
+  if (!isWritten(item) || item.criteria.length === 0) return undefined;
+  const { override } = entry;
+  if (override && !override.criteria && !isConfirmed({ ...entry, finding: entry })) return undefined;
+  const results = correctedCriteria(item, entry, { criteria: override?.criteria ?? {} });
+  return results && verdictsIn(results);
+}
+
 export function rowOf(student: Student, assignment?: Assignment): Row {
   const { audit, name, people, earlier, first } = student;
   const isProvisional = audit.findings.some(isOpen);
   const work = workOf(audit);
+  const hashes = hashesOf(audit);
+  const { holding, conflicts } = overridesFor(assignment ?? { overrides: [] }, { name }, hashes);
   const isPreview = audit.exchanges.length > 0 && audit.model.provider === 'local';
   const judgedItems = assignment ? itemsOf(assignment).filter(isJudged) : [];
   const similarityOf = onceEach((subject: Item | Program) => {
@@ -100,12 +124,15 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
       isAskable: judgment !== undefined || isFailure({ finding: entry }),
       isStale: entry.state === 'pending' && entry.stale !== undefined && !entry.override,
       ...(entry.override && { isDecided: true, isOverridden: isOverridden(entry), comment: entry.override.feedback }),
+      hasConflict: conflicts.some(({ id }) => id === entry.id) || undefined,
+      criteria: item && criteriaOf(item, entry),
       flags: flags.length > 0 ? flags : undefined,
       // Past a cap, the grade is not for this work.
       identical: sha256(key || (audit.cap ? name : (work ?? name))).slice(0, 16),
       similar: item && similarityOf(isWritten(item) ? item : item.program),
     };
   });
+  const comments = holding.flatMap(({ file, feedback }) => (file && feedback) || []);
   return {
     name,
     people,
@@ -116,7 +143,11 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     isPreview,
     isOverridden: hasOverrides(audit),
     flags: flagsOn(TOTAL),
+    comments: comments.length > 0 ? comments : undefined,
     work,
+    hashes,
+    hasConflict: conflicts.length > 0,
+    adjustments: audit.adjustments,
     keeps: audit.cap && audit.history?.kept?.name,
     slip: audit.repair?.slip,
     hasDates: (audit.history?.due ?? audit.lateness) !== undefined,

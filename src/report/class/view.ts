@@ -39,6 +39,10 @@ export interface Cell {
   isDecided?: boolean;
   /** Staff's decision differs from what was found. */
   isOverridden?: boolean;
+  /** Several decisions stand, and disagree. `flags` says how, and deciding again settles it. */
+  hasConflict?: boolean;
+  /** Of a written answer: the verdict that counts on each criterion, by its name. */
+  criteria?: Record<string, string>;
   /** What staff wrote to the student. */
   comment?: string;
   /** Why staff should look. */
@@ -64,6 +68,10 @@ export interface StudentView {
   flags: string[];
   /** The kind of mistake that a small repair fixed. */
   slip?: string;
+  /** What staff wrote at lines of the code. */
+  comments?: string[];
+  /** A blind sample hides a verdict, so `score` leaves that item out, and there is no `change`. */
+  isBlind?: boolean;
   /** In the order of the items. */
   cells: Cell[];
 }
@@ -74,6 +82,8 @@ export interface BlindSampleView {
   population: number;
   /** Those still to grade. */
   open: { name: string; item: string }[];
+  /** The whole sample, for as long as any of it is open. */
+  hidden?: { name: string; item: string }[];
   /** How many samples came before it. */
   earlier: number;
   isOutOfDate: boolean;
@@ -100,15 +110,23 @@ export interface ClassView {
 }
 
 export interface DecisionView {
+  id: string;
   item?: string;
   credit?: number;
+  criteria?: Record<string, string>;
+  /** Of a comment at a line, whose text is `feedback`. */
+  file?: string;
+  line?: number;
   adjust?: number;
   waive_late?: boolean;
   note: string;
   feedback?: string;
   by?: string;
   at?: string;
-  status: 'counts' | 'replaced' | 'lapsed';
+  /** One that is `outweighed` stands, but another that it conflicts with counts in its place. */
+  status: 'counts' | 'outweighed' | 'replaced' | 'undone' | 'lapsed';
+  /** The ids of all the decisions in its conflict, its own included. */
+  conflict?: string[];
 }
 
 export interface SourceView {
