@@ -40,7 +40,6 @@ install_node() {
     aarch64) architecture=arm64 ;;
     *) fail "there is no Node for $(uname -m)." ;;
   esac
-  install_packages ca-certificates curl xz-utils
   folder=$(mktemp -d)
   curl -fsSL --retry 3 -o "$folder/sums" "${node_releases%/}/$node_line/SHASUMS256.txt"
   line=$(grep -m 1 -E " node-v[0-9.]+-linux-$architecture\.tar\.[gx]z$" "$folder/sums") ||
@@ -54,8 +53,14 @@ install_node() {
   hash -r
 }
 
+# A practice zip asks for no more than this, and has no right to install packages.
+if [[ ${1:-} == --node ]]; then
+  has_suitable_node || { echo "Downloading Node into $root/node, once." >&2; install_node; }
+  exit
+fi
+
 [[ -f $grader ]] || fail "$grader is missing. Upload the zip that \`rubricate pack\` makes, or run \`npm run build\` first."
-has_suitable_node || install_node
+has_suitable_node || { install_packages ca-certificates curl xz-utils; install_node; }
 list=$(node "$grader" "$root" --packages)
 mapfile -t packages < <(printf %s "$list")
 install_packages "${packages[@]}"

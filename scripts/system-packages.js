@@ -10,6 +10,7 @@ const FOR_START = [
 const FOR_TESTS = [
   ...FOR_START,
   ...['g++', 'make', 'cmake', 'valgrind', 'python3', 'git', 'curl'].map((name) => ({ name, commands: [name] })),
+  ...['clang-tidy', 'clang-format'].map((name) => ({ name, commands: [name] })),
   { name: 'pandoc', commands: ['pandoc'] },
   { name: 'libreoffice-writer', commands: ['soffice'] },
   { name: 'procps', commands: ['pgrep'] },

@@ -14,7 +14,10 @@ const pages = globSync(['README.md', 'docs/*.md'], { cwd: REPOSITORY }).map((nam
   fs.readFileSync(join(REPOSITORY, name), 'utf8'),
 ]);
 const examples = pages.flatMap(([name, text]) =>
-  [...text.matchAll(/```yaml\n(?!# overrides|- \{ submission)([\s\S]*?)```/g)].map(([, yaml]) => [name, parse(yaml)]),
+  [...text.matchAll(/```yaml\n(?!# overrides|# lab2|- \{ submission)([\s\S]*?)```/g)].map(([, yaml]) => [
+    name,
+    parse(yaml),
+  ]),
 );
 
 test.each(examples)('an example in %s is a valid rubric, or part of one', (_, example) => {

@@ -13,6 +13,8 @@ const COMMANDS = [
   'git',
   'curl',
   'pgrep',
+  'clang-tidy',
+  'clang-format',
   'pandoc',
   'soffice',
   'gcc-11',

@@ -53,7 +53,14 @@ function sandboxFor({ assignment, settings }: Setup, { secrets = [], sandbox }: 
   const neighbours = secrets.map((path) => dirname(resolve(path)));
   return openSandbox({
     cache: assignment.packed ? join(assignment.folder, '.rubricate/bin') : join(settings.cacheFolder, 'bin'),
-    secrets: [assignment.folder, ...sources, assignment.solutionPath ?? [], ...secrets, ...neighbours].flat(),
+    secrets: [
+      assignment.folder,
+      ...assignment.sharedFiles,
+      ...sources,
+      assignment.solutionPath ?? [],
+      ...secrets,
+      ...neighbours,
+    ].flat(),
     unconfined: !sandbox,
     signal,
   });

@@ -30,6 +30,15 @@ export type ItemWithCases = Item<KindWith<{ subject: 'cases' }>>;
 /** For each item that the cases come from, in order. They can change without another run. Without any, each weighs 1. */
 export type CaseWeights = [item: string, weights?: number[]][];
 
+/** Of an item that comes from a shared file. Review needs it to change the item for one assignment. */
+export interface Shared {
+  /** From the rubric's folder. */
+  file: string;
+  criterion: string;
+  /** Its keys as they were written, with paths from the rubric's folder. */
+  written: Readonly<Record<string, unknown>>;
+}
+
 interface Declared extends Traits {
   program: Program;
   /** What it takes from the upload: its program, unless it names a file of answers. */
@@ -39,6 +48,7 @@ interface Declared extends Traits {
   /** Where a model or a person picks a verdict: what is asked, in a paragraph for each part, and the verdicts. */
   asks?: string[];
   levels?: Level[];
+  shared?: Shared;
 }
 
 export type Item<Some extends Kind = Kind> = {
@@ -57,7 +67,12 @@ export interface Assignment
   /** Where the model is asked for repairs. */
   statementText?: string;
   rubricPath: string;
+  /** The rubric as one file, with all that it takes from `sharedFiles`. */
+  rubricText: string;
+  sharedFiles: string[];
   folder: string;
+  /** Where the textbook's sources start from: the folder of the file that names them. */
+  textbookFolder: string;
   /** Of the rubric and every file that it names. */
   hash: string;
   criteria: Criterion[];

@@ -41,7 +41,7 @@ export class CourseFiles {
   locate(written: string, place: Place): string {
     const path = resolve(this.folder, Object.hasOwn(this.moved, written) ? `${this.moved[written]}` : written);
     if (fs.existsSync(path)) return path;
-    throw new RubricProblem(place, `there is no file or folder "${written}" (paths start from the rubric's folder).`);
+    throw new RubricProblem(place, `there is no file or folder "${written}" (paths start from this file's folder).`);
   }
 
   bytes(written: string, place: Place): Buffer {

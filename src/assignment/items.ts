@@ -1,5 +1,5 @@
 import type { Limits } from '../core/limits.js';
-import type { Item } from './assignment.js';
+import type { Item, Shared } from './assignment.js';
 import type { CourseFiles } from './course-files.js';
 import { loadItemBase } from './fields.js';
 import { KINDS } from './kinds/index.js';
@@ -14,6 +14,9 @@ export interface ItemContext {
   program: Program;
   statement?: string;
   limits: Limits;
+  shared?: Shared;
+  /** The paths of what was handed out. */
+  starter: string[];
   /** Another item of the rubric, loaded. */
   find(id: string): Item;
 }
@@ -35,5 +38,6 @@ export const kindOf = ({ kind }: Pick<ItemSpec, 'kind'>) => KINDS[kind] as KindF
 export function loadItem(spec: ItemSpec, context: ItemContext): Item {
   const { traits, load } = kindOf(spec);
   const loaded = { program: context.program, needs: {}, ...load(spec, context) };
-  return { reads: [loaded.program], ...loaded, ...traits, ...loadItemBase(spec), kind: spec.kind } as Item;
+  const shared = context.shared && { shared: context.shared };
+  return { reads: [loaded.program], ...loaded, ...shared, ...traits, ...loadItemBase(spec), kind: spec.kind } as Item;
 }

@@ -5,7 +5,7 @@ import { UsageError } from '../core/errors.js';
 import { type Files, isCFile } from '../core/files.js';
 import { hashOf } from '../core/hash.js';
 import { onceEach } from '../core/once.js';
-import type { Assignment, Criterion, Item, Program } from './assignment.js';
+import { type Assignment, type Criterion, type Item, itemsOf, type Program } from './assignment.js';
 import { CourseFiles } from './course-files.js';
 import { definitionsOf } from './definitions.js';
 import { type ItemContext, kindOf, loadItem } from './items.js';
@@ -15,9 +15,9 @@ import { RubricProblem, validate } from './problems.js';
 import { loadProgram } from './program.js';
 import { readOverrides } from './read-overrides.js';
 import { findInconsistencies } from './references.js';
-import { parseYaml } from './rubric-file.js';
 import { DEFAULT_LIMITS } from './run-settings.js';
 import { type ItemSpec, type Rubric, RubricSchema } from './schema.js';
+import { readWholeRubric, type WholeRubric } from './whole-rubric.js';
 
 const PackRecord = z.object({
   version: z.literal(1),
@@ -25,6 +25,10 @@ const PackRecord = z.object({
   hash: z.string().optional(),
   /** Some are known only from the solution, which the zip may lack. */
   packages: z.array(z.string()).optional(),
+  /** For each item of a practice zip: what its program is like with the items that were left out. */
+  programs: z
+    .array(z.object({ needsMain: z.boolean(), hasUnitTests: z.boolean(), studentTests: z.array(z.string()) }))
+    .optional(),
 });
 export type PackRecord = z.infer<typeof PackRecord>;
 
@@ -46,7 +50,8 @@ export async function loadAssignment(rubricPath: string, options: LoadOptions = 
 }
 
 export async function assignmentFrom(rubricPath: string, bytes: Buffer, options: LoadOptions): Promise<Assignment> {
-  const { data, text, reject } = parseYaml(rubricPath, bytes);
+  const whole = readWholeRubric(rubricPath, bytes);
+  const { data, text, sharedFiles, reject } = whole;
   const { valid: rubric, problems } = validate(RubricSchema, data);
   if (!rubric) throw reject(problems);
   const inconsistencies = [...findInconsistencies(rubric)];
@@ -57,7 +62,9 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
   const record = (await fs.pathExists(recordPath)) ? PackRecord.parse(await fs.readJson(recordPath)) : undefined;
   const files = new CourseFiles(folder, record?.moved ?? {}, options.outputsMayBeMissing);
   try {
-    const criteria = loadCriteria(rubric, files);
+    const criteria = loadCriteria(rubric, files, whole);
+    for (const [index, { program }] of itemsOf({ criteria }).entries())
+      Object.assign(program, record?.programs?.[index]);
     const isShown = criteria.some(({ items }) => items.some(({ needs }) => needs.solution));
     // A second reader keeps the solution out of `sources`, and so out of the zip.
     const solutionReader = isShown ? files : new CourseFiles(folder, {});
@@ -73,7 +80,10 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
       statementText:
         rubric.statement && rubric.repair?.model ? files.prose(rubric.statement, ['statement']) : undefined,
       rubricPath: resolve(rubricPath),
+      rubricText: text,
+      sharedFiles,
       folder,
+      textbookFolder: dirname(whole.fileOf(['textbook', 'sources'])),
       criteria,
       definitions: definitionsOf(data, files.sources),
       hash: hashOf([text, [...files.sources].map(([written, source]) => [written, source.contents])]),
@@ -91,7 +101,7 @@ function cFiles(files: Files<Buffer>): Files<string> {
   return new Map([...files].filter(([path]) => isCFile(path)).map(([path, content]) => [path, content.toString()]));
 }
 
-function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
+function loadCriteria(rubric: Rubric, files: CourseFiles, whole: WholeRubric): Criterion[] {
   const programs = new Map<string, Program>();
   const entries = new Map<string, [ItemSpec, ItemContext]>();
   const find = onceEach((id: string): Item => loadItem(...(entries.get(id) as [ItemSpec, ItemContext])));
@@ -109,7 +119,13 @@ function loadCriteria(rubric: Rubric, files: CourseFiles): Criterion[] {
     criterion.items.forEach((spec, position) => {
       const allow = ('allow' in spec && spec.allow) || rubric.allow;
       const limits = { ...DEFAULT_LIMITS, ...rubric.limits, ...(allow && { allow }) };
-      entries.set(spec.id, [spec, { place: [...place, 'items', position], files, program, statement, limits, find }]);
+      const itemPlace = [...place, 'items', position];
+      const inherited = whole.sharedAt(itemPlace);
+      const shared = inherited && { ...inherited, criterion: criterion.name };
+      entries.set(spec.id, [
+        spec,
+        { place: itemPlace, files, program, statement, limits, shared, starter: rubric.starter, find },
+      ]);
     });
   });
   return rubric.criteria.map(({ name, points, type, items }) => ({

@@ -24,6 +24,7 @@ const criterion = z.strictObject({
 
 export const RubricSchema = z.strictObject({
   version: z.literal(1, 'must be 1, the only format that this release of Rubricate knows'),
+  extends: list(path).optional(),
   title: text.optional(),
   statement: criterion.shape.statement,
   outcomes: list(text).default([]),

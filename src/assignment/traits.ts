@@ -1,6 +1,7 @@
 /** What a kind of item declares, so that nothing else needs to ask which kind an item is. All of it is plain data. */
 import type { Permission } from '../core/limits.js';
 import type { Checker } from './kinds/io.js';
+import type { Linter } from './kinds/lint.js';
 import type { Suite } from './kinds/unit.js';
 
 /** The same for every item of a kind. */
@@ -27,6 +28,8 @@ export interface Needs {
   suites?: Suite[];
   /** Those that the self-test tries. */
   instruments?: ('ThreadSanitizer' | 'LeakSanitizer' | 'valgrind')[];
+  /** Each is tried before any student's code, and a finding stands only for its release. */
+  linters?: Linter[];
   /** What the cases that it reruns are allowed, where it has no limits of its own. */
   permissions?: Permission[];
   /** The model is shown the solution, so the zip holds it. */

@@ -12,6 +12,7 @@ import { checkCitations } from './citations.js';
 import { checkContainment } from './containment.js';
 import { checkGenerators } from './generators.js';
 import { checkVerdicts, gradeOwnWork } from './judged-items.js';
+import { checkLinters } from './linters.js';
 import { checkStarter, checkTests, checkUnwitnessed } from './measured-items.js';
 import { checkMistakes } from './mistakes.js';
 import { checkForDefects } from './rubric-defects.js';
@@ -38,6 +39,7 @@ export async function check(
     ...checkWording(assignment),
     ...(containment ? checkContainment(assignment, containment) : []),
     ...(solutionPath && containment ? await checkBuilds(assignment, solutionPath, services.sandbox) : []),
+    ...(containment ? await checkLinters(assignment, services.sandbox) : []),
     ...(solutionPath ? await checkTests(assignment, solutionPath, services) : unproven),
     ...(await checkSuites(assignment, services.sandbox)),
     ...(solutionPath ? [] : checkUnwitnessed(assignment)),

@@ -4,6 +4,7 @@ import type { ArbitraryStatus } from '../toolchain/causes.js';
 import type { CompileHeadline, CompilerFault } from './compile.js';
 import type { StepFault } from './dialogue.js';
 import type { ProgramFault } from './io.js';
+import type { LintFault, LintHeadline } from './lint.js';
 import type { MemoryFault, MemoryHeadline } from './memory.js';
 import type { MutantsHeadline } from './mutants.js';
 import type { OutputFault } from './output/expectation.js';
@@ -24,6 +25,7 @@ export type StandIn =
 export type Headline =
   | { kind: 'cases-run'; of: Subject }
   | CompileHeadline
+  | LintHeadline
   | MemoryHeadline
   | MutantsHeadline
   | ProbeHeadline
@@ -41,4 +43,5 @@ export type Fault =
   | TestFault
   | MemoryFault
   | ReportFault
+  | LintFault
   | Breach;

@@ -2,6 +2,7 @@ import type { Item, MeasuredKind } from '../assignment/assignment.js';
 import type { Project } from '../toolchain/project.js';
 import { checkCompile } from './compile.js';
 import { checkIo } from './io.js';
+import { checkLint } from './lint.js';
 import type { Measured } from './measured.js';
 import { checkMemory } from './memory.js';
 import { checkMutants } from './mutants.js';
@@ -18,6 +19,7 @@ const CHECKS: { [Kind in MeasuredKind]: (item: Item<Kind>, project: Project) => 
   mutants: checkMutants,
   probe: checkProbe,
   rule: checkRule,
+  lint: checkLint,
   script: checkScript,
 };
 

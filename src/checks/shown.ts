@@ -32,6 +32,9 @@ export interface Shown {
   stderr?: Excerpt;
   /** From the course's test, checker or script. */
   message?: Excerpt;
+  /** A linter's release, and by place, how the lines should be laid out. */
+  version?: string;
+  layouts?: Record<string, Excerpt>;
   /** A script's own score, which may rest on a timing, and the score that earns full marks. */
   score?: number;
   fullMarks?: { score: number; needed: number; isReached: boolean };

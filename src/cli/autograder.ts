@@ -1,4 +1,7 @@
-/** What `run_autograder` and `setup.sh` run: `autograder.js ROOT [--packages | --self-test | --no-sandbox]`. */
+/**
+ * What `run_autograder` and `setup.sh` run: `autograder.js ROOT [--packages | --self-test | --no-sandbox]`.
+ * A practice zip's `run` calls `autograder.js WORK --practice`.
+ */
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as z from 'zod';
@@ -33,6 +36,7 @@ void runAndExit(async () => {
     return console.log((await import('../authoring/packages.js')).systemPackages(assignment).join('\n'));
   const setup = { assignment, settings: await readSettings(assignment, {}), progress: TERMINAL };
   if (flag === '--self-test') return (await import('./self-test.js')).selfTest(setup);
+  if (flag === '--practice') return (await import('./practice.js')).practise(setup, root);
   return gradeSubmission(setup);
 });
 

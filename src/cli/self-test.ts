@@ -8,6 +8,7 @@ import { needsTextbook } from '../api/textbook.js';
 import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
 import { SANITIZERS_FOUND, writePrepared } from '../assignment/prepared.js';
+import { checkLinters } from '../authoring/linters.js';
 import { GraderFault } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import { makeScratch } from '../core/scratch.js';
@@ -42,6 +43,8 @@ export async function selfTest(setup: Setup): Promise<void> {
 
 async function tryToolchain(sandbox: OpenSandbox, assignment: Assignment): Promise<InForce> {
   await prepareToolchain(sandbox, assignment);
+  for (const { level, text } of await checkLinters(assignment, sandbox))
+    if (level === 'fault') throw new GraderFault(text);
   const sanitizers = await describeInstruments(sandbox, assignment);
   await writeAtomically(join(assignment.folder, SANITIZERS_FOUND), sanitizers);
   const { description } = await sandbox.containment();

@@ -21,6 +21,7 @@ import { VERSION } from '../core/installation.js';
 import { once, onceEach } from '../core/once.js';
 import { requiredBy } from '../policy/requires.js';
 import { concurrentRuns } from '../sandbox/capacity.js';
+import { linterVersion } from '../toolchain/linters/linter.js';
 import { compilerVersion } from '../toolchain/version.js';
 import type { Assessment } from './assessment.js';
 import { findingsIn, graded } from './reuse.js';
@@ -31,10 +32,13 @@ const hashes = new WeakMap<Item | Program, string>();
 /** Of all that a run depends on. What an item is worth, and who sees it, changes no finding. */
 async function keyOf({ services, record }: Assessment, subject: Item | Program, work: unknown): Promise<string> {
   const hash =
-    hashes.get(subject) ?? hashOf({ ...subject, weight: 0, title: '', hint: '', visibility: '', requires: [] });
+    hashes.get(subject) ??
+    hashOf({ ...subject, weight: 0, title: '', hint: '', visibility: '', requires: [], shared: undefined });
   hashes.set(subject, hash);
   record.compiler = await compilerVersion(services.sandbox);
-  return hashOf([VERSION, record.compiler, hash, work]);
+  const linters = ('needs' in subject && subject.needs.linters) || [];
+  const releases = await Promise.all(linters.map((linter) => linterVersion(services.sandbox, linter)));
+  return hashOf([VERSION, record.compiler, hash, work, ...releases]);
 }
 
 export interface Measuring {

@@ -32,6 +32,8 @@ export interface OpenSandbox extends Sandbox {
   close(): Promise<void>;
 }
 
+export class CannotContain extends UsageError {}
+
 const CANNOT_CONTAIN =
   'This machine cannot contain student code: that takes Linux, with either root or Landlock (kernel 5.13 or later). ' +
   'Grade in the Docker image (see docs/gradescope.md), or pass --no-sandbox to run the code with all of your rights.';
@@ -61,7 +63,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
   let prepared: ReturnType<typeof setUp> | undefined;
 
   async function setUp() {
-    if (process.platform !== 'linux' && !unconfined) throw new UsageError(CANNOT_CONTAIN);
+    if (process.platform !== 'linux' && !unconfined) throw new CannotContain(CANNOT_CONTAIN);
     runsFolder = await reachableTemporaryFolder()
       .then(makeScratch)
       .catch((error) => {
@@ -85,7 +87,7 @@ export function openSandbox(options: SandboxOptions): OpenSandbox {
     const first = await start();
     const ownUser = !unconfined && process.getuid?.() === 0;
     if (!unconfined && first.landlock === 0) {
-      if (!ownUser) throw new UsageError(CANNOT_CONTAIN);
+      if (!ownUser) throw new CannotContain(CANNOT_CONTAIN);
       await closeToOthers(options.secrets, folder);
     }
     idle.push(first);

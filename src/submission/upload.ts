@@ -41,8 +41,10 @@ export class UploadRefused extends Error {
   }
 }
 
+/** A practice zip unpacks to this, beside the student's work, and is often handed in with it. */
+export const PRACTICE_FOLDER = 'rubricate-practice';
 const LITTER =
-  /(^|\/)(__MACOSX|~\$[^/]*|\.[^/]+|Thumbs\.db|desktop\.ini|CMakeFiles|cmake-build-[^/]*|[^/]*\.dSYM)(\/|$)/i;
+  /(^|\/)(__MACOSX|~\$[^/]*|\.[^/]+|Thumbs\.db|desktop\.ini|rubricate-practice[^/.]*|CMakeFiles|cmake-build-[^/]*|[^/]*\.dSYM)(\/|$)/i;
 const OTHER_ARCHIVE = /\.(rar|7z|tar|tgz|gz|xz|bz2)$/i;
 const FILE_TYPE = { mask: 0o170000, link: 0o120000 };
 

@@ -7,7 +7,8 @@ import type { Reranker } from '../model/embed/reranker.js';
 import type { Embedder } from '../model/embedder.js';
 import { pinsOf, queriesOf } from './queries.js';
 import type { IndexSummary } from './rebuild.js';
-import { findSources, fingerprintsOf } from './sources.js';
+import { shareIndex } from './shared-index.js';
+import { findSources, fingerprintsOf, type Sources } from './sources.js';
 import { embedderOf, keyOf, type Manifest, readIndex, readManifest } from './store.js';
 
 export interface Models {
@@ -20,17 +21,26 @@ const unchanged = ({ passages, sources }: Manifest) => ({ passages, sources: sou
 
 /** Builds the index, or brings it up to date. One of an earlier version is built again from the sources. */
 export async function ensureIndex(assignment: Assignment, models: Models, progress: Progress): Promise<IndexSummary> {
-  const { embedder } = models;
-  const stored = await readManifest(assignment);
   if (assignment.packed) {
+    const stored = await readManifest(assignment);
     // A zip has neither the sources nor the models to build one.
     if (stored) return unchanged(stored);
     throw new GraderFault(
       "The textbook's index in this zip is missing or damaged. Run `rubricate pack` and upload it again.",
     );
   }
+  const sources = await findSources(assignment);
+  const book = { embedder: embedderOf(assignment, models.embedder), sources: fingerprintsOf(sources.files) };
+  await shareIndex(assignment, book);
+  const summary = await bringUpToDate(assignment, sources, models, progress);
+  await shareIndex(assignment, book);
+  return summary;
+}
+
+async function bringUpToDate(assignment: Assignment, { files, skipped }: Sources, models: Models, progress: Progress) {
+  const { embedder } = models;
+  const stored = await readManifest(assignment);
   const manifest = stored?.embedder === embedderOf(assignment, embedder) ? stored : undefined;
-  const { files, skipped } = await findSources(assignment);
   const isFresh =
     manifest &&
     isDeepStrictEqual(manifest.sources, fingerprintsOf(files)) &&

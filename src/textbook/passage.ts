@@ -6,7 +6,7 @@ import { listOf } from '../core/text.js';
 export interface Passage {
   /** The same for as long as the section's file and text are. */
   id: string;
-  /** From the rubric's folder. */
+  /** From the folder of the file that names the textbook. */
   source: string;
   heading: string;
   /** The printed page, or the slide. */

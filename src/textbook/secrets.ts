@@ -45,10 +45,10 @@ export async function refuseSecrets(assignment: Assignment, files: SourceFile[],
   const solution = await readSolution(assignment);
   if (solution) await hide(solution, 'the solution');
 
-  const rubric = await fs.realpath(assignment.rubricPath);
+  const rubrics = [assignment.rubricPath, ...assignment.sharedFiles].map((path) => fs.realpathSync(path));
   for (const { name, hash } of [...files, ...others.map((name) => ({ name, hash: undefined }))]) {
-    const path = await fs.realpath(join(assignment.folder, name));
-    const isSetting = hash && (path === rubric || basename(path) === '.env');
+    const path = await fs.realpath(join(assignment.textbookFolder, name));
+    const isSetting = hash && (rubrics.includes(path) || basename(path) === '.env');
     const role = isSetting ? "the grader's settings" : (byPath.get(path) ?? (hash && byHash.get(hash)));
     if (role) {
       throw new UsageError(

@@ -10,7 +10,7 @@ import { hasKnownFormat } from '../documents/read.js';
 import { refuseSecrets } from './secrets.js';
 
 export interface SourceFile {
-  /** From the rubric's folder, with `/` between folders. */
+  /** From the textbook's folder, with `/` between folders. */
   name: string;
   path: string;
   hash: string;
@@ -26,9 +26,7 @@ async function expand(written: string, folder: string): Promise<{ paths: string[
   const info = await fs.stat(path).catch(() => undefined);
   if (info?.isFile()) return { paths: [path], named: true };
   if (!info && !isDynamicPattern(written)) {
-    throw new UsageError(
-      `textbook.sources: there is no file or folder "${written}" (paths start from the rubric's folder).`,
-    );
+    throw new UsageError(`textbook.sources: there is no file or folder "${written}" in ${folder}.`);
   }
   const [pattern, cwd] = info ? ['**', path] : [written, folder];
   return { paths: await glob(pattern, { cwd, ignore: LITTER, absolute: true }), named: false };
@@ -40,9 +38,14 @@ export async function readSource({ name, path }: Omit<SourceFile, 'hash'>): Prom
   });
 }
 
-/** `skipped` names the files, found in a folder or by a glob, whose format we do not read. */
-export async function findSources(assignment: Assignment): Promise<{ files: SourceFile[]; skipped: string[] }> {
-  const { folder } = assignment;
+export interface Sources {
+  files: SourceFile[];
+  /** The files, found in a folder or by a glob, whose format we do not read. */
+  skipped: string[];
+}
+
+export async function findSources(assignment: Assignment): Promise<Sources> {
+  const folder = assignment.textbookFolder;
   const nameOf = (path: string) => relative(folder, path).split(sep).join('/');
   const found = new Set<string>();
   const wanted = new Set<string>();

@@ -23,6 +23,8 @@ export const INDEX_VERSION = 2;
 const SECTIONS = 'index.json';
 const PIECES = 'pieces.json';
 const MANIFEST = 'manifest.json';
+/** In the order in which they are written. */
+export const INDEX_FILES = [SECTIONS, PIECES, MANIFEST].map((file) => `${INDEX_FOLDER}/${file}`);
 /** All that grading reads. */
 export const PACKED_INDEX = [SECTIONS, MANIFEST].map((file) => `${INDEX_FOLDER}/${file}`);
 

@@ -57,7 +57,7 @@ const KINDS_BY_COURSE = [
   ['io', 'compile', 'text'],
   ['io', 'memory', 'staff'],
   ['io', 'unit', 'judge'],
-  ['io', 'probe', 'script', 'rule'],
+  ['io', 'probe', 'script', 'rule', 'lint'],
   ['io', 'mutants'],
 ];
 

@@ -20,6 +20,7 @@ export const COURSE_FILES = {
   'solution/mine.c': UNIT_TEST,
   'thrice.c': programFor('hi', 'good', 1),
   'tests.c': UNIT_TEST + TEST_OF_THREE,
+  style: 'BasedOnStyle: LLVM\n',
   'gen.sh': '#!/bin/sh\necho "$1"\n',
 };
 
@@ -38,6 +39,7 @@ export const itemsOfEveryKind = ([first, second], lowest = 0) => ({
   mutants: { kind: 'mutants', tests: 'mine.c', against: 'thrice.c' },
   probe: { kind: 'probe', generator: 'gen.sh', tries: 2 },
   rule: { kind: 'rule', forbid: ['malloc'] },
+  lint: { kind: 'lint', tool: 'clang-format', config: 'style' },
   script: { kind: 'script', run: './program | grep -q hi' },
   judge: { kind: 'judge', ask: 'Names are short.' },
   text: {

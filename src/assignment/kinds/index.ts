@@ -2,6 +2,7 @@
 import * as compile from './compile.js';
 import * as io from './io.js';
 import * as judge from './judge.js';
+import * as lint from './lint.js';
 import * as memory from './memory.js';
 import * as mutants from './mutants.js';
 import * as probe from './probe.js';
@@ -11,4 +12,4 @@ import * as staff from './staff.js';
 import * as text from './text.js';
 import * as unit from './unit.js';
 
-export const KINDS = { compile, io, unit, memory, mutants, probe, rule, script, judge, text, staff };
+export const KINDS = { compile, io, unit, memory, mutants, probe, rule, lint, script, judge, text, staff };

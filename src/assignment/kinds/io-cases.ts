@@ -13,6 +13,8 @@ import type { Step } from './io-steps.js';
 type Content = TextOrFile | Buffer;
 type Draft = Omit<CaseSpec, 'stdin' | 'stdout'> & { stdin?: Content; stdout?: Content };
 
+export const CASE_FILE = /^(.+)\.(in|out)$/i;
+
 export function loadIoCases(spec: CasesSpec, place: Place, files: CourseFiles) {
   const casesPlace = [...place, 'cases'];
   const drafts = typeof spec.cases === 'string' ? pairUp(spec, spec.cases, casesPlace, files) : spec.cases;
@@ -44,7 +46,7 @@ export function loadIoCases(spec: CasesSpec, place: Place, files: CourseFiles) {
 function pairUp(spec: CasesSpec, folder: string, place: Place, files: CourseFiles): Draft[] {
   const drafts = new Map<string, Draft>();
   for (const [path, content] of files.folderContents(folder, place)) {
-    const [, name, side] = /^(.+)\.(in|out)$/i.exec(path) ?? [];
+    const [, name, side] = CASE_FILE.exec(path) ?? [];
     if (!name || !side) continue;
     drafts.set(name, { name, weight: 1, ...drafts.get(name), [`std${side.toLowerCase()}`]: content });
   }

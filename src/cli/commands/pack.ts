@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import fs from 'fs-extra';
 import type { Settings, Setup } from '../../api/settings.js';
 import { needsTextbook, textbookFor } from '../../api/textbook.js';
@@ -13,7 +13,8 @@ import { remarksText, withTrialServices } from '../authoring.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
 
 interface Flags extends CommonFlags {
-  out: string;
+  out?: string;
+  practice?: boolean;
   withKey?: boolean;
   grades?: string;
   check: boolean;
@@ -23,7 +24,13 @@ interface Flags extends CommonFlags {
 export function addPack(program: Command): void {
   withModel(program.command('pack'))
     .description('build the zip for Gradescope')
-    .option('--out <file>', 'where to write it', 'autograder.zip')
+    .option('--out <file>', 'where to write it (default: autograder.zip, or practice.zip)')
+    .addOption(
+      new Option('--practice', 'write a zip for students, with only the visible checks').conflicts([
+        'withKey',
+        'grades',
+      ]),
+    )
     .option('--with-key', 'put the API key in the zip, where all course staff can read it')
     .option('--grades <run>', 'have "Regrade all" give the reviewed grades of this regrade')
     .option('--no-check', 'pack without first checking the tests against the solution')
@@ -32,7 +39,9 @@ export function addPack(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
-  await refuseToOverwrite(flags.out, 'zip');
+  const { out = flags.practice ? 'practice.zip' : 'autograder.zip' } = flags;
+  await refuseToOverwrite(out, 'zip');
+  if (flags.practice) return (await import('./pack-practice.js')).packPractice(flags.rubric, out, flags.check);
   const setup = await setUp(flags);
   const { assignment, settings } = setup;
   const needsModel = itemsOf(assignment).some(isJudged);
@@ -61,18 +70,14 @@ async function run(flags: Flags): Promise<void> {
   const prepared = new Map([...(grades ?? []), witness]);
   const { writeZip } = await import('../../authoring/zip.js');
   const variables = variablesOf(settings);
-  await writeZip(
-    assignment,
-    { settings: { ...variables, ...key }, holdsKey: Boolean(flags.withKey), prepared },
-    flags.out,
-  );
+  await writeZip(assignment, { settings: { ...variables, ...key }, holdsKey: Boolean(flags.withKey), prepared }, out);
 
   const keyless = needsModel
     ? 'No key is inside. Unless the endpoint needs none, judged items will be pending: pack again with --with-key.'
     : 'No key is inside, and none is needed.';
   console.log(
     [
-      `Wrote ${flags.out} (${((await fs.stat(flags.out)).size / MEGABYTE).toFixed(1)} MB), with these settings:`,
+      `Wrote ${out} (${((await fs.stat(out)).size / MEGABYTE).toFixed(1)} MB), with these settings:`,
       ...Object.entries(variables).map(([name, value]) => `  ${name}=${value}`),
       flags.withKey
         ? `The key is inside (${keyVariable}). All course staff can download the zip and read it.`

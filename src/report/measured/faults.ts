@@ -7,6 +7,7 @@ import { type Location, placeOf } from '../../core/measurement.js';
 import type { RunFault } from '../../faults/fault.js';
 import { explainDiagnostics, messageOf } from './compiler.js';
 import { describeEnd } from './endings.js';
+import { LINT_FAULTS } from './lint.js';
 import { listed, quoteSource, remark } from './listings.js';
 import { OUTPUT_FAULTS, sideBySide } from './output.js';
 import { describeRunFault } from './run-faults.js';
@@ -23,6 +24,7 @@ const PRINTED = 'Your code printed';
 
 const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
   ...OUTPUT_FAULTS,
+  ...LINT_FAULTS,
   'program-stopped': ({ end }, beside) => stopped('The program', end, beside),
   'test-stopped': ({ end }, beside) => stopped('The test', end, beside),
   'file-not-written': ({ file }) => [`The program did not write the file ${file}.`],

@@ -9,6 +9,7 @@ import { listOf, plural } from '../../core/text.js';
 import { explainDiagnostics } from './compiler.js';
 import { describeEnd } from './endings.js';
 import { inFull, tellFault } from './faults.js';
+import { lintHeadline } from './lint.js';
 import { listed, remark, showInput } from './listings.js';
 import { type Beside, sentences, type Told, type Words, wordsFor } from './words.js';
 
@@ -119,6 +120,8 @@ const HEADLINES: Words<Headline, Told, Whole> = {
     `Your code breaks this rule in ${plural(places, 'place')}.`,
     ...listFaults(whole),
   ],
+
+  linted: (found, whole) => [lintHeadline(found, whole.faults), ...listFaults(whole)],
 
   scored: ({ passed }, whole) => [
     whole.beside.score === undefined ? PASSED[passed] : `The check gave ${percentDown(whole.beside.score)}.`,

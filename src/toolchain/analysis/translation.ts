@@ -10,7 +10,7 @@ import { type Location, ownPath } from '../diagnostics.js';
 import { withIncluded } from '../includes.js';
 import type { Language } from '../languages/index.js';
 import type { Project } from '../project.js';
-import { COMPILER_LIMITS, type Compiled } from '../toolchain.js';
+import { COMPILER_LIMITS, type Compiled, type Unit } from '../toolchain.js';
 
 export interface TranslatedLine {
   text: string;
@@ -59,19 +59,9 @@ const translator = onceEach((project: Project) => {
   return onceEach((flags: string) => translateAll(project, flags.split(' ').filter(Boolean), objects));
 });
 
-async function translateAll(
-  project: Project,
-  extraFlags: readonly string[],
-  objects: Map<string, Promise<Compiled>>,
-): Promise<Translated[]> {
-  // These directives could pass the student's lines off as somebody else's.
-  const disguises = (directive: string) => /^(line\b|\d|pragma\s+GCC\s+system_header)/.test(directive);
-  const files = new Map(
-    [...(await project.sources())].map(([path, content]) => [
-      path,
-      project.own.has(path) ? editSource(content, (source) => dropDirectives(source, disguises)) : content,
-    ]),
-  );
+/** Those that hold the student's code. The program can do without a spare one, which may then fail to compile. */
+export async function unitsToRead(project: Project): Promise<{ unit: Unit; isSpare: boolean }[]> {
+  const files = await project.sources();
   const { units } = await project.recipe();
   const needed = units.filter(({ path }) => project.own.has(path));
   // A header may be all that the student writes, or be included by the tests alone.
@@ -87,10 +77,25 @@ async function translateAll(
   const isTested = project.program.hasUnitTests;
   const spare =
     isTested || units.length === 0 ? [...(await project.spareUnits()), ...(await project.headerUnits())] : [];
+  return [...needed, ...includers, ...spare].map((unit) => ({ unit, isSpare: !needed.includes(unit) }));
+}
+
+async function translateAll(
+  project: Project,
+  extraFlags: readonly string[],
+  objects: Map<string, Promise<Compiled>>,
+): Promise<Translated[]> {
+  // These directives could pass the student's lines off as somebody else's.
+  const disguises = (directive: string) => /^(line\b|\d|pragma\s+GCC\s+system_header)/.test(directive);
+  const files = new Map(
+    [...(await project.sources())].map(([path, content]) => [
+      path,
+      project.own.has(path) ? editSource(content, (source) => dropDirectives(source, disguises)) : content,
+    ]),
+  );
   const flags = [...extraFlags, ...LITERAL];
   return Promise.all(
-    [...needed, ...includers, ...spare].map(async (unit) => {
-      const isSpare = !needed.includes(unit);
+    (await unitsToRead(project)).map(async ({ unit, isSpare }) => {
       const expanded = (await project.compile(unit, [...flags, '-E', '-dI'], files)).output?.toString();
       if (expanded === undefined) return { isSpare };
       // Flags that leave the text as it was leave its symbols too.
