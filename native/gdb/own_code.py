@@ -4,7 +4,7 @@ from collections import namedtuple
 from functools import lru_cache
 
 import gdb
-from session import command, request
+from session import command, read_libraries, request
 
 SOURCES = request["sources"]
 # What the sandbox tells every compiler that its folder is called.
@@ -86,8 +86,8 @@ def place_of(frame):
 
 def own_frames():
     """Innermost first. Reading the libraries takes longer than a run does, so it waits until a stop lies in one."""
-    if gdb.solib_name(gdb.newest_frame().pc()):
-        command("sharedlibrary")
+    if "in section" not in command("info symbol $pc"):
+        read_libraries()
     places, frame = [], gdb.newest_frame()
     for _ in range(MOST_FRAMES):
         if frame is None:

@@ -67,6 +67,12 @@ for setting in [
     command(setting)
 
 
+def read_libraries():
+    """For the calls that led to a stop in one."""
+    command("set sysroot /")
+    command("sharedlibrary")
+
+
 def work_files():
     paths = [os.path.join(folder, name) for folder, _, names in os.walk(WORK) for name in names]
     return [path for path in paths if not path.startswith(FOLDER) and path != os.path.join(WORK, "program") and os.path.isfile(path)]
@@ -121,6 +127,8 @@ class Run:
         self.input = self.open_input()
         for name, value in (environment or {}).items():
             command("set environment %s %s" % (name, value))
+        # Where gdb finds no library it does not follow the loader, which halves the cost of a run.
+        command("set sysroot " + path_of("nothing"))
         command("starti")
         self.pid = gdb.selected_inferior().pid
 

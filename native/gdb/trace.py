@@ -1,4 +1,5 @@
 """Answers one question about a failed case. src/faults/trace.ts asks it, and src/core/trace.ts describes the answer."""
+import re
 from collections import namedtuple
 from functools import partial
 
@@ -6,7 +7,7 @@ import loops
 import tested_calls
 import values
 from own_code import SOURCES, calls_in, function_of, functions, own_frames
-from session import changed_files, path_of, read_file, reply, request
+from session import changed_files, command, path_of, read_file, reply, request
 from unset import HEAP, FilledRun, find_culprit, is_scalar, watch_first_read
 from values import FILLS
 
@@ -15,6 +16,9 @@ SECONDS = QUESTION["seconds"]
 # What the program printed when it was graded. The expected output never enters a run.
 GRADED = read_file(path_of("graded"))
 MOST_VALUES, MOST_CALLS = 8, 8
+
+# Stopping on the way to a sanitizer's report saves reading its library. The one left out is also called where all is well.
+REPORTS = r"__asan_report_\w+|__ubsan_handle_(?!dynamic_type)\w+"
 
 # What one run showed.
 Seen = namedtuple("Seen", "event calls readings tested_call", defaults=[None])
@@ -27,7 +31,9 @@ def seen_here(run, event, places=None, follows=True):
 
 def look_at_fault(fill):
     with FilledRun(fill) as run:
-        if run.resume(SECONDS).kind != "crash":
+        for address, _ in re.findall(r"0x(\w+) +(%s)@plt" % REPORTS, command("info functions @plt$")):
+            run.watch(int(address, 16), lambda: True)
+        if run.resume(SECONDS).kind not in ("crash", "watched"):
             return None
         places = own_frames()
         if not QUESTION["isStackOverflow"]:
@@ -157,7 +163,9 @@ def find_never_set(outcomes):
 def answer():
     kind, offset = QUESTION["kind"], QUESTION.get("offset", 0)
     # Zero is what a fresh process mostly holds, and so what the student's own machine may have given.
-    outcomes = {fill: outcome_of(fill) for fill in (*FILLS, 0)}
+    outcomes = {fill: outcome_of(fill) for fill in (FILLS[0], 0)}
+    if outcomes[0] != outcomes[FILLS[0]]:
+        outcomes[FILLS[1]] = outcome_of(FILLS[1])
     looks = {
         "fault": look_at_fault,
         "ended": look_at_end,
@@ -165,13 +173,15 @@ def answer():
         "looped": look_at_loop,
         "returned": look_at_return,
     }
-    if kind == "printed" and all(outcomes[fill][1][: offset + 1] == GRADED[: offset + 1] for fill in FILLS):
+    if kind == "printed" and all(outcomes.get(fill, outcomes[0])[1][: offset + 1] == GRADED[: offset + 1] for fill in FILLS):
         looks[kind] = partial(look_at_printer, offset=offset)
     trace = trace_from(looks[kind]) if kind in looks else None
     last = trace and kind in ("ended", "waited") and GRADED and look_at_printer(FILLS[0], len(GRADED) - 1)
     if last:
         trace["event"]["lastPrintedAt"] = last.calls[0]["at"]
     reply({"trace": trace})
+    if not trace and FILLS[1] not in outcomes:
+        outcomes[FILLS[1]] = outcome_of(FILLS[1])
     never_set, read = find_never_set(outcomes)
     if never_set:
         reply({"trace": dict(trace or read, neverSet=never_set)})

@@ -54,7 +54,7 @@ function passingEdits({ assignment, record }: Assessment, { program }: Item): Li
 
 class Tracer {
   private readonly budget: Budget = { seconds: CPU_SECONDS };
-  /** Those that a case was run for. Another case with the same fault would show the same. */
+  /** Those that a case was run for. Another case that failed in the same way would mostly show the same line. */
   private readonly faults = new Set<string>();
   private hasSoughtDeparture = false;
 
@@ -68,7 +68,7 @@ class Tracer {
     let tried = 0;
     for (const [index, { shown, item: from, fault = -1, cause = fault }] of measured.cases.entries()) {
       const { kind, at, values } = measured.faults[cause] ?? {};
-      const what = JSON.stringify([kind, at ?? [item.id, values]]);
+      const what = JSON.stringify([kind, at ?? [item.id, values?.end]]);
       if (!shown || !isShown(from) || this.faults.has(what)) continue;
       if (tried === CASES_OF_AN_ITEM || this.faults.size === CASES_IN_ALL || this.budget.seconds < LEAST_SECONDS) break;
       if (!(await hasGdb(services.sandbox))) return undefined;
