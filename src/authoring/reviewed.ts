@@ -1,7 +1,7 @@
 /** Takes a run's reviewed grades back to Gradescope. */
 import type { Assignment } from '../assignment/assignment.js';
-import { gradeOf, mayBeOutOfDate, rescore } from '../class/rescore.js';
-import { studentsIn } from '../class/run.js';
+import { mayBeOutOfDate, rescore } from '../class/rescore.js';
+import { gradeOf, studentsIn } from '../class/run.js';
 import { isSheetBehind } from '../class/sheet.js';
 import { UsageError } from '../core/errors.js';
 import type { Files } from '../core/files.js';

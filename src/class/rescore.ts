@@ -6,18 +6,11 @@ import { bindOverrides } from '../assignment/overrides-file.js';
 import { UsageError } from '../core/errors.js';
 import type { SubmissionRecord } from '../core/record.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
-import { finalize, type Grade } from '../policy/finalize.js';
-import { historyOf, recordOf } from '../report/audit.js';
+import { recordOf } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
 import { WHOLE, whileLocked } from './lock.js';
-import { namesIn, readStudent, studentsIn } from './run.js';
+import { gradeOf, namesIn, readStudent, studentsIn } from './run.js';
 import { refuseForeignSheet, writeSheet } from './sheet.js';
-
-export const gradeOf = (
-  assignment: Assignment,
-  { audit, name, sources }: Student,
-  record = recordOf(audit, sources),
-): Grade => finalize(assignment, record, historyOf(audit, name));
 
 /** The record that staff were looking at when they named a submission. */
 export async function recordsNamed(run: string, names: readonly string[], wanted: string): Promise<SubmissionRecord[]> {

@@ -8,8 +8,10 @@ import type { Assignment } from '../assignment/assignment.js';
 import { upgraded } from '../compat/records.js';
 import { UsageError } from '../core/errors.js';
 import { naturalOrder, readJson } from '../core/files.js';
-import { Audit } from '../report/audit.js';
+import { finalize, type Grade } from '../policy/finalize.js';
+import { Audit, historyOf, recordOf } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
+import { Sender } from './lms/download.js';
 import { COPY } from './originals.js';
 
 export const STUDENT_FILE = 'student.json';
@@ -35,6 +37,8 @@ const ClassFile = z.object({
   assignment: optionalText,
   /** A submission that a later export no longer has keeps its folder, but is not among these. */
   names: z.array(z.string()),
+  /** By submission, for a download from Canvas or Moodle. */
+  senders: z.array(z.tuple([z.string(), Sender])).optional(),
 });
 export type ClassFile = z.infer<typeof ClassFile>;
 
@@ -55,6 +59,12 @@ export async function readStudent(run: string, name: string, assignment?: Assign
   const student = { name, people: [], sources: [], ...readStored(StudentFile, join(run, name, STUDENT_FILE)) };
   return { ...student, audit: await upgraded(audit, student.sources, assignment) };
 }
+
+export const gradeOf = (
+  assignment: Assignment,
+  { audit, name, sources }: Student,
+  record = recordOf(audit, sources),
+): Grade => finalize(assignment, record, historyOf(audit, name));
 
 /** Those of the run's class, graded or not. */
 export function namesIn(run: string): string[] {

@@ -10,21 +10,34 @@ import { isSameWork, workOf } from '../core/record.js';
 import { refuseForeignGradeFiles } from '../gradescope/grade-files.js';
 import { identify } from '../pipeline/intake.js';
 import type { Student } from '../report/class/student.js';
+import type { Sender } from './lms/download.js';
+import type { Gradebook } from './lms/gradebook.js';
+import { refuseForeignPages } from './lms/pages.js';
+import { storeGradebook } from './lms/upload.js';
 import { recordsNamed } from './rescore.js';
 import type { Entry, Roster } from './roster.js';
 import { CLASS_FILE, type ClassFile, namesIn, readClassFile, studentsIn } from './run.js';
 import { refuseForeignSheet } from './sheet.js';
 
 /** Resolves to the assignment with its new overrides tied to their work. */
-export async function startRun(run: string, assignment: Assignment, roster: Roster): Promise<Assignment> {
+export async function startRun(
+  run: string,
+  assignment: Assignment,
+  roster: Roster,
+  gradebook?: Gradebook,
+): Promise<Assignment> {
   const names = roster.entries.map(({ name }) => name);
   await refuseForeignSheet(run);
   for (const name of names) await refuseForeignGradeFiles(join(run, name));
   const number = /assignment_(\d+)_export/.exec(`${basename(roster.folder)} ${basename(roster.path)}`)?.[1];
   const own: ClassFile = { version: 1, path: relative(run, roster.path), assignment: number, names };
+  const senders = roster.entries.flatMap(({ name, sender }) => (sender ? [[name, sender] as [string, Sender]] : []));
+  if (senders.length > 0) own.senders = senders;
+  if (own.senders || gradebook) await refuseForeignPages(run, names);
   const difference = await findDifference(run, own, assignment, roster.entries);
   if (difference)
     throw new UsageError(`${run} holds the grades of another class: ${difference}. Name another --out folder.`);
+  if (gradebook) await storeGradebook(run, gradebook);
   await writeJsonAtomically(join(run, CLASS_FILE), own);
   return bindOverrides(assignment, async (name) => {
     const entry = roster.entries.find((each) => isSameSubmission(each.name, name));
@@ -40,6 +53,8 @@ async function findDifference(run: string, own: ClassFile, assignment: Assignmen
     return `they are for Gradescope's assignment ${stored.assignment}`;
 
   const byMark = new Map(entries.flatMap((entry) => marksOf(entry).map((mark) => [mark, entry])));
+  // A sheet may have said more about who they are, this time or last.
+  const downloaded = new Map(entries.flatMap((entry) => (entry.sender ? [[entry.name, entry]] : [])));
   const ids = itemsOf(assignment).map(({ id }) => id);
   const count = { held: 0, shared: 0 };
   let isProven = stored === undefined || stored.path === own.path;
@@ -47,15 +62,18 @@ async function findDifference(run: string, own: ClassFile, assignment: Assignmen
     const { audit } = student;
     if (audit.title !== assignment.title && !audit.findings.some(({ id }) => ids.includes(id)))
       return 'they come from a rubric with another title and other items';
-    const entry = marksOf(student)
-      .map((mark) => byMark.get(mark))
-      .find(Boolean);
+    const entry =
+      downloaded.get(student.name) ??
+      marksOf(student)
+        .map((mark) => byMark.get(mark))
+        .find(Boolean);
     count.held += 1;
     if (!entry) continue;
     count.shared += 1;
-    // Names such as s1 and s2 prove nothing by themselves.
+    // Names such as s1 and s2 prove nothing by themselves, and Canvas's are the same in every assignment.
     isProven ||=
-      (entry.people.length > 0 && entry.name === student.name) || (await hasSameWork(assignment, entry, student));
+      (!entry.sender && entry.people.length > 0 && entry.name === student.name) ||
+      (await hasSameWork(assignment, entry, student));
   }
   if (count.shared * 2 < Math.min(count.held, entries.length)) return 'most of its students are not in this one';
   if (count.held > 0 && !isProven)

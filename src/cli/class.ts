@@ -17,6 +17,7 @@ import { type CommonFlags, withModel } from './options.js';
 export interface ClassFlags extends CommonFlags {
   out: string;
   jobs?: number;
+  sheet?: string;
   maxCost?: number;
   sandbox: boolean;
 }
@@ -38,7 +39,7 @@ function dollars(text: string): number {
 
 export function withClass(command: Command): Command {
   return withModel(command)
-    .argument('<path>', "Gradescope's export, as a zip or a folder, or any folder of submissions")
+    .argument('<path>', "Gradescope's export, Canvas's or Moodle's download, or any folder of submissions")
     .option('--jobs <count>', `submissions at a time (default: ${DEFAULT_JOBS})`, wholeNumber)
     .option('--max-cost <dollars>', 'stop before spending more than this', dollars)
     .option('--no-sandbox', 'run student code with all of your rights');
@@ -57,10 +58,12 @@ export async function overClass<Result>(
   const missing = itemsOf(assignment).some(isJudged) && missingSetting(settings.model);
   if (missing) progress.note(`Judged items will be pending. ${missing}`);
 
-  const roster = await (await import('../class/roster.js')).openRoster(path, flags.out);
+  const roster = await (await import('../class/roster.js')).openRoster(path, flags.out, assignment);
+  const { superseded, sorted } = roster;
+  if (superseded.length > 0) progress.note(`Left out ${listOf(superseded)}: a later file has the same name.`);
   if (roster.runs.length > 0)
     progress.note(`Left out ${listOf(roster.runs)}: the grades of an earlier run are no submission.`);
-  const secrets = [path, roster.folder, join(flags.out, 'grades.csv')];
+  const secrets = [path, roster.folder, join(flags.out, 'grades.csv'), sorted ?? [], flags.sheet ?? []].flat();
   return withServices(
     setup,
     { secrets, sandbox: flags.sandbox, checkFirst: true, signal: interruption() },

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import type { Assignment } from '../assignment/assignment.js';
 import { isUntried } from '../assignment/mistakes.js';
 import { idleLines } from '../assignment/overrides-log.js';
-import { namesIn } from '../class/run.js';
+import { namesIn, readClassFile } from '../class/run.js';
 import { listOf, plural } from '../core/text.js';
 import { isAboveMaximum, type Row } from '../report/class/student.js';
 import { printable } from '../report/render.js';
+import { lmsSummary } from './lms-summary.js';
 
 type Line = string | false | undefined;
 
@@ -20,7 +21,7 @@ export function runSummary(assignment: Assignment, run: string, rows: readonly R
   const stale = rows.flatMap(({ items }) => items).filter(({ isStale }) => isStale);
   const unassessed = [...new Set(stale.map(({ id }) => `"${id}"`))];
   const untried = assignment.mistakes.filter(isUntried).map(({ like }) => like);
-  const undated = assignment.policy.late ? count(({ hasDates }) => !hasDates) : 0;
+  const undated = assignment.policy.late && !readClassFile(run)?.senders ? count(({ hasDates }) => !hasDates) : 0;
   return [
     `The run holds ${rows.length} of ${names.length}: ${count((row) => row.change)} changed, ${count((row) => row.isProvisional)} provisional, ${count((row) => row.review.length)} to review.`,
     unassessed.length > 0 &&
@@ -35,5 +36,6 @@ export function runSummary(assignment: Assignment, run: string, rows: readonly R
       `Warning: adjustments take ${listOf(raised)} above the maximum of ${rows[0]?.max}. An adjustment is in points.`,
     rows.some(({ isPreview }) => isPreview) && 'These grades are a preview, from a small local model.',
     `See ${join(run, 'report.html')} and ${join(run, 'grades.csv')}.`,
+    ...lmsSummary(assignment, run, rows),
   ];
 }

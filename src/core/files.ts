@@ -44,6 +44,9 @@ export async function writeAtomically(path: string, content: string | Buffer, mo
 export const writeJsonAtomically = (path: string, data: unknown): Promise<void> =>
   writeAtomically(path, `${JSON.stringify(data, null, 2)}\n`);
 
+/** In milliseconds, and 0 where the file is missing. */
+export const modifiedAt = (path: string): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 /** Null, where the file is missing or holds no JSON. */
 export const readJson = (path: string): unknown => fs.readJsonSync(path, { throws: false });
 

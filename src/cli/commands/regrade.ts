@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Estimate } from '../../class/estimate.js';
+import type { Gradebook } from '../../class/lms/gradebook.js';
 import { type Shard, WHOLE, whileLocked } from '../../class/lock.js';
 import type { ClassServices, Plan } from '../../class/regrade.js';
 import type { Entry, Roster } from '../../class/roster.js';
@@ -11,6 +12,7 @@ import { setUp } from '../options.js';
 import { printLines, runSummary } from '../run-summary.js';
 
 interface Flags extends ClassFlags {
+  column?: string;
   shard?: Shard;
   dryRun?: boolean;
   cache: boolean;
@@ -22,6 +24,8 @@ export function addRegrade(program: Command): void {
   withClass(program.command('regrade'))
     .description('grade a whole class; run it again to resume')
     .option('--out <folder>', 'where to write the run', '')
+    .option('--sheet <file>', "Canvas's gradebook or Moodle's grading worksheet; a copy is filled in as upload.csv")
+    .option('--column <name>', "the sheet's column for the grades (default: the one with the rubric's title)")
     .option('--shard <I/N>', 'grade every Nth submission; I counts from 0 or from 1', parseShard)
     .option('--dry-run', 'estimate the time and the cost, and ask no model')
     .option('--no-cache', 'do everything again, whatever was found before')
@@ -38,6 +42,7 @@ function parseShard(text: string): Shard {
 async function run(path: string, flags: Flags): Promise<void> {
   const { shard = WHOLE, out } = flags;
   if (!out && !flags.dryRun) throw new UsageError('regrade needs --out FOLDER.');
+  if (flags.column && !flags.sheet) throw new UsageError('--column needs --sheet FILE.');
   const setup = await setUp(flags);
   const { assignment } = setup;
   const share = (limit?: number) => limit && limit / shard.count;
@@ -48,20 +53,38 @@ async function run(path: string, flags: Flags): Promise<void> {
   };
   const plan = { assignment, out: out || 'run', reuse: flags.cache ? ('all' as const) : ('none' as const) };
 
-  await overClass(setup, path, { ...flags, out: plan.out }, async (roster, services) => {
+  await overClass(setup, path, { ...flags, out: plan.out }, async (listed, services) => {
+    const { roster, gradebook } = await withSheet(listed, plan, flags);
     const entries = roster.entries.filter((_, index) => index % shard.count === shard.index);
-    if (!flags.dryRun) return whileLocked(out, shard, () => gradeClass(plan, roster, entries, services));
+    if (!flags.dryRun)
+      return whileLocked(out, shard, () => gradeClass({ ...plan, gradebook }, roster, entries, services));
     const { estimate } = await import('../../class/estimate.js');
     console.log(describe(entries.length, await estimate(plan, entries, services)));
   });
 }
 
-async function gradeClass(plan: Plan, roster: Roster, entries: Entry[], services: ClassServices): Promise<void> {
+/** A run keeps the sheet that it was last given. */
+async function withSheet(roster: Roster, { assignment, out }: Plan, { sheet: path, column }: Flags) {
+  const { readGradebook } = await import('../../class/lms/gradebook.js');
+  const { match } = await import('../../class/lms/match.js');
+  const { storedGradebook } = await import('../../class/lms/upload.js');
+  const sheet = path ? await readGradebook({ path, column, title: assignment.title }) : storedGradebook(out);
+  if (!sheet) return { roster };
+  const { gradebook, entries } = match(sheet, roster.entries);
+  return { roster: { ...roster, entries }, gradebook };
+}
+
+async function gradeClass(
+  plan: Plan & { gradebook?: Gradebook },
+  roster: Roster,
+  entries: Entry[],
+  services: ClassServices,
+): Promise<void> {
   const { startRun } = await import('../../class/start-run.js');
   const { regrade } = await import('../../class/regrade.js');
   const { writeSheet } = await import('../../class/sheet.js');
   const started = performance.now();
-  const assignment = await startRun(plan.out, plan.assignment, roster);
+  const assignment = await startRun(plan.out, plan.assignment, roster, plan.gradebook);
   const { graded, unchanged, moved, failures } = await regrade({ ...plan, assignment }, entries, services);
   if (services.signal.aborted)
     return console.log(`Graded ${graded} of ${plural(entries.length, 'submission')}. Run it again to go on.`);
