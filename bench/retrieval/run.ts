@@ -15,8 +15,9 @@ import { openRetriever } from '../../src/textbook/retriever.js';
 import { readIndex } from '../../src/textbook/store.js';
 import { BOOKS, type Question, rightSections } from './answer-key.js';
 
-const [pdfs, questionsFile = 'bench/retrieval/questions.yaml'] = process.argv.slice(2);
-if (!pdfs) throw new Error('Usage: bench/run.sh bench/retrieval/run.ts FOLDER_OF_PDFS [QUESTIONS]');
+const [pdfs, questionsFile = 'bench/retrieval/questions.yaml', kept] = process.argv.slice(2);
+if (!pdfs)
+  throw new Error('Usage: bench/run.sh bench/retrieval/run.ts FOLDER_OF_PDFS [QUESTIONS [FOLDER_FOR_THE_INDEX]]');
 const questions: Question[] = parse(await fs.readFile(questionsFile, 'utf8'));
 const hub = {
   modelsFolder: join(homedir(), '.cache/rubricate/models'),
@@ -32,8 +33,8 @@ const cpuSeconds = () => process.cpuUsage().user / 1e6;
 async function open(rerank: boolean) {
   const items = questions.map(({ ask }, at) => ({ id: `q${at}`, kind: 'judge', ask }));
   const textbook = { sources: BOOKS.map((book) => resolve(pdfs ?? '', `${book}.pdf`)), rerank };
-  const path = join(scratch.path, 'rubric.yaml');
-  await fs.writeFile(path, stringify({ version: 1, textbook, criteria: [{ name: 'Questions', points: 1, items }] }));
+  const path = join(kept ?? scratch.path, 'rubric.yaml');
+  await fs.outputFile(path, stringify({ version: 1, textbook, criteria: [{ name: 'Questions', points: 1, items }] }));
   const assignment = await loadAssignment(path);
   const models = { embedder, reranker: rerank ? openReranker(hub) : async () => undefined };
   const started = cpuSeconds();

@@ -8,6 +8,8 @@ import { needsTextbook, queryOfItem } from '../textbook/queries.js';
 import type { Retriever } from '../textbook/retriever.js';
 import { fault, ok, type Remark, warning } from './trial.js';
 
+const NEAREST_SECTIONS = 3;
+
 export async function checkCitations(assignment: Assignment, services: Services): Promise<Remark[]> {
   const items = itemsOf(assignment);
   if (!assignment.textbook) {
@@ -33,11 +35,15 @@ export async function checkCitations(assignment: Assignment, services: Services)
 async function describeItem(item: Item, retriever: Retriever): Promise<Remark> {
   if (isForStaff(item)) return warning(`"${item.id}" has "read", but only staff write its feedback.`);
   const citations = (await retriever.forItem(item)).map(citationOf);
-  return ok(
-    citations.length > 0
-      ? `"${item.id}" cites ${quoted(citations)}.`
-      : `"${item.id}" cites nothing, since the textbook seems not to cover it. If it does, name the section with "read".`,
-  );
+  const restated = retriever.restated(item);
+  const searched = restated ? `\nIt was looked up as “${restated}”` : '';
+  if (citations.length > 0) return ok(`"${item.id}" cites ${quoted(citations)}.${searched}`);
+  const nearest = (await retriever.nearest(item, NEAREST_SECTIONS)).map((pin) => JSON.stringify(pin));
+  const cure =
+    nearest.length > 0
+      ? `These sections are the nearest. Add those that fit to the item:\nread: [${nearest.join(', ')}]`
+      : 'If it does, name the section with "read".';
+  return ok(`"${item.id}" cites nothing, since the textbook seems not to cover it. ${cure}${searched}`);
 }
 
 async function describeFaults(retriever: Retriever): Promise<Remark> {

@@ -5,7 +5,7 @@ import type { Progress } from '../core/progress.js';
 import { listOf } from '../core/text.js';
 import type { Reranker } from '../model/embed/reranker.js';
 import type { Embedder } from '../model/embedder.js';
-import { pinsOf, queriesOf } from './queries.js';
+import { pinsOf, queriesOf, restatedOf } from './queries.js';
 import type { IndexSummary } from './rebuild.js';
 import { shareIndex } from './shared-index.js';
 import { findSources, fingerprintsOf, type Sources } from './sources.js';
@@ -45,6 +45,7 @@ async function bringUpToDate(assignment: Assignment, { files, skipped }: Sources
     manifest &&
     isDeepStrictEqual(manifest.sources, fingerprintsOf(files)) &&
     isDeepStrictEqual(Object.keys(manifest.searches), queriesOf(assignment).map(keyOf)) &&
+    isDeepStrictEqual(manifest.restated, [...restatedOf(assignment)]) &&
     isDeepStrictEqual(Object.keys(manifest.pinned), pinsOf(assignment).map(keyOf));
   if (isFresh && manifest.reranked === assignment.textbook?.rerank) return unchanged(manifest);
   const rerank = await models.reranker();

@@ -53,7 +53,8 @@ export function openMatcher(
     return sections.flatMap(candidateFrom).sort((a, b) => b.score - a.score);
   }
 
-  return async (query: string, vector: number[], count = 0): Promise<Match[]> => {
+  /** With `evenDoubtful`, the nearest sections count as matches whether they seem relevant or not. */
+  return async (query: string, vector: number[], count = 0, evenDoubtful = false): Promise<Match[]> => {
     const candidates = (await candidatesFor(query, vector)).slice(0, Math.max(count, RERANKED_SECTIONS));
     const matches: Match[] = [];
     for (const { id, nearest, whole, cosine, words, score } of candidates) {
@@ -62,7 +63,8 @@ export function openMatcher(
       const support = Number((score + WEIGHTS.reranker * reranked - whole / 2).toFixed(4));
       // The models make little of a lone name such as `isalpha`, and whoever asks for one wants where it stands.
       const hasName = words > 0 && !query.includes(' ');
-      if (hasName || isRelevant(cosine, words, reranked)) matches.push({ id, piece: nearest.at, support });
+      if (evenDoubtful || hasName || isRelevant(cosine, words, reranked))
+        matches.push({ id, piece: nearest.at, support });
     }
     return matches;
   };

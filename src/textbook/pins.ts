@@ -46,7 +46,16 @@ function passageAt({ source, heading, pieces }: Place): Passage {
   return { id: passageId(source, text), source, heading, page: pieces[0]?.page ?? null, text, score: 1 };
 }
 
-export function findPinned(pin: string, sections: readonly Section[]): Passage {
+/** The shortest entry for `read` that names this passage's section and no other, if one does. */
+export function pinFor({ source, heading, page }: Passage, sections: readonly Section[]): string | undefined {
+  const places = page === null ? [heading] : [heading, `${heading} p. ${page}`];
+  const pins = ['', posix.basename(source), source].flatMap((file) =>
+    places.map((place) => [file, place.trim()].filter(Boolean).join(': ')),
+  );
+  return pins.find((pin) => pin && placesNamed(pin, sections).length === 1);
+}
+
+function placesNamed(pin: string, sections: readonly Section[]): Place[] {
   const wanted = normal(pin);
   const places = new Map<string, Place>();
   for (const section of sections) {
@@ -62,7 +71,11 @@ export function findPinned(pin: string, sections: readonly Section[]): Passage {
       }
     }
   }
-  const [found, ...others] = [...places.values()].map(passageAt);
+  return [...places.values()];
+}
+
+export function findPinned(pin: string, sections: readonly Section[]): Passage {
+  const [found, ...others] = placesNamed(pin, sections).map(passageAt);
   if (!found) {
     const headings = sections.flatMap(({ trail }) => trail);
     const nearest =

@@ -2,6 +2,7 @@
 import { type Assignment, type Item, isJudged, isMeasured, isWritten, itemsOf } from '../assignment/assignment.js';
 import type { FaultKind } from '../core/finding.js';
 import { withTextbookTerms } from './glossary.js';
+import { readRestatements } from './restatements.js';
 
 /** It fits any embedding model, however small its context. */
 const MOST_CHARACTERS = 1000;
@@ -43,10 +44,19 @@ export function queryOfItem(item: Item): string | undefined {
   return queryOf([item.question ?? '', ...item.criteria.map(({ ask }) => ask)].join(' '));
 }
 
+export const itemQueriesOf = (assignment: Assignment): string[] =>
+  itemsOf(assignment).flatMap((item) => queryOfItem(item) || []);
+
+/** By query, what is searched for in its place. */
+export function restatedOf(assignment: Assignment, queries = itemQueriesOf(assignment)): Map<string, string> {
+  const all = readRestatements(assignment);
+  return new Map(queries.flatMap((query) => (all.has(query) ? [[query, queryOf(`${all.get(query)}`)]] : [])));
+}
+
 export function queriesOf(assignment: Assignment): string[] {
-  const items = itemsOf(assignment);
-  const faults = items.some(isMeasured) ? Object.values(FAULT_QUERIES) : [];
-  return [...new Set([...items.flatMap((item) => queryOfItem(item) || []), ...faults])];
+  const restated = restatedOf(assignment);
+  const faults = itemsOf(assignment).some(isMeasured) ? Object.values(FAULT_QUERIES) : [];
+  return [...new Set([...itemQueriesOf(assignment).map((query) => restated.get(query) ?? query), ...faults])];
 }
 
 export const pinsOf = (assignment: Assignment): string[] => [

@@ -12,7 +12,7 @@ import type { Embedder } from '../model/embedder.js';
 import { sectionsOf } from './extract.js';
 import { openMatcher } from './matching.js';
 import { findPinned } from './pins.js';
-import { pinsOf, queriesOf } from './queries.js';
+import { pinsOf, queriesOf, restatedOf } from './queries.js';
 import { type Section, withHeadings } from './section.js';
 import { fingerprintsOf, readSource, type SourceFile } from './sources.js';
 import { draftVectors, embedderOf, type Index, keyOf, type Manifest, pieceId, rounded, writeIndex } from './store.js';
@@ -131,6 +131,7 @@ export async function rebuild(
       update(at + 1);
     }
   });
-  await writeIndex(assignment, draft.files, { ...facts, searches, pinned }, documents, earlier?.manifest);
+  const restated = [...restatedOf(assignment)];
+  await writeIndex(assignment, draft.files, { ...facts, searches, restated, pinned }, documents, earlier?.manifest);
   return { passages: sections.length, sources: files.length, embedded: changed.length };
 }

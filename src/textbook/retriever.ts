@@ -5,7 +5,8 @@ import { hashOf } from '../core/hash.js';
 import { once, onceEach } from '../core/once.js';
 import type { Models } from './indexing.js';
 import type { Passage } from './passage.js';
-import { FAULT_QUERIES, queryOf, queryOfItem } from './queries.js';
+import { pinFor } from './pins.js';
+import { FAULT_QUERIES, queryOf, queryOfItem, restatedOf } from './queries.js';
 import { giveawayWarnings } from './resemblance.js';
 import { PASSAGE_TOKENS, passageOf, type Section } from './section.js';
 import { cosinesIn, INDEX_FOLDER, keyOf, readIndex, rounded, type Search } from './store.js';
@@ -19,6 +20,10 @@ export interface Retriever {
   forItem(item: Item): Promise<Passage[]>;
   /** The passage that explains it, if one does. No model is needed. */
   forFault(fault: FaultKind): Promise<Passage | undefined>;
+  /** For the author: the sections nearest to an item, relevant or not, as entries for `read`. It needs the models. */
+  nearest(item: Item, count: number): Promise<string[]>;
+  /** What a model made of the item, where that was searched for in its place. */
+  restated(item: Item): string | undefined;
   /** For any query, so it needs the models. */
   search(query: string, count: number): Promise<Passage[]>;
   /** For the author: the passages that give the solution away. */
@@ -55,6 +60,9 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
       passageOf(section, piece, tokens, Math.max(0, Number((score / HIGHEST_SCORE).toFixed(4)))),
     );
 
+  const restated = new Map<string | undefined, string>(manifest.restated);
+  const searchedFor = (item: Item) => restated.get(queryOfItem(item)) ?? queryOfItem(item);
+
   const prepared = onceEach(async (query: string | undefined) => {
     const search = query === undefined ? undefined : manifest.searches[keyOf(query)];
     const ranked = search ? await rank(search) : [];
@@ -78,10 +86,19 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
     ]),
     formerHash: index.formerHash,
     forItem: async (item) =>
-      item.read?.flatMap((pin) => manifest.pinned[keyOf(pin)] ?? []) ?? prepared(queryOfItem(item)),
+      item.read?.flatMap((pin) => manifest.pinned[keyOf(pin)] ?? []) ?? prepared(searchedFor(item)),
     forFault: async (fault) => (await prepared(FAULT_QUERIES[fault]))[0],
+    async nearest(item, count) {
+      const query = searchedFor(item) ?? '';
+      const vector = manifest.searches[keyOf(query)]?.vector;
+      if (!vector || assignment.packed) return [];
+      const found = await rank({ vector, matches: await (await matcher())(query, vector, count, true) });
+      return [...new Set(show(found.slice(0, count), 0).flatMap((passage) => pinFor(passage, sections) ?? []))];
+    },
+    restated: (item) => restated.get(queryOfItem(item)),
     async search(text, count) {
-      const query = queryOf(text);
+      const written = queryOf(text);
+      const query = restatedOf(assignment, [written]).get(written) ?? written;
       if (query === '') return [];
       if (assignment.packed)
         throw new GraderFault('A zip holds no model to search with. Search in the folder that it was packed from.');

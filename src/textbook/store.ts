@@ -52,6 +52,8 @@ const Manifest = z.object({
   former: FormerPassages,
   /** By `keyOf` the query. */
   searches: z.record(z.string(), Search),
+  /** An item's query, and what was searched for in its place. */
+  restated: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** By `keyOf` the entry of `read`. */
   pinned: z.record(
     z.string(),

@@ -1,0 +1,19 @@
+/** What a model has restated in a textbook's terms. It is kept beside the index, since it outlasts any one of those. */
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Assignment } from '../assignment/assignment.js';
+import { readJson, writeJsonAtomically } from '../core/files.js';
+
+const RestatedFile = z.object({ version: z.literal(1), restated: z.array(z.tuple([z.string(), z.string()])) });
+
+const pathFor = ({ folder }: Assignment) => join(folder, '.rubricate/restated.json');
+
+/** By query. A damaged file counts as empty, since the model can be asked again. */
+export const readRestatements = (assignment: Assignment): Map<string, string> =>
+  new Map(RestatedFile.safeParse(readJson(pathFor(assignment))).data?.restated);
+
+export const keepRestatement = (assignment: Assignment, query: string, restated: string): Promise<void> =>
+  writeJsonAtomically(pathFor(assignment), {
+    version: 1,
+    restated: [...readRestatements(assignment).set(query, restated)],
+  });
