@@ -81,7 +81,7 @@ export async function converse(
   const form = formOf(batch, passages);
   const temperature = exchange.temperature ?? 0;
   let correction: Message[] = [];
-  let maxTokens = FIRST_MAX_TOKENS + 512 * (batch.length - 1);
+  let maxTokens = FIRST_MAX_TOKENS + 512 * (batch.length - 1) + (batch[0].moreTokens ?? 0);
 
   while (exchange.attempts.length < maxAttempts && judgments.size < batch.length) {
     const attempt: Attempt = { retries: [], tokens: { input: 0, output: 0 }, milliseconds: 0 };

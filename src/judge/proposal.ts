@@ -8,7 +8,7 @@ import { parseReply } from './reply.js';
 
 /** The data travels as a verdict's reason, so that it is stored and carried as a verdict is. */
 export async function askForProposal<Shape extends z.ZodType>(
-  prompt: Pick<Question, 'id' | 'subject' | 'origin' | 'system' | 'material' | 'task'>,
+  prompt: Pick<Question, 'id' | 'subject' | 'origin' | 'system' | 'material' | 'task' | 'moreTokens'>,
   shape: Shape,
   asker: Omit<Judge, 'votes'>,
 ): Promise<Finding & Graded> {

@@ -67,6 +67,8 @@ export interface Question {
   task: string;
   /** For the local model, which reads slowly and is held to real quotes. */
   brief?: { material: readonly string[]; task: string };
+  /** What its reply needs beyond a verdict's room. */
+  moreTokens?: number;
   /** Questions with the same batch, system prompt and material are asked in one call. */
   batch?: string;
   /** The index and the choice stand for the passages in a key, so that a stored answer needs no search. */
