@@ -64,7 +64,7 @@ export interface Criterion {
 
 export interface Assignment
   extends Pick<Rubric, 'title' | 'outcomes' | 'packages' | 'policy' | 'repair' | 'textbook' | 'model' | 'feedback'> {
-  /** Where the model is asked for repairs. */
+  /** Of the rubric's own statement, where anything reads it. */
   statementText?: string;
   rubricPath: string;
   /** The rubric as one file, with all that it takes from `sharedFiles`. */

@@ -3,8 +3,9 @@ import fs from 'fs-extra';
 import { globSync } from 'tinyglobby';
 import { type BuildFiles, buildText, filesOf, isBuildInput, placeByText } from '../core/build-files.js';
 import { holdsMain, includedNames } from '../core/c-text.js';
-import { type Files, isCFile, isCSource, naturalOrder } from '../core/files.js';
+import { type Files, isCFile, isCSource, isDocument, naturalOrder } from '../core/files.js';
 import { decodeText, withoutEditorMarks } from '../documents/decode.js';
+import { UnreadableDocument } from '../documents/document.js';
 import { cleanSource } from '../documents/source.js';
 import type { Program, Source } from './assignment.js';
 import { type Place, RubricProblem } from './problems.js';
@@ -30,6 +31,7 @@ function laidOut(entries: readonly Entry[], nameOf: (entry: Entry) => string): F
 /** Reads the files that a rubric names, and remembers them, so that `pack` takes exactly those. */
 export class CourseFiles {
   readonly sources = new Map<string, Source>();
+  private readonly documents = new Map<string, string>();
 
   constructor(
     private readonly folder: string,
@@ -54,9 +56,19 @@ export class CourseFiles {
     return decodeText(this.bytes(written, place));
   }
 
+  /** Lets `prose` give the text of a PDF or a Word file. */
+  async openDocument(written: string | undefined, place: Place): Promise<void> {
+    if (!written || !isDocument(written) || this.documents.has(written)) return;
+    const { readWholeDocument } = await import('../documents/read.js');
+    const parts = await readWholeDocument(written, this.bytes(written, place)).catch((error) => {
+      throw error instanceof UnreadableDocument ? new RubricProblem(place, error.message) : error;
+    });
+    this.documents.set(written, parts.map(({ text }) => text).join('\n\n'));
+  }
+
   /** Text that a model will read. */
   prose(written: string, place: Place): string {
-    const text = this.text(written, place);
+    const text = this.documents.get(written) ?? this.text(written, place);
     if (!text.includes('\0') && !text.startsWith('%PDF')) return text;
     throw new RubricProblem(place, `"${written}" is not a text file. Save it as Markdown or plain text.`);
   }

@@ -62,6 +62,9 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
   const record = (await fs.pathExists(recordPath)) ? PackRecord.parse(await fs.readJson(recordPath)) : undefined;
   const files = new CourseFiles(folder, record?.moved ?? {}, options.outputsMayBeMissing);
   try {
+    await files.openDocument(rubric.statement, ['statement']);
+    for (const [index, { statement }] of rubric.criteria.entries())
+      await files.openDocument(statement, ['criteria', index, 'statement']);
     const criteria = loadCriteria(rubric, files, whole);
     for (const [index, { program }] of itemsOf({ criteria }).entries())
       Object.assign(program, record?.programs?.[index]);
@@ -78,7 +81,9 @@ export async function assignmentFrom(rubricPath: string, bytes: Buffer, options:
       starter: cFiles(handedOut),
       handedOut,
       statementText:
-        rubric.statement && rubric.repair?.model ? files.prose(rubric.statement, ['statement']) : undefined,
+        rubric.statement && (rubric.repair?.model || files.sources.has(rubric.statement))
+          ? files.prose(rubric.statement, ['statement'])
+          : undefined,
       rubricPath: resolve(rubricPath),
       rubricText: text,
       sharedFiles,

@@ -6,7 +6,8 @@ import { readJson, writeJsonAtomically } from '../core/files.js';
 
 const RestatedFile = z.object({ version: z.literal(1), restated: z.array(z.tuple([z.string(), z.string()])) });
 
-const pathFor = ({ folder }: Assignment) => join(folder, '.rubricate/restated.json');
+/** The assignments of a course share it, as they share the book. */
+const pathFor = ({ textbookFolder }: Assignment) => join(textbookFolder, '.rubricate/restated.json');
 
 /** By query. A damaged file counts as empty, since the model can be asked again. */
 export const readRestatements = (assignment: Assignment): Map<string, string> =>
