@@ -30,6 +30,8 @@ export interface Needs {
   instruments?: ('ThreadSanitizer' | 'LeakSanitizer' | 'valgrind')[];
   /** Each is tried before any student's code, and a finding stands only for its release. */
   linters?: Linter[];
+  /** The counter of instructions is compiled with the image. */
+  counter?: boolean;
   /** What the cases that it reruns are allowed, where it has no limits of its own. */
   permissions?: Permission[];
   /** The model is shown the solution, so the zip holds it. */

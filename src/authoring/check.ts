@@ -11,6 +11,7 @@ import { checkCapacity } from './capacity.js';
 import { checkCitations } from './citations.js';
 import { checkContainment } from './containment.js';
 import { checkGenerators } from './generators.js';
+import { checkGrowthItems } from './growth.js';
 import { checkVerdicts, gradeOwnWork } from './judged-items.js';
 import { checkLinters } from './linters.js';
 import { checkStarter, checkTests, checkUnwitnessed } from './measured-items.js';
@@ -46,6 +47,7 @@ export async function check(
     ...(await checkStarter(assignment, services)),
     ...(await checkMistakes(assignment, services.sandbox)),
     ...(await checkGenerators(assignment, services.sandbox)),
+    ...(await checkGrowthItems(assignment, services.sandbox)),
     ...citations,
   ];
   if (!itemsOf(assignment).some(isJudged) || remarks.some(({ level }) => level === 'fault')) return remarks;

@@ -8,6 +8,9 @@ import { fault, type Remark, warning } from './trial.js';
 
 const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
+/** srand(time(NULL)) repeats itself until then. */
+export const nextSecond = (): Promise<void> => sleep(1020 - (Date.now() % 1000));
+
 export async function checkGenerators(assignment: Assignment, sandbox: Sandbox): Promise<Remark[]> {
   const probes = itemsOf(assignment).filter((item) => item.kind === 'probe');
   const remarks = probes.map((item) =>
@@ -24,8 +27,7 @@ async function checkGenerator(item: Item<'probe'>, sandbox: Sandbox): Promise<Re
   const seeds = SEEDS.slice(0, item.tries);
   const generate = () => Promise.all(seeds.map((seed) => inputsFor(item, sandbox).generate(seed)));
   const first = await generate();
-  // srand(time(NULL)) repeats itself until the clock's next second.
-  await sleep(1020 - (Date.now() % 1000));
+  await nextSecond();
   const second = await generate();
   const subject = `${item.generator.name}, the generator of "${item.id}",`;
   const unsteady = seeds.find((_, index) => first[index] !== second[index]);

@@ -67,7 +67,7 @@ async function earnsAll(items: readonly Item[], project: Project): Promise<boole
     const found = await measure(item, project).catch((error) => {
       if (!(error instanceof GraderFault)) throw error;
     });
-    if (found?.fraction !== 1) return false;
+    if (found?.state !== 'graded' || found.fraction !== 1) return false;
   }
   return true;
 }

@@ -17,7 +17,7 @@ export type CompileHeadline =
   | ({ kind: 'build' } & Counts)
   | ({ kind: 'compilation'; command: string; warningsForbidden: boolean } & Counts)
   | { kind: 'warnings-switched-off'; file: string }
-  | { kind: 'does-not-compile'; for: Subject | 'rule' | 'probe' | 'script' };
+  | { kind: 'does-not-compile'; for: Subject | 'rule' | 'probe' | 'growth' | 'script' };
 
 const SILENCER = /(#\s*pragma|_Pragma\s*\(\s*")\s*(GCC|clang)\s+(diagnostic\s+(ignored|warning)|system_header)/;
 /** Of each severity. */

@@ -1,8 +1,10 @@
 /** All that a measurement can say. report/measured/ must have words for each kind, and the compiler sees to that. */
+
 import type { RunFault } from '../faults/fault.js';
 import type { ArbitraryStatus } from '../toolchain/causes.js';
 import type { CompileHeadline, CompilerFault } from './compile.js';
 import type { StepFault } from './dialogue.js';
+import type { GrowthHeadline, MostWork } from './growth/check.js';
 import type { ProgramFault } from './io.js';
 import type { LintFault, LintHeadline } from './lint.js';
 import type { MemoryFault, MemoryHeadline } from './memory.js';
@@ -26,6 +28,7 @@ export type Headline =
   | { kind: 'cases-run'; of: Subject }
   | CompileHeadline
   | LintHeadline
+  | GrowthHeadline
   | MemoryHeadline
   | MutantsHeadline
   | ProbeHeadline
@@ -42,6 +45,7 @@ export type Fault =
   | ProgramFault
   | TestFault
   | MemoryFault
+  | MostWork
   | ReportFault
   | LintFault
   | Breach;

@@ -1,6 +1,8 @@
 /** What is kept to be shown beside a fault. Each part is bounded, whatever a program printed. */
+
 import { shorten } from '../core/text.js';
 import type { Transcript } from './dialogue.js';
+import type { Figures } from './growth/figures.js';
 import type { Diff, Slip, Spacing } from './output/diff.js';
 
 /** The start of a text, and the number of lines that were left out. */
@@ -35,6 +37,8 @@ export interface Shown {
   /** A linter's release, and by place, how the lines should be laid out. */
   version?: string;
   layouts?: Record<string, Excerpt>;
+  /** Counts, which differ a little from compiler to compiler. */
+  growth?: Figures;
   /** A script's own score, which may rest on a timing, and the score that earns full marks. */
   score?: number;
   fullMarks?: { score: number; needed: number; isReached: boolean };

@@ -1,6 +1,8 @@
 /** What the solution is asked before any student is graded. Its answers go into the zip, and it need not. */
+
 import type { Assignment, Program } from '../assignment/assignment.js';
 import type { Project } from '../toolchain/project.js';
+import { growthInquiries } from './growth/samples.js';
 import { scriptInquiries } from './script-witness.js';
 import { suiteInquiries } from './unit.js';
 
@@ -18,6 +20,6 @@ export interface Inquiry<Seen = unknown> {
   apply?(seen: Seen): void;
 }
 
-const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [scriptInquiries, suiteInquiries];
+const SOURCES: ((assignment: Assignment) => Inquiry[])[] = [scriptInquiries, suiteInquiries, growthInquiries];
 
 export const inquiriesOf = (assignment: Assignment): Inquiry[] => SOURCES.flatMap((source) => source(assignment));

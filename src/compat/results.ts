@@ -250,7 +250,7 @@ const HEADLINES: Frozen<Headline> = {
   },
   'warnings-switched-off': ({ file }) =>
     `${file} switches warnings off with a pragma. Remove it, and fix the warnings.`,
-  'does-not-compile': (found) => `Your code does not compile, so ${NOT_DONE[found.for]}.`,
+  'does-not-compile': (found) => `Your code does not compile, so ${NOT_DONE[found.for as keyof typeof NOT_DONE]}.`,
   'checker-switched-off': ({ of, where }) =>
     `Your code switches the ${of === 'threads' ? 'thread' : of} checker off (${where}), so this item earns nothing. Remove that, and submit again.`,
   'tests-missing': ({ file }) => `${file} is missing. Hand in your tests in a file of that name.`,

@@ -64,6 +64,8 @@ export type Notice =
   | { kind: 'requires'; title: string; min: number }
   | { kind: 'after-due' }
   | { kind: 'for-staff' }
+  /** `times` is the work for twice the input. */
+  | { kind: 'growth-unclear'; times?: number }
   | { kind: 'kept' }
   /** An older release stored its sentences and not what they say. They stand for all of a finding's feedback. */
   | { kind: 'worded'; blocks: Block[] };

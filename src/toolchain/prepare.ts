@@ -6,9 +6,11 @@ import { isCppFile } from '../core/files.js';
 import { exitedWith, type Sandbox } from '../sandbox/run.js';
 import { parserFor } from './analysis/syntax.js';
 import { wayOf } from './builders/index.js';
+import { counter, readTally } from './counter.js';
 import { describeAll } from './diagnostics.js';
 import { frameworkOf } from './frameworks/index.js';
 import { LANGUAGES, type Language } from './languages/index.js';
+import { runJob } from './run-case.js';
 import { COMPILER_LIMITS, gcc } from './toolchain.js';
 import { compileRunner } from './unit/runner.js';
 
@@ -63,5 +65,13 @@ export async function prepareToolchain(sandbox: Sandbox, assignment: Assignment)
     if (!exitedWith(run, 0)) throw new GraderFault(`A trivial program fails in the sandbox: ${run.stderr}`);
   }
   for (const used of frameworksOf(assignment)) await compileRunner(sandbox, used, used.flags);
+  if (itemsOf(assignment).some(({ needs }) => needs.counter)) await proveCounter(sandbox);
   if (parsesCode(assignment)) await Promise.all(languagesOf(assignment).map(parserFor));
+}
+
+async function proveCounter(sandbox: Sandbox): Promise<void> {
+  const { output = '' } = await gcc(sandbox, ['probe.c'], new Map([['probe.c', PROBE]]));
+  const job = { command: ['./probe'], files: new Map([['probe', output]]), limits: COMPILER_LIMITS };
+  const { run, errors } = await runJob(sandbox, job, await counter(sandbox, 1e8));
+  if (!exitedWith(run, 0) || !readTally(errors)) throw new GraderFault(`Work cannot be counted here: ${errors}`);
 }

@@ -1,5 +1,7 @@
 /** Each kind of item has its `traits`, a `schema` for its keys and a way to `load` them. items.ts says what it may add. */
+
 import * as compile from './compile.js';
+import * as growth from './growth.js';
 import * as io from './io.js';
 import * as judge from './judge.js';
 import * as lint from './lint.js';
@@ -12,4 +14,4 @@ import * as staff from './staff.js';
 import * as text from './text.js';
 import * as unit from './unit.js';
 
-export const KINDS = { compile, io, unit, memory, mutants, probe, rule, lint, script, judge, text, staff };
+export const KINDS = { compile, io, unit, memory, mutants, probe, growth, rule, lint, script, judge, text, staff };

@@ -1,4 +1,5 @@
 /** The words for every kind of fault. */
+
 import type { Construct } from '../../assignment/assignment.js';
 import type { Fault } from '../../checks/kinds.js';
 import type { Stopped } from '../../checks/stopped.js';
@@ -7,6 +8,7 @@ import { type Location, placeOf } from '../../core/measurement.js';
 import type { RunFault } from '../../faults/fault.js';
 import { explainDiagnostics, messageOf } from './compiler.js';
 import { describeEnd } from './endings.js';
+import { tellMostWork } from './growth.js';
 import { LINT_FAULTS } from './lint.js';
 import { listed, quoteSource, remark } from './listings.js';
 import { OUTPUT_FAULTS, sideBySide } from './output.js';
@@ -27,6 +29,7 @@ const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
   ...LINT_FAULTS,
   'program-stopped': ({ end }, beside) => stopped('The program', end, beside),
   'test-stopped': ({ end }, beside) => stopped('The test', end, beside),
+  'most-work': tellMostWork,
   'file-not-written': ({ file }) => [`The program did not write the file ${file}.`],
   'output-rejected': ({ partlyRight }, shown) => [
     partlyRight ? 'The output is only partly right.' : 'The output is not right.',

@@ -1,4 +1,5 @@
 /** What a student reads about a measured item. It is made from the finding alone. */
+
 import type { Item } from '../../assignment/assignment.js';
 import type { CompilerFault } from '../../checks/compile.js';
 import type { Fault, Headline, StandIn } from '../../checks/kinds.js';
@@ -9,6 +10,7 @@ import { listOf, plural } from '../../core/text.js';
 import { explainDiagnostics } from './compiler.js';
 import { describeEnd } from './endings.js';
 import { inFull, tellFault } from './faults.js';
+import { tellBeyond, tellWithin } from './growth.js';
 import { lintHeadline } from './lint.js';
 import { listed, remark, showInput } from './listings.js';
 import { type Beside, sentences, type Told, type Words, wordsFor } from './words.js';
@@ -29,6 +31,7 @@ const NOT_DONE = {
   threads: 'its use of threads could not be checked',
   rule: 'this rule could not be checked',
   probe: 'no input could be tried',
+  growth: 'its work could not be counted',
   script: 'this check could not run',
 };
 const PASSED = { fully: 'Passed.', partly: 'Partly passed.', no: 'Not passed.' };
@@ -112,6 +115,18 @@ const HEADLINES: Words<Headline, Told, Whole> = {
   ],
   'failing-input-found': (_, whole) => [
     'We found an input on which your program goes wrong.',
+    ...whole.measured.cases.flatMap((each) => inFull(tellCase(each, whole))),
+  ],
+
+  'growth-within': ({ atMost }, { beside }) => tellWithin(atMost, beside),
+  'growth-beyond': ({ atMost }, { faults, beside }) =>
+    tellBeyond(
+      atMost,
+      faults.find((fault) => fault.kind === 'most-work'),
+      beside,
+    ),
+  'wrong-at-size': ({ size }, whole) => [
+    `Your program goes wrong on an input of size ${size}. Its speed counts only once its answers are right.`,
     ...whole.measured.cases.flatMap((each) => inFull(tellCase(each, whole))),
   ],
 
