@@ -7,9 +7,10 @@ import type { Roster } from '../class/roster.js';
 import { writeSheet } from '../class/sheet.js';
 import { startRun } from '../class/start-run.js';
 import { baselineOf } from './baseline.js';
-import { compare, type Run, readRun } from './compare.js';
+import { compare, gradedInAll } from './compare.js';
 import type { HumanRow } from './human.js';
 import { shown, tableOf } from './present.js';
+import { type Run, readRun } from './runs.js';
 import { average, type Figure } from './statistics.js';
 
 export interface Calibration {
@@ -29,7 +30,7 @@ export async function calibrate({ assignment, roster, humans, out, repeats }: Ca
     rubric: { ...plain, textbook: undefined },
     ...(plain.textbook && { rag: plain }),
   };
-  const results = [];
+  const results: { mode: string; runs: Run[] }[] = [];
   for (const [mode, way] of Object.entries(modes)) {
     const runs: Run[] = [];
     for (let repeat = 1; repeat <= repeats; repeat += 1) {
@@ -41,9 +42,11 @@ export async function calibrate({ assignment, roster, humans, out, repeats }: Ca
       await writeSheet(folder, { ...way, title: `${mode}, run ${repeat}` });
       runs.push(await readRun(folder));
     }
-    results.push({ mode, ...compare(runs as [Run, ...Run[]], humans) });
+    results.push({ mode, runs });
   }
-  return results;
+  const [first = [], ...others] = results.map(({ runs }) => new Set(gradedInAll(runs)));
+  const among = new Set([...first].filter((name) => others.every((names) => names.has(name))));
+  return results.map(({ mode, runs }) => ({ mode, ...compare(runs as [Run, ...Run[]], humans, among) }));
 }
 
 type Results = NonNullable<Awaited<ReturnType<typeof calibrate>>>;

@@ -40,7 +40,9 @@ export async function comparisonPage(comparison: Comparison): Promise<string> {
     .toSorted((a, b) => gapOf(b) - gapOf(a))
     .map((point) => [point.name, ...sides.map(({ scoreOf }) => shown(scoreOf(point)))]);
 
-  const body = html`<p class="claim">${conclusionOf(comparison)}</p>
+  const body = html`${conclusionOf(comparison)
+    .split('\n')
+    .map((sentence) => html`<p class="claim">${sentence}</p>`)}
 ${notesOf(comparison).map((note) => html`<p class="quiet">${note}</p>`)}
 <section><h2>Plots</h2><p>They show the ${plural(points.length, 'submission')} that all have graded. A point on the dashed line has the same score from both sides, and the farthest from it are named. A box holds the middle half of the scores.</p>
 ${(await Promise.all(drawn)).map((svg) => new Html(svg))}</section>

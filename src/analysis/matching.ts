@@ -2,21 +2,40 @@
 import { mean } from 'simple-statistics';
 import { bareName } from '../assignment/overrides.js';
 import { UsageError } from '../core/errors.js';
-import type { Row, RowItem } from '../report/class/student.js';
 import { type HumanRow, numberIn } from './human.js';
+import { maximumWithout, type OwnItem, type OwnRow } from './runs.js';
 import { average, cohensKappa, type Pair } from './statistics.js';
 
 export interface Match {
-  row: Row;
+  row: OwnRow;
   human: HumanRow;
   /** The graders' mean, on the run's scale. */
-  reference: number;
+  total: number;
+  /** That, less the items that are left out. It is unknown if the sheet lacks their points. */
+  reference?: number;
 }
 
 /** A spreadsheet drops leading zeros. */
 const plain = (id: string) => bareName(id).replace(/^0+(?=\d+$)/, '');
 
-export function match(rows: readonly Row[], humans: readonly HumanRow[]) {
+const cellOf = ({ cells }: HumanRow, { id, title }: OwnItem) =>
+  cells.get(id.toLowerCase()) ?? cells.get(title.toLowerCase());
+
+export function match(rows: readonly OwnRow[], humans: readonly HumanRow[], leftOut: readonly string[]) {
+  const items = rows[0]?.items ?? [];
+  const [whole, rest] = [maximumWithout(items, []), maximumWithout(items, leftOut)];
+  // A sheet that is out of just the other items' points does not hold those that are left out.
+  const isOfRest = ({ max }: HumanRow) => max === rest && rest !== whole;
+  const parts = items
+    .filter(({ id }) => leftOut.includes(id))
+    .map((item) => {
+      const creditOf = reader(
+        humans.map((human) => ({ item, cell: cellOf(human, item) ?? '' })),
+        item.max,
+      );
+      return (human: HumanRow) =>
+        item.max > 0 ? item.max * (creditOf(cellOf(human, item) ?? '') ?? Number.NaN) : Number.NaN;
+    });
   const byName = new Map(rows.flatMap((row) => [[plain(row.name), row]] as const));
   for (const row of rows) byName.set(row.name, row);
   const byPerson = new Map(
@@ -26,7 +45,7 @@ export function match(rows: readonly Row[], humans: readonly HumanRow[]) {
       ),
     ),
   );
-  const matches = new Map<Row, Match>();
+  const matches = new Map<OwnRow, Match>();
   const strays: string[] = [];
   for (const human of humans) {
     const given = human.scores.filter((score) => score !== undefined);
@@ -40,14 +59,20 @@ export function match(rows: readonly Row[], humans: readonly HumanRow[]) {
       strays.push(human.label);
       continue;
     }
-    const reference = mean(given) * (human.max ? row.max / human.max : 1);
+    const total = mean(given) * (human.max && !isOfRest(human) ? whole / human.max : 1);
+    const reference = isOfRest(human) ? total : parts.reduce((left, pointsOf) => left - pointsOf(human), total);
     // The members of a group each have a row.
-    if ((matches.get(row)?.reference ?? reference) !== reference)
+    if ((matches.get(row)?.total ?? total) !== total)
       throw new UsageError(`The human grades give ${row.name} two different scores.`);
-    matches.set(row, { row, human, reference });
+    matches.set(row, { row, human, total, reference: Number.isNaN(reference) ? undefined : reference });
   }
   return {
     matches: [...matches.values()],
+    /** Scores that the run's scale does not have, the highest first. */
+    beyond: [...matches.values()]
+      .filter(({ total }) => total > whole + 0.005)
+      .map(({ row, total }) => ({ name: row.name, score: total, max: whole }))
+      .sort((a, b) => b.score - a.score),
     /** Human rows without a submission, and submissions without a human grade. */
     unmatched: { human: strays, run: rows.filter((row) => !matches.has(row)).map(({ name }) => name) },
   };
@@ -57,15 +82,17 @@ const WORDS = { yes: 1, true: 1, pass: 1, met: 1, no: 0, false: 0, fail: 0, unme
 
 /** The worst first. A cell holds points, a share, or a verdict's name. */
 export function itemAgreements(matches: readonly Match[]) {
-  const agreements = (matches[0]?.row.items ?? []).flatMap(({ id, title, max }) => {
+  const agreements = (matches[0]?.row.items ?? []).flatMap((first) => {
+    const { id, max } = first;
     const cases = matches.flatMap(({ row, human }) => {
       const item = row.items.find((each) => each.id === id);
-      const cell = human.cells.get(id.toLowerCase()) ?? human.cells.get(title.toLowerCase());
+      const cell = cellOf(human, first);
       return item?.credit !== undefined && cell ? { name: row.name, item, cell } : [];
     });
     const creditOf = reader(cases, max);
-    const judged = cases.flatMap(({ name, item: { credit = 0 }, cell }) => {
-      const theirs = creditOf(cell);
+    const judged = cases.flatMap(({ name, item: { credit = 0, judgment }, cell }) => {
+      // One verdict on written answers stands for many credits.
+      const theirs = cell.toLowerCase() === judgment?.verdict.toLowerCase() ? credit : creditOf(cell);
       // Points are rounded, and shares are not.
       return theirs === undefined
         ? []
@@ -79,10 +106,12 @@ export function itemAgreements(matches: readonly Match[]) {
   return agreements.sort((a, b) => (a.accuracy ?? 0) - (b.accuracy ?? 0));
 }
 
-function reader(cases: readonly { item: RowItem; cell: string }[], max: number): (cell: string) => number | undefined {
+function reader(cases: readonly { item: OwnItem; cell: string }[], max: number): (cell: string) => number | undefined {
   const verdicts = new Map([
     ...Object.entries(WORDS),
-    ...cases.map(({ item }) => [item.judgment?.verdict.toLowerCase() ?? '', item.credit ?? 0] as const),
+    ...cases.flatMap(({ item: { judgment, credit = 0 } }) =>
+      judgment && !judgment.answer ? [[judgment.verdict.toLowerCase(), credit] as const] : [],
+    ),
   ]);
   const highest = cases.reduce((most, { cell }) => Math.max(most, numberIn(cell) ?? 0), 0);
   const isShare = max === 0 || (highest <= 1 && (max > 1 || highest > max));

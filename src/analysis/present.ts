@@ -1,5 +1,6 @@
 /** A comparison as tables, for the terminal and for a page with plots. */
 import { listOf, plural } from '../core/text.js';
+import { toCents } from '../policy/score.js';
 import { printable } from '../report/render.js';
 import type { Comparison } from './compare.js';
 import type { Agreement, Figure } from './statistics.js';
@@ -61,7 +62,7 @@ export function tablesOf({ reference, runs, between, stability, human }: Compari
       'Standard deviation': figure('sd', 3),
       Consistency: figure('consistency', 3),
     }),
-    tableOf('Scores of the submissions that all have graded', spreads, {
+    tableOf('Scores', spreads, {
       '': ({ name }) => name,
       n: figure('n', 0),
       Lowest: figure('min'),
@@ -89,10 +90,15 @@ export function tablesOf({ reference, runs, between, stability, human }: Compari
 
 /** Runs of one roster all lack the same matches, so those notes then name no run. */
 export function notesOf({ runs, reference }: Comparison, shareRoster = false): string[] {
-  return runs.flatMap(({ name, pending, unmatched: { human, run } }) => {
+  return runs.flatMap(({ name, pending, corrected, unmatched: { human, run } }) => {
     const lead = shareRoster ? '' : `${name}: `;
     return [
-      ...(pending > 0 ? [`${name}: left out ${plural(pending, 'submission')} with pending items.`] : []),
+      ...(pending > 0
+        ? [
+            `${name}: left out ${plural(pending, 'submission')} with an item that is pending, or that only staff have decided.`,
+          ]
+        : []),
+      ...(corrected > 0 ? [`${name}: staff's corrections of ${plural(corrected, 'submission')} are not counted.`] : []),
       ...(human.length > 0 ? [`${lead}no submission matches the rows ${listOf(human, 50)}.`] : []),
       ...(run.length > 0 ? [`${lead}there is no ${reference} grade for ${listOf(run, 50)}.`] : []),
     ];
@@ -108,14 +114,32 @@ export function tableText({ title, headings, rows }: Table): string {
 
 const SIGNIFICANCE = 0.05;
 
-/** The finding, in a sentence or two. */
-export function conclusionOf({ nearest, reference, runs, human }: Comparison): string {
+/** What a reader must know before the finding. */
+export function warningsOf({ leftOut, human }: Comparison): string[] {
+  const [items, beyond] = [listOf(leftOut), human?.beyond ?? []];
+  const [highest] = beyond;
+  return [
+    highest &&
+      `Warning: the human grades put ${plural(beyond.length, 'submission')} above the maximum. ${highest.name} has ${toCents(highest.score)} of ${highest.max}. If the sheet is on another scale, give it a column "Max Points".`,
+    leftOut.length > 0 && `Most submissions have no grade yet for ${items}, so the scores here are of the other items.`,
+    human?.inseparable &&
+      `Left out ${plural(human.inseparable, 'human total')}, since a total includes ${items}. Finish the grading with \`rubricate review\` or \`regrade\`, or give the sheet a column for each such item, under its id.`,
+  ].flatMap((warning) => warning || []);
+}
+
+export const conclusionOf = (comparison: Comparison): string =>
+  [...warningsOf(comparison), findingOf(comparison)].filter(Boolean).join('\n');
+
+function findingOf({ nearest, reference, runs, human, points, between: [pair] }: Comparison): string {
   const target = human ? 'the human grades' : reference;
+  const difference = (name = '', from = '', { mae, n }: Agreement) =>
+    `${name} differs from ${from} by ${shown(mae)} points on average, over ${plural(n, 'submission')}.`;
+  if (points.length === 0) {
+    const none = `No submission has a whole grade from every side${human ? ', so nothing is compared with the human grades' : ''}. The notes below say who was left out.`;
+    return pair?.n ? `${none} ${difference(pair.names[0], pair.names[1], pair)}` : none;
+  }
   const only = runs[human ? 0 : 1];
-  if (!nearest)
-    return only?.mae == null
-      ? ''
-      : `${only.name} differs from ${target} by ${shown(only.mae)} points on average, over ${plural(only.n, 'submission')}.`;
+  if (!nearest) return only ? difference(only.name, target, only) : '';
   const { names, mae, n, chance } = nearest;
   const [[best, next], [least, more]] = [names, mae.map((each) => shown(each))];
   const over = `over the same ${plural(n, 'submission')}`;

@@ -42,6 +42,8 @@ const AuditedFinding = findingWith({
   visibility: z.string(),
   score: z.number(),
   max_score: z.number(),
+  /** What is at stake, for a bonus or a penalty, whose `max_score` is 0. */
+  worth: z.number().optional(),
   override: Decision.extend({ credit: z.number(), criteria: Override.shape.criteria }).optional(),
   regained: Regained.optional(),
 });
@@ -133,7 +135,7 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
     notices: record.notices,
     notes: noticeBlocks(record.notices).map(({ text }) => text),
     findings: grade.criteria.flatMap(({ criterion, items }) =>
-      items.map(({ item: { title, kind, visibility }, finding, number, score, max, override, regained }) => ({
+      items.map(({ item: { title, kind, visibility }, finding, number, score, max, worth, override, regained }) => ({
         ...worded(finding),
         number,
         title,
@@ -142,6 +144,7 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
         visibility,
         score,
         max_score: max,
+        worth: worth === max ? undefined : worth,
         override: override && { credit: override.credit ?? 0, criteria: override.criteria, ...decision(override) },
         regained,
       })),

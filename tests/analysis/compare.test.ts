@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
 import { agreement, cohensKappa, distribution, ksDistance } from '../../src/analysis/statistics.js';
-import { byNumber, course, EXPORT, scoreOf, work } from '../support/class.js';
+import { byNumber, course, EXPORT, ITEMS, scoreOf, work } from '../support/class.js';
 import { write } from '../support/cli.js';
 import { failure, verdict } from '../support/endpoint.js';
 
@@ -57,7 +57,7 @@ test('a run is set beside human grades, however the sheet was saved', async () =
       { name: 'run', n: 3, mae: 0.5, pending: 1, unmatched: { human: [expect.stringMatching(/s9/i)], run: ['s4'] } },
     ]);
     expect(runs[0].items).toMatchObject([{ id: 'names', n: 3, disputed: ['s1'] }]);
-    expect(human.agreement).toMatchObject({ n: 4, mae: 0.5 });
+    expect(human.agreement).toMatchObject({ n: 3, mae: expect.closeTo(2 / 3) });
   }
   expect((await run('compare', 'run', '--human', 'human.csv')).stdout).toMatch(
     /run vs human +3 [\s\S]*left out 1 submission/,
@@ -99,6 +99,36 @@ test("Gradescope's own sheet is read, and the export's history gives the gain", 
   await regrade();
   const { runs } = JSON.parse((await run('compare', 'run', '--human', 'human.csv', '--json')).stdout);
   expect(runs).toMatchObject([{ n: 2, mae: 1.5, gain: 6, unmatched: { human: [], run: [] } }]);
+});
+
+test("runs are compared on the items that they have, without staff's corrections", async () => {
+  const criteria = [
+    { name: 'Code', points: 10, items: ITEMS },
+    { name: 'Essay', points: 3, items: [{ id: 'essay', kind: 'staff', ask: 'It is clear.' }] },
+  ];
+  const script = (request) => (request.body.model === 'harsh' ? verdict('unmet') : byNumber(request));
+  const files = {
+    'totals.csv': 'submission,score\ns0,8\ns1,7\ns2,11\ns3,0\n',
+    'parts.csv': 'submission,score,essay,names\ns0,8,3,unmet\ns1,7,2,met\ns2,11,1,met\ns3,0,0,unmet\n',
+    'percent.csv': 'submission,score,essay\ns0,85,3\n',
+  };
+  const { folder, regrade, run } = await course(4, { script, rubric: { criteria }, files });
+  await regrade();
+  await run('regrade', 'class', '--out', 'harsh', '--model', 'harsh');
+  await write(folder, {
+    'overrides.yaml':
+      '- { submission: s3, item: names, credit: 1, note: Fine. }\n- { submission: s1, adjust: 2, note: Kind. }\n',
+  });
+  expect((await run('rescore', 'run')).exitCode).toBe(0);
+  const said = async (...args) => (await run('compare', 'run', ...args)).stdout;
+
+  expect(await said('harsh')).toMatch(
+    /^Most submissions have no grade yet for essay.*\nharsh differs from run by 2.50 points on average, over 4 sub[\s\S]*corrections of 2 submissions/,
+  );
+  expect(await said('harsh', '--human', 'totals.csv')).toMatch(/Left out 4 human totals.*a column.*\n.*by 2.50 points/);
+  const { runs } = JSON.parse(await said('--human', 'parts.csv', '--json'));
+  expect(runs).toMatchObject([{ n: 4, mae: 0, max: 10, items: [{ id: 'names', accuracy: 1 }] }]);
+  expect(await said('--human', 'percent.csv')).toMatch(/^Warning: .* s0 has 85 of 13/);
 });
 
 test('stability counts repeated runs, and twins that differ only in spacing and comments', async () => {

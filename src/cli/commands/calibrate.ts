@@ -25,7 +25,7 @@ export function addCalibrate(program: Command): void {
 
 async function run(path: string, flags: Flags): Promise<void> {
   const { calibrate, calibrationTable } = await import('../../analysis/calibrate.js');
-  const { notesOf, tableText } = await import('../../analysis/present.js');
+  const { notesOf, tableText, warningsOf } = await import('../../analysis/present.js');
   const setup = await setUp(flags);
   const humans = await (await import('../../analysis/human.js')).readHumanGrades(flags.human);
   await refuseToOverwrite(join(flags.out, 'calibration.json'), 'calibration');
@@ -37,7 +37,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   if (!results) return console.log('Stopped before the end. Run it again to go on.');
   await writeJsonAtomically(join(flags.out, 'calibration.json'), { version: 1, modes: results });
   const notes = [
-    ...new Set(results.flatMap((comparison) => notesOf(comparison, true))),
+    ...new Set(results.flatMap((comparison) => [...warningsOf(comparison), ...notesOf(comparison, true)])),
     ...(setup.assignment.textbook ? [] : ['The rubric has no textbook, so there is no rag mode.']),
     `Every prompt, raw reply and parameter is in ${flags.out}.`,
   ];

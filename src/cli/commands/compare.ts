@@ -1,6 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Run } from '../../analysis/compare.js';
+import type { Run } from '../../analysis/runs.js';
 import { writeAtomically } from '../../core/files.js';
 import { refuseToOverwrite } from '../../core/own-files.js';
 import { printable } from '../../report/render.js';
@@ -24,7 +24,8 @@ export function addCompare(program: Command): void {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { compare, readRun } = await import('../../analysis/compare.js');
+  const { compare } = await import('../../analysis/compare.js');
+  const { readRun } = await import('../../analysis/runs.js');
   const { comparisonPage } = await import('../../analysis/compare-page.js');
   const { conclusionOf, notesOf, tablesOf, tableText } = await import('../../analysis/present.js');
   const humans = flags.human ? await (await import('../../analysis/human.js')).readHumanGrades(flags.human) : undefined;
