@@ -31,6 +31,15 @@ export const ModelUsed = z.object({
   max_attempts: z.number(),
 });
 
+/** What the student's source shows of why a case failed. `case` is an index into the cases of the item `id`. */
+export const StoredCause = z.object({
+  id: z.string(),
+  case: z.number(),
+  kind: z.string(),
+  values: z.record(z.string(), z.unknown()),
+});
+export type StoredCause = z.infer<typeof StoredCause>;
+
 /** All that was found out about one submission. */
 export interface SubmissionRecord {
   release: string;
@@ -53,6 +62,7 @@ export interface SubmissionRecord {
   repairs: Repair[];
   /** What the debugger saw, for each visible item that failed. */
   traced?: TracedItem[];
+  causes: StoredCause[];
   /** Which files were used, and which were missing. */
   notices: Notice[];
   /** Reasons for staff to look, besides those in the findings. */
@@ -87,6 +97,15 @@ export const KeptItem = z.object({
 });
 export type KeptItem = z.infer<typeof KeptItem>;
 
+/** How a submission did on the visible items and their cases, for the next one to compare with. */
+export const Outcomes = z.object({
+  version: z.literal(1),
+  items: z.array(
+    z.object({ id: z.string(), credit: z.number(), passed: z.array(z.string()), failed: z.array(z.string()) }),
+  ),
+});
+export type Outcomes = z.infer<typeof Outcomes>;
+
 export const History = Origin.omit({ work: true }).extend({
   /** The name under which staff reviewed it, where that is another. */
   alias: z.string().optional(),
@@ -96,6 +115,8 @@ export const History = Origin.omit({ work: true }).extend({
   attempts: z.array(z.number()).default([]),
   /** The last complete grade, which a submission past the cap keeps. */
   kept: Origin.extend({ items: z.array(KeptItem) }).optional(),
+  /** Of the submission before this one. */
+  previous: Outcomes.optional(),
 });
 export type History = z.infer<typeof History>;
 

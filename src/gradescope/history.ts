@@ -1,7 +1,7 @@
 /** Reads a submission's history from our own earlier results, which the metadata and an export both hold. */
 import * as z from 'zod';
 import { saysCapped } from '../compat/records.js';
-import { type History, KeptItem, Origin } from '../core/record.js';
+import { type History, KeptItem, Origin, Outcomes } from '../core/record.js';
 import { SealedVerdict } from './carry.js';
 
 /** A field that is odd counts as absent. */
@@ -22,6 +22,7 @@ const OurResults = z.object({
   output: z.string().catch(''),
   tests: z.array(Test).catch([]),
   extra_data: z.object({
+    outcomes: optional(Outcomes),
     carry: z.object({
       findings: z.array(SealedVerdict).catch([]),
       attempts: z.array(z.number()).catch([]),
@@ -78,6 +79,7 @@ export function pastOf(own: Attempt & Pick<History, 'name' | 'due'>, others: rea
       days_late: carry?.late_days,
       attempts,
       kept: attempts.length > 0 ? kept : undefined,
+      previous: earlier[0]?.extra_data.outcomes,
     },
     verdicts: [...(ownResults ? [ownResults] : []), ...parsed.map(({ ours }) => ours)]
       .flatMap(({ tests, extra_data }) => [

@@ -1,10 +1,11 @@
 /** results.json, as Gradescope reads it. */
 import { type Assignment, type Criterion, isVisible, type Visibility } from '../assignment/assignment.js';
 import type { Graded } from '../core/finding.js';
-import type { History, KeptItem, Origin } from '../core/record.js';
+import type { History, KeptItem, Origin, Outcomes } from '../core/record.js';
 import { SUMMARY_ID } from '../judge/summary.js';
 import { type Grade, lastVerdict } from '../policy/finalize.js';
 import { creditOf, type ScoredItem, scoredItems, stateOf } from '../policy/score.js';
+import { outcomesOf } from '../report/changes.js';
 import { itemFeedback, overview } from '../report/feedback.js';
 import { type Format, printable, render } from '../report/render.js';
 import { carryOf, type SealedVerdict } from './carry.js';
@@ -35,7 +36,7 @@ export interface Results {
   stdout_visibility: 'hidden';
   tests: TestResult[];
   leaderboard?: Graded['leaderboard'];
-  extra_data: { version: 1; review: { id: string }[]; carry: Carry };
+  extra_data: { version: 1; review: { id: string }[]; carry: Carry; outcomes?: Outcomes };
 }
 
 interface Carry extends Pick<History, 'submitted' | 'due'> {
@@ -112,6 +113,7 @@ export function resultsOf(
         late_days: grade.lateness?.days,
         compiler: record.compiler,
       },
+      outcomes: outcomesOf(grade),
     },
   };
 }

@@ -13,6 +13,7 @@ import { needsRepair } from '../policy/repair.js';
 import { requiredBy } from '../policy/requires.js';
 import { Assessment, type Services, type Submission } from './assessment.js';
 import { citeTextbook } from './citing.js';
+import { findCauses } from './explaining.js';
 import { flagHeldAnswers } from './flagging.js';
 import { takeIn } from './intake.js';
 import { startMeasuring } from './measuring.js';
@@ -81,6 +82,7 @@ export async function assess(
     const { traceFailures } = await import('./tracing.js');
     record.seconds.measuring += await secondsFor(() => traceFailures(assessment, failed));
   }
+  await findCauses(assessment);
   if (services.keepsDocuments) await addDocuments(assessment);
   // The local provider knows which of its models it has only once it has been asked.
   if (!reviewed) record.model.name = services.chat.identity.name;

@@ -57,6 +57,7 @@ export function emptyRecord(assignment: Assignment, { identity }: Pick<Chat, 'id
     builds: [],
     proposals: [],
     repairs: [],
+    causes: [],
     notices: [],
     flags: [],
     exchanges: [],

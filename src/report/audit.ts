@@ -9,14 +9,17 @@ import { Override } from '../assignment/overrides.js';
 import { Exchange, sumTokens, Tokens } from '../core/exchange.js';
 import { Block, Finding } from '../core/finding.js';
 import { sha256 } from '../core/hash.js';
+import { LineComment } from '../core/line-comment.js';
 import { Notice } from '../core/notice.js';
-import { Flag, Hashes, History, ModelUsed, type SubmissionRecord } from '../core/record.js';
+import { Flag, Hashes, History, ModelUsed, StoredCause, type SubmissionRecord } from '../core/record.js';
 import { LineEdit, Regained, Repair } from '../core/repair.js';
 import { TracedItem } from '../core/trace.js';
 import { costOf } from '../model/budget.js';
 import type { Grade } from '../policy/finalize.js';
 import { Lateness } from '../policy/lateness.js';
 import { creditOf, scoredItems, stateOf } from '../policy/score.js';
+import { commentsOn } from './comments.js';
+import { selfContained } from './distinct-faults.js';
 import { capNotice } from './feedback.js';
 import { feedbackOn } from './finding.js';
 import { noticeBlocks } from './notices.js';
@@ -84,6 +87,9 @@ export const Audit = z.object({
   repairs: z.array(Repair).optional(),
   /** What the debugger saw. */
   traced: z.array(TracedItem).optional(),
+  causes: z.array(StoredCause).optional(),
+  /** What the student read at the lines of their code. No grade or key rests on it. */
+  comments: z.array(LineComment).optional(),
   /** Each `system` and each of the `parts` is a name in `blocks`. */
   exchanges: z.array(Exchange),
   blocks: z.record(z.string(), z.string()),
@@ -110,10 +116,12 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
   const { price } = assignment.model;
   const counted = new Set(scoredItems(grade).map(({ finding }) => finding));
   const repaired = grade.repairs.filter(({ outcome }) => outcome === 'passes');
+  const comments = commentsOn(assignment, grade);
   const decision = ({ note, feedback, by, at }: Override) => ({ note, feedback, by, at });
   const worded = (finding: Finding) => {
     const item = itemsOf(assignment).find(({ id }) => id === finding.id);
-    return { ...finding, feedback: feedbackOn(assignment, item, finding) };
+    const additions = item && finding.state === 'graded' ? selfContained(assignment, record, item, finding) : undefined;
+    return { ...finding, feedback: feedbackOn(assignment, item, finding, additions) };
   };
 
   return {
@@ -158,6 +166,8 @@ export function auditOf(assignment: Assignment, grade: Grade): Audit {
     repair: repaired[0] && { edits: repaired.flatMap(({ edits }) => edits), slip: repaired[0].slip ?? '' },
     repairs: record.repairs.length > 0 ? record.repairs : undefined,
     traced: record.traced,
+    causes: record.causes.length > 0 ? record.causes : undefined,
+    comments: comments.length > 0 ? comments : undefined,
     exchanges: record.exchanges.map((exchange) => ({
       ...exchange,
       system: nameOf(exchange.system),
@@ -185,6 +195,7 @@ export function recordOf(audit: Audit, sources: Iterable<[string, string]> = [])
     summary: audit.summary && Finding.parse(audit.summary),
     proposals: audit.proposals ?? [],
     repairs: audit.repairs ?? [],
+    causes: audit.causes ?? [],
     traced: audit.traced,
     notices: audit.notices ?? [],
     flags: audit.flags ?? [],

@@ -3,6 +3,7 @@
 import { type Assignment, type Criterion, isForStaff, isVisible } from '../assignment/assignment.js';
 import type { Override } from '../assignment/overrides.js';
 import { type Block, judgmentIn, listing, prose } from '../core/finding.js';
+import type { Notice } from '../core/notice.js';
 import { percent, plural, timeSpan } from '../core/text.js';
 import type { Cap } from '../policy/cap.js';
 import { correctedFinding } from '../policy/corrections.js';
@@ -17,13 +18,19 @@ import {
   toCents,
   total,
 } from '../policy/score.js';
+import { changesSinceLast } from './changes.js';
+import { codeListing } from './code-listing.js';
+import { commentsOn } from './comments.js';
 import { feedbackOn } from './finding.js';
 import { noteBlocks } from './notes.js';
 import { noticeBlocks } from './notices.js';
-import { regainedNotice, repairNotice } from './repair.js';
+import { regainedNotice } from './repair.js';
+import { otherRepairs, startHere, toldOnce } from './start-here.js';
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
 const OUR_FAULT = 'The grader could not reach a result that it can trust, so the item is listed for the course staff.';
+/** Of which files were used. Any other notice is of a problem with the upload, which comes before any fault in it. */
+const CHOICES: Notice['kind'][] = ['used-as', 'preferred', 'used-folder'];
 
 export function itemFeedback(
   assignment: Assignment,
@@ -32,7 +39,7 @@ export function itemFeedback(
   type: Criterion['type'],
 ): Block[] {
   const { item, finding, worth, override } = scored;
-  const feedback = feedbackOn(assignment, item, finding);
+  const feedback = feedbackOn(assignment, item, finding, toldOnce(assignment, grade, scored));
   if (override) {
     const decision = `The course staff reviewed this item, and gave it ${percent(override.credit ?? 0)} credit.`;
     const corrected = isConfirmed(scored) ? undefined : correctedFinding(item, finding, override);
@@ -66,7 +73,6 @@ export function itemFeedback(
 export function overview(assignment: Assignment, grade: Grade): Block[] {
   const { model, notices } = grade.record;
   const items = scoredItems(grade);
-  const visible = items.filter(({ item }) => isVisible(item));
   const hidden = items.filter(({ item }) => !isVisible(item));
   const subtotals = grade.criteria.flatMap(subtotal);
   const isPreview = model.provider === 'local' && items.some(({ finding }) => judgmentIn(finding));
@@ -81,14 +87,19 @@ export function overview(assignment: Assignment, grade: Grade): Block[] {
       'This is a preview: a small local model judged the work, and its verdicts are not fit for a real grade.',
     assignment.feedback.notice,
   ];
+  // Past such a cap, the grade is not about this upload.
+  const onUpload = (blocks: Block[]) => (grade.cap?.scope === 'all' ? [] : blocks);
+  const told = (areChoices: boolean) =>
+    noticeBlocks(notices.filter(({ kind }) => CHOICES.includes(kind) === areChoices)).slice(0, 20);
+  const isListed = assignment.feedback.listing && grade.cap?.scope !== 'all';
   return [
     ...(grade.cap ? [prose(capNotice(grade.cap))] : []),
-    // The notices are about this upload's files.
-    ...(grade.cap?.scope === 'all' ? [] : noticeBlocks(notices).slice(0, 20)),
+    ...onUpload([...told(false), ...startHere(assignment, grade), ...changesSinceLast(grade), ...told(true)]),
     ...(subtotals.length > 0 ? [listing(assignment.title ?? 'Points', subtotals.join('\n'))] : []),
-    ...(grade.cap?.scope === 'all' ? [] : repairNotice(grade.repairs, assignment.repair?.show ?? 'none', visible)),
+    ...onUpload(otherRepairs(assignment, grade)),
     ...(grade.summary ? feedbackOn(assignment, undefined, grade.summary) : []),
     ...remarks.flatMap((remark) => (remark ? prose(remark) : [])),
+    ...codeListing(commentsOn(assignment, grade), isListed ? grade.record.sources : new Map()),
   ];
 }
 

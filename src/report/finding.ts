@@ -3,13 +3,18 @@ import { type Assignment, type Item, isJudged, isWritten } from '../assignment/a
 import { type Block, type Finding, type Graded, type Judgment, listing, prose } from '../core/finding.js';
 import { excerpt, listOf } from '../core/text.js';
 import { quoted } from '../textbook/passage.js';
-import { measuredFeedback } from './measured/index.js';
+import { type Additions, measuredFeedback } from './measured/index.js';
 import { noteBlocks } from './notes.js';
 import { describeUnread, noticeBlocks } from './notices.js';
 
 /** Without its item, as where the rubric has lost it, a verdict cannot be worded. */
-export function feedbackOn(assignment: Assignment, item: Item | undefined, finding: Finding): Block[] {
-  const blocks = onOutcome(assignment, item, finding);
+export function feedbackOn(
+  assignment: Assignment,
+  item: Item | undefined,
+  finding: Finding,
+  additions?: Additions,
+): Block[] {
+  const blocks = onOutcome(assignment, item, finding, additions);
   return blocks.length > 0 ? [...onTaken(finding), ...blocks] : [];
 }
 
@@ -20,7 +25,7 @@ function onTaken({ taken, notices = [] }: Finding): Block[] {
   return [prose(`We read your answer as: "${taken.firstWords}"${unread}`)];
 }
 
-function onOutcome(assignment: Assignment, item: Item | undefined, finding: Finding): Block[] {
+function onOutcome(assignment: Assignment, item: Item | undefined, finding: Finding, additions?: Additions): Block[] {
   const { notices = [] } = finding;
   const told = noticeBlocks(notices);
   if (notices.length > 1) return [prose(told.map(({ text }) => text).join(' '))];
@@ -28,7 +33,7 @@ function onOutcome(assignment: Assignment, item: Item | undefined, finding: Find
   const { judgment, reading = [] } = finding;
   if (!judgment)
     return [
-      ...measuredFeedback(finding, item).toSpliced(1, 0, ...noteBlocks(assignment, finding)),
+      ...measuredFeedback(finding, item, additions).toSpliced(1, 0, ...noteBlocks(assignment, finding)),
       ...readingOn(reading),
     ];
   if (!item || !isJudged(item)) return judgment.advice ? [prose(judgment.advice)] : [];
@@ -56,10 +61,12 @@ function onCode(item: Item<'judge'>, finding: Graded, judgment: Judgment, wantsA
 /** Empty for an answer that is fully right. */
 export function adviceOnAnswer({ answer, advice }: Judgment): string {
   if (!answer || (answer.pass && answer.score === 1)) return '';
-  const failed = answer.criteria.flatMap(({ name, pass }) => (pass ? [] : name));
+  const failed = answer.criteria.flatMap(({ name, pass }) => (pass ? [] : `"${name}"`));
   return (
     advice ||
-    (failed.length > 0 ? `Your answer falls short on ${listOf(failed)}.` : 'Your answer is not fully correct.')
+    (failed.length > 0
+      ? `Your answer is missing something, or has a mistake, in the part${failed.length > 1 ? 's' : ''} that the rubric calls ${listOf(failed)}.`
+      : 'Your answer is not fully correct.')
   );
 }
 

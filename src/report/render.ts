@@ -7,7 +7,7 @@ export type Format = 'text' | 'markdown' | 'html';
 /** Gradescope cuts an output at 100,000 characters, from the middle, and so through any markup. */
 export const MOST_CHARACTERS = 60_000;
 /** Escaping makes a character at most eight. */
-const MOST_IN_BLOCK = 6000;
+export const MOST_IN_BLOCK = 6000;
 const CUT = '… (the rest is left out)';
 
 /** Controls, the marks that reorder text, and halves of characters. */

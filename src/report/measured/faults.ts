@@ -48,10 +48,10 @@ const FAULTS: Words<Exclude<Fault, RunFault>, Told, Beside> = {
     ];
   },
   'void-main': ({ at }) => [
-    `${placeOf(at)} says "void main", so the exit status can be any number. Write "int main", and end it with "return 0;".`,
+    `${placeOf(at)}: main is declared void, so the exit status can be any number. Write "int main", and end it with "return 0;".`,
   ],
   'main-without-return': ({ at }) => [
-    `main (${placeOf(at)}) ends without a return, so the exit status can be any number. End it with "return 0;".`,
+    `${placeOf(at)}: main ends without a return, so the exit status can be any number. End it with "return 0;".`,
   ],
 
   'assertion-false': ({ condition, place }, { stdout }) => [
@@ -133,9 +133,20 @@ export function tellFault(fault: Fault, beside: Beside): Told {
   const told = wordsFor(FAULTS, fault, beside);
   if (told) return told;
   const { at, also = [] } = fault as RunFault;
-  const places = new Map([at ?? [], also].flat().map((place) => [placeOf(place), place]));
-  return [describeRunFault(fault), ...[...places.values()].slice(0, 4).flatMap((place) => quoteSource(place, beside))];
+  const others = new Map(also.map((place) => [placeOf(place), place]));
+  if (at) others.delete(placeOf(at));
+  return [
+    describeRunFault(fault),
+    ...(beside.traced ?? quoteSource(at, beside)),
+    ...[...others.values()].slice(0, 3).flatMap((place) => quoteSource(place, beside)),
+    ...remark(beside.why),
+  ];
 }
+
+/** A sanitizer or valgrind found it. */
+export const isRunFault = (fault: Fault): fault is RunFault => !Object.hasOwn(FAULTS, fault.kind);
+export const isStopped = (fault: Fault): fault is Stopped =>
+  fault.kind === 'program-stopped' || fault.kind === 'test-stopped';
 
 export const inFull = ([brief, ...details]: Told): Block[] => [prose(brief), ...details];
 
@@ -146,16 +157,16 @@ function breach(what: string, at: Location | undefined, beside: Beside): Told {
 }
 
 function stopped(subject: string, end: Stopped['end'], beside: Beside): Told {
-  const { cause, stdout, stderr } = beside;
+  const { cause, stdout, stderr, traced = [], why } = beside;
   const { what, causes } =
     end.kind === 'by-sanitizer'
       ? { what: 'was stopped by the sanitizer, which checks it for faults while it runs' }
       : describeEnd(end);
-  if (cause?.kind === 'leak') return [`${subject} ${what}. ${describeRunFault(cause)}`];
+  if (cause?.kind === 'leak') return [`${subject} ${what}. ${describeRunFault(cause)}`, ...remark(why)];
   const hasCrashed = end.kind === 'crashed' || end.kind === 'by-sanitizer';
   return [
     `${subject} ${what}.`,
-    ...(cause ? inFull(tellFault(cause, beside)) : remark(causes)),
+    ...(cause ? inFull(tellFault(cause, beside)) : [...traced, ...remark(why ?? causes)]),
     ...listed(hasCrashed ? 'Before the crash it printed' : 'It printed', stdout),
     ...listed(STDERR, stderr),
   ];

@@ -2,28 +2,40 @@
 
 import type { Item } from '../../assignment/assignment.js';
 import type { CompilerFault } from '../../checks/compile.js';
-import type { Fault, Headline, StandIn } from '../../checks/kinds.js';
+import type { Fault, Headline } from '../../checks/kinds.js';
 import { CASES_IN_BRIEF } from '../../checks/measured.js';
 import { type Block, type Graded, prose } from '../../core/finding.js';
-import { failedCases, faultsOfItem, type MeasuredCase, type Measurement, unpack } from '../../core/measurement.js';
+import { groupBy } from '../../core/group.js';
+import {
+  failedCases,
+  faultsOfItem,
+  type MeasuredCase,
+  type Measurement,
+  type StoredFault,
+  unpack,
+} from '../../core/measurement.js';
 import { listOf, plural } from '../../core/text.js';
-import { explainDiagnostics } from './compiler.js';
+import { faultsOfCase, hasOwnEvidence, NOUNS, nameCases, sayFailed, tellCase } from './cases.js';
+import { explainDiagnostics, listDiagnostics } from './compiler.js';
 import { describeEnd } from './endings.js';
 import { inFull, tellFault } from './faults.js';
 import { tellBeyond, tellWithin } from './growth.js';
 import { lintHeadline } from './lint.js';
-import { listed, remark, showInput } from './listings.js';
+import { listed, remark } from './listings.js';
 import { type Beside, sentences, type Told, type Words, wordsFor } from './words.js';
+
+/** What the rest of the record adds to a case, or to a fault of a whole item. `pointer` says where it is explained. */
+export type Additions = (subject: MeasuredCase | StoredFault) => Pick<Beside, 'traced' | 'why'> & { pointer?: string };
 
 interface Whole {
   measured: Measurement;
+  item?: Item;
   /** Those of the item as a whole, and what stands beside them. */
   faults: Fault[];
   beside: Beside;
-  nameOf(each: MeasuredCase): string;
+  additionsTo: Additions;
 }
 
-const NOUNS = { cases: 'case', tests: 'test', memory: 'memory check', threads: 'thread check' };
 const NOT_DONE = {
   cases: 'these cases could not run',
   tests: 'these tests could not run',
@@ -35,25 +47,14 @@ const NOT_DONE = {
   script: 'this check could not run',
 };
 const PASSED = { fully: 'Passed.', partly: 'Partly passed.', no: 'Not passed.' };
-const STAND_INS: Words<StandIn, string> = {
-  'hidden-test': 'a hidden test',
-  'unnamed-test': 'a test',
-  'numbered-test': ({ number }) => `test ${number}`,
-  'end-of-tests': 'the end of the tests',
-};
 const LAST_LINES = 'The last lines that it printed';
 
 const HEADLINES: Words<Headline, Told, Whole> = {
   'cases-run': ({ of }, whole) => {
     const [{ length }, failed] = [whole.measured.cases, failedCases(whole.measured)];
-    const unreported = failed.slice(CASES_IN_BRIEF).map(whole.nameOf);
     return [
       `${length - failed.length} of ${plural(length, NOUNS[of])} passed.`,
-      ...failed.slice(0, CASES_IN_BRIEF).flatMap((each) => {
-        const [brief, ...details] = tellCase(each, whole);
-        return [prose(`Failed: ${whole.nameOf(each)}. ${brief}`.trim()), ...details];
-      }),
-      ...remark(unreported.length > 0 && `Also failed: ${listOf(unreported, 20)}.`),
+      ...listCases(whole),
       ...listFaults(whole),
     ];
   },
@@ -115,7 +116,7 @@ const HEADLINES: Words<Headline, Told, Whole> = {
   ],
   'failing-input-found': (_, whole) => [
     'We found an input on which your program goes wrong.',
-    ...whole.measured.cases.flatMap((each) => inFull(tellCase(each, whole))),
+    ...whole.measured.cases.flatMap((each) => inFull(tellOrPoint(each, whole))),
   ],
 
   'growth-within': ({ atMost }, { beside }) => tellWithin(atMost, beside),
@@ -158,17 +159,14 @@ const HEADLINES: Words<Headline, Told, Whole> = {
 };
 
 /** `item` gives the titles of the items whose cases it runs again. */
-export function measuredFeedback({ measured }: Graded, item?: Item): Block[] {
+export function measuredFeedback({ measured }: Graded, item?: Item, additionsTo: Additions = () => ({})): Block[] {
   if (!measured) return [];
-  const reruns = item && 'workloads' in item ? item.workloads : [];
   const whole: Whole = {
     measured,
     faults: faultsOfItem(measured).map(unpack<Fault>),
     beside: { ...measured.shown, source: measured.source ?? {} },
-    nameOf({ name, standIn, item: from }) {
-      if (!name && standIn) return wordsFor(STAND_INS, standIn, undefined) ?? 'a test';
-      return from ? `${name} (${reruns.find(({ id }) => id === from)?.label ?? from})` : name;
-    },
+    item,
+    additionsTo,
   };
   const [headline, ...details] = wordsFor(HEADLINES, unpack(measured.headline), whole) ?? [
     'Your code was checked.',
@@ -187,21 +185,52 @@ export function measuredFeedback({ measured }: Graded, item?: Item): Block[] {
 /** Down, so that a result just short of a mark does not read as that mark. */
 const percentDown = (fraction: number) => `${Math.floor(fraction * 1000 + 1e-6) / 10}%`;
 
-const listFaults = ({ faults, beside }: Whole) => faults.flatMap((fault) => inFull(tellFault(fault, beside)));
-
-const diagnostics = ({ faults, beside }: Whole, count?: number) =>
-  explainDiagnostics(faults as CompilerFault[], beside, count);
-
-function tellCase(failed: MeasuredCase, { measured, beside: { source } }: Whole): Told {
-  const [fault, cause] = [failed.fault, failed.cause].map((index = -1) => {
-    const stored = measured.faults[index];
-    return stored && unpack<Fault>(stored);
+const listFaults = ({ measured, beside, additionsTo }: Whole) =>
+  faultsOfItem(measured).flatMap((stored) => {
+    const [told, { pointer }] = [tellFault(unpack(stored), beside), additionsTo(stored)];
+    return pointer ? prose(sentences(told[0], pointer)) : inFull(told);
   });
-  if (!fault) return [''];
-  const beside: Beside = { ...failed.shown, cause, source };
-  const [brief, ...details] = tellFault(fault, beside);
-  if (!failed.shown) return [brief];
-  const input = beside.input ? showInput(beside.input) : [];
-  // The input of a case that is run again has been seen already, so there the fault's line comes first.
-  return failed.item ? [brief, ...details, ...input] : [brief, ...input, ...details];
+
+/** With `count`, the item is about the compiler's messages, and so lists them even where the first is explained elsewhere. */
+function diagnostics({ measured, faults, beside, additionsTo }: Whole, count?: number): Block[] {
+  const pointer = faultsOfItem(measured)
+    .map((stored) => additionsTo(stored).pointer)
+    .find(Boolean);
+  const all = faults as CompilerFault[];
+  if (!pointer) return explainDiagnostics(all, beside, count);
+  return [...(count ? [listDiagnostics(all, count)] : []), prose(pointer)];
+}
+
+function tellOrPoint(failed: MeasuredCase, { measured, additionsTo }: Whole): Told {
+  const { pointer, ...around } = additionsTo(failed);
+  if (!pointer) return tellCase(failed, measured, around);
+  const told = tellCase(failed, measured, { cause: undefined, why: '' });
+  const { fault } = faultsOfCase(failed, measured);
+  if (!fault || !hasOwnEvidence(fault)) return [sentences(told[0], pointer)];
+  return failed.shown ? [...told, prose(pointer)] : told;
+}
+
+/** Cases of which there is the same to say share a sentence. */
+function listCases(whole: Whole): Block[] {
+  const { measured, item } = whole;
+  const all = failedCases(measured).map((failed, index) => {
+    const [brief, ...details] = tellOrPoint(failed, whole);
+    return { failed, brief, details, index };
+  });
+  const groups = [...groupBy(all, ({ brief, details, index }) => (details.length > 0 ? index : brief)).values()];
+  const namesOf = (group: typeof all) =>
+    nameCases(
+      group.map(({ failed }) => failed),
+      measured,
+      item,
+      20,
+    );
+  const isTold = ([first]: typeof all) => first !== undefined && first.index < CASES_IN_BRIEF;
+  const rest = groups.filter((group) => !isTold(group)).flat();
+  return [
+    ...groups
+      .filter(isTold)
+      .flatMap((group) => [sayFailed(namesOf(group), group[0]?.brief), ...(group[0]?.details ?? [])]),
+    ...remark(rest.length > 0 && `Also failed: ${namesOf(rest.sort((a, b) => a.index - b.index))}.`),
+  ];
 }

@@ -22,9 +22,15 @@ export interface Beside extends Shown {
   cause?: Fault;
   /** The student's lines, by place. */
   source: Record<string, string>;
+  /** What the debugger saw, with the line that it was on. */
+  traced?: Block[];
+  /** The cause, in a TA's words. It takes the place of the usual causes, and is empty where it is told elsewhere. */
+  why?: string;
 }
 
 /** A fault in a sentence or two, and then in full. */
 export type Told = [brief: string, ...details: Block[]];
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');

@@ -1,0 +1,135 @@
+/** The one fault most worth fixing, which a student reads first, and where each of the others is explained. */
+import { type Assignment, type Item, isVisible, programsOf } from '../assignment/assignment.js';
+import { type Block, listing, prose } from '../core/finding.js';
+import { groupBy } from '../core/group.js';
+import { failedCases, type MeasuredCase, type Measurement, placeOf } from '../core/measurement.js';
+import type { Repair } from '../core/repair.js';
+import { plural } from '../core/text.js';
+import type { Grade } from '../policy/finalize.js';
+import { goalOf, repairOf } from '../policy/repair.js';
+import { type ScoredItem, scoredItems } from '../policy/score.js';
+import {
+  type DistinctFault,
+  distinctFaults,
+  isFromCompiler,
+  type Occurrence,
+  placeIn,
+  pointsOf,
+  readItems,
+  selfContained,
+} from './distinct-faults.js';
+import { faultsOfCase, inputOf, nameCases, sayFailed, tellCase } from './measured/cases.js';
+import { inFull, tellFault } from './measured/faults.js';
+import type { Additions } from './measured/index.js';
+import { traceBlocks } from './measured/traces.js';
+import { capitalised, sentences } from './measured/words.js';
+import { repairNotice } from './repair.js';
+
+export const START_HERE = 'Start here';
+
+interface Start {
+  fault: DistinctFault;
+  /** A repair that the student may be told of, and the items that it makes pass. */
+  repaired?: { repair: Repair; items: Item[] };
+}
+
+export function startOf(assignment: Assignment, grade: Grade): Start | undefined {
+  const faults = distinctFaults(assignment, grade).filter((fault) => pointsOf(fault) > 0);
+  for (const program of assignment.repair?.show === 'none' ? [] : programsOf(assignment)) {
+    const [repair, items] = [repairOf(assignment, grade.record, program), goalOf(assignment, program)];
+    const fault = faults.find(({ occurrences }) => occurrences.some(({ scored }) => items.includes(scored.item)));
+    if (repair?.outcome === 'passes' && repair.edits.length > 0 && fault) return { fault, repaired: { repair, items } };
+  }
+  return faults[0] && { fault: faults[0] };
+}
+
+function noticeOfRepairs(assignment: Assignment, grade: Grade): Block[] {
+  const visible = scoredItems(grade).filter(({ item }) => isVisible(item));
+  return repairNotice(grade.repairs, assignment.repair?.show ?? 'none', visible);
+}
+
+/** Nothing, where "Start here" tells of them. */
+export const otherRepairs = (assignment: Assignment, grade: Grade): Block[] =>
+  startOf(assignment, grade)?.repaired ? [] : noticeOfRepairs(assignment, grade);
+
+export function startHere(assignment: Assignment, grade: Grade): Block[] {
+  const start = startOf(assignment, grade);
+  if (!start) return [];
+  const [first, ...rest] = [
+    ...(start.repaired ? noticeOfRepairs(assignment, grade) : []),
+    ...explain(start.fault.example, grade),
+  ];
+  return [prose(`${START_HERE}: ${first?.text}`), ...rest, listing('This costs you', costsOf(start, grade).join('\n'))];
+}
+
+const hasNamedCases = ({ headline }: Measurement) => headline.kind === 'cases-run';
+
+/** What went wrong and where comes first, and then the case that shows it. */
+function explain({ failed, fault, trace, why, measured, scored }: Occurrence, { record }: Grade): Block[] {
+  const around = { traced: trace && traceBlocks(trace, record.sources), why };
+  const source = measured.source ?? {};
+  if (!failed) return inFull(tellFault(fault, { ...measured.shown, source }));
+  const name = hasNamedCases(measured) ? nameCases([failed], measured, scored.item) : 'an input that we tried';
+  if (!placeIn(fault)) {
+    const [brief, ...details] = tellCase(failed, measured, around);
+    return [sayFailed(name, brief), ...details];
+  }
+  const itself = inFull(tellFault(fault, { source, ...around }));
+  if (isFromCompiler(fault)) return itself;
+  if (!faultsOfCase(failed, measured).cause) return [...itself, prose(`That happened in ${name}.`), ...inputOf(failed)];
+  const [brief, ...details] = tellCase(failed, measured, { cause: undefined, why: '' });
+  return [...itself, prose(sentences(`That is why ${name} failed.`, brief)), ...details];
+}
+
+/** A line for each item. */
+function costsOf({ fault, repaired }: Start, grade: Grade): string[] {
+  const occurrences = groupBy(fault.occurrences, ({ scored }) => scored);
+  return readItems(grade).flatMap((scored) => {
+    const { measured, fraction } = scored.finding;
+    const own = occurrences.get(scored) ?? [];
+    const isRepaired = repaired?.items.includes(scored.item) ?? false;
+    if (!measured || fraction === 1 || (own.length === 0 && !isRepaired)) return [];
+    const casesThat = (isAlike: boolean) =>
+      own.flatMap((each): MeasuredCase | [] => (each.failed && Boolean(each.isAlike) === isAlike ? each.failed : []));
+    const [cases, alike] = isRepaired ? [failedCases(measured), []] : [casesThat(false), casesThat(true)];
+    if (!hasNamedCases(measured) || cases.length + alike.length === 0) return titleOf(scored);
+    const parts = [
+      cases.length > 0 && nameCases(cases, measured, scored.item),
+      alike.length > 0 &&
+        `perhaps ${cases.length > 0 ? `${alike.length} more` : plural(alike.length, 'case')} that fail${alike.length > 1 ? '' : 's'} in the same way`,
+    ];
+    return `${titleOf(scored)}: ${parts.filter(Boolean).join(', and ')}`;
+  });
+}
+
+const titleOf = ({ number, item }: ScoredItem) => `${number} ${item.title}`;
+
+/** For a visible item, a fault that is explained elsewhere is only pointed to. A hidden item stands alone. */
+export function toldOnce(assignment: Assignment, grade: Grade, { item, finding }: ScoredItem): Additions | undefined {
+  if (finding.state !== 'graded') return undefined;
+  const inItself = selfContained(assignment, grade.record, item, finding);
+  // Past such a cap there is no "Start here" to point to.
+  if (!isVisible(item) || grade.cap?.scope === 'all') return inItself;
+  const start = startOf(assignment, grade)?.fault;
+  const pointers = new Map<Occurrence['subject'], string>();
+  for (const fault of distinctFaults(assignment, grade)) {
+    const { example } = fault;
+    const isMessage = isFromCompiler(example.fault);
+    // A broken rule takes no longer to tell than to point to.
+    if (!isMessage && !(example.at && example.failed?.shown)) continue;
+    const what = `the ${isMessage ? example.fault.kind : 'fault'}${example.at ? ` at ${placeOf(example.at)}` : ''}`;
+    const where =
+      fault === start
+        ? `"${START_HERE}", at the top,`
+        : example.failed && example.scored.item === item
+          ? nameCases([example.failed], example.measured, item)
+          : `item ${example.scored.number}`;
+    for (const { scored, subject, points } of fault.occurrences) {
+      const isExample = fault !== start && subject === example.subject;
+      // An item that lists the compiler's messages explains only its first.
+      if (scored.item === item && !isExample && (points > 0 || !isMessage || fault === start))
+        pointers.set(subject, `${capitalised(where)} explains ${what}.`);
+    }
+  }
+  return (subject) => (pointers.has(subject) ? { pointer: pointers.get(subject) } : inItself(subject));
+}
