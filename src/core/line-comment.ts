@@ -4,7 +4,8 @@ import * as z from 'zod';
 export const LineComment = z.object({
   file: z.string(),
   line: z.number(),
-  kind: z.enum(['fault', 'warning', 'rule', 'advice', 'staff']),
+  /** A clue is a line that takes part, such as the one that printed a wrong result, and may itself be right. */
+  kind: z.enum(['fault', 'clue', 'error', 'warning', 'rule', 'advice', 'staff']),
   text: z.string(),
   /** The ids of the items that it comes from. None, for staff's. */
   items: z.array(z.string()),
@@ -13,7 +14,9 @@ export type LineComment = z.infer<typeof LineComment>;
 
 export const COMMENT_LABELS: Record<LineComment['kind'], string> = {
   fault: 'Fault',
-  warning: 'Warning',
+  clue: 'Clue',
+  error: 'Compiler error',
+  warning: 'Compiler warning',
   rule: 'Rule',
   advice: 'Advice',
   staff: 'From the course staff',

@@ -16,7 +16,7 @@ const SAFE_LENGTH = MOST_CHARACTERS / 2;
 /** A comment of staff's that the listing might not show, as where its file is not among `sources`, is told before it. */
 export function codeListing(comments: readonly LineComment[], sources: ReadonlyMap<string, string>): Block[] {
   const listable = comments.filter(({ file }) => sources.has(file));
-  const urgency = ({ kind }: LineComment) => ['fault', 'staff'].indexOf(kind);
+  const urgency = ({ kind }: LineComment) => ['clue', 'fault', 'error', 'staff'].indexOf(kind);
   const kept = new Set(listable.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, MOST_COMMENTS));
   const shown = listable.filter((comment) => kept.has(comment));
   const blocks = [...groupBy(shown, ({ file }) => file)].flatMap(([file, own]) =>

@@ -41,11 +41,12 @@ function onFault({ example, occurrences }: DistinctFault, isStart: boolean): Lin
   if (at && isFromCompiler(fault)) {
     const message = fault as CompilerFault;
     const said = messageOf(message).replace(/ \[-[Wf][^\]]*\]$/, '');
-    const text = sentences(`The compiler says: ${said}${/[.?]$/.test(said) ? '' : '.'}`, pointer || adviceOn(message));
-    return [{ ...at, kind: fault.kind === 'warning' ? 'warning' : 'fault', text, items }];
+    const text = sentences(`${said}${/[.?]$/.test(said) ? '' : '.'}`, pointer || adviceOn(message));
+    return [{ ...at, kind: message.kind, text, items }];
   }
+  const isFault = trace?.event.kind === 'fault' || trace?.event.kind === 'unset';
   const traced = (trace ? traceComments(trace) : []).map(
-    ({ at, text }): LineComment => ({ ...at, kind: 'fault', text, items }),
+    ({ at, text }): LineComment => ({ ...at, kind: isFault ? 'fault' : 'clue', text, items }),
   );
   if (!at) return traced;
   // The comment's own place tells where it is.

@@ -128,10 +128,12 @@ function keyOf({ fault, at, trace }: Sign): string {
 const sortOf = (fault?: Fault) =>
   fault?.kind === 'output-differs' ? (fault.slip ?? fault.kind) : JSON.stringify(fault);
 
+/** The same for a case and for each time that another item runs it again. */
+const caseOf = ({ scored, failed }: Occurrence) => JSON.stringify([failed?.item ?? scored.item.id, failed?.name]);
+
 /** Only an item's first few cases are looked into, so the others take their fault from a run that was. */
 function keysOf(all: readonly Occurrence[]): Map<Occurrence, { key: string; isAlike?: boolean }> {
   const ofCases = all.filter(({ failed }) => failed);
-  const caseOf = ({ scored, failed }: Occurrence) => JSON.stringify([failed?.item ?? scored.item.id, failed?.name]);
   const likenessOf = ({ scored, failed, measured }: Occurrence) =>
     `${scored.item.id} ${failed && sortOf(faultsOfCase(failed, measured).fault)}`;
   const runs = groupBy(ofCases, caseOf);
@@ -169,25 +171,23 @@ export function distinctFaults(assignment: Assignment, grade: Grade): DistinctFa
       4 * Number(Boolean(at)) + 2 * Number(Boolean(trace)) + Number(!failed || Boolean(failed.shown));
     return { occurrences, example: occurrences.reduce((best, each) => (telling(each) > telling(best) ? each : best)) };
   });
-  const rank = (fault: DistinctFault) => {
-    const points = pointsOf(fault);
-    return [
-      Number(points > 0 && fault.example.fault.kind === 'error'),
-      Math.round(points * 100),
-      Number(Boolean(fault.example.at)),
-    ];
+  const runs = groupBy(keys.keys(), caseOf);
+  // A case with wrong output proves little while it also misuses memory, so that fault comes first.
+  const isUndefined = ({ fault }: Occurrence) => isRunFault(fault) && fault.kind !== 'leak';
+  const atStake = ({ occurrences }: DistinctFault) => {
+    const spoiled = occurrences.filter(isUndefined).flatMap((each) => runs.get(caseOf(each)) ?? []);
+    return pointsOf([...new Map([...occurrences, ...spoiled].map((each) => [each.subject, each])).values()]);
   };
-  const ranks = new Map(faults.map((fault) => [fault, rank(fault)]));
-  faults.sort(
-    (a, b) =>
-      ranks
-        .get(b)
-        ?.map((part, index) => part - (ranks.get(a)?.[index] ?? 0))
-        .find(Boolean) ?? 0,
-  );
-  found.set(grade, faults);
-  return faults;
+  const ranked = faults.map((fault) => {
+    const cents = Math.round(atStake(fault) * 100);
+    const { example } = fault;
+    return { fault, cents, stops: Number(cents > 0 && example.fault.kind === 'error'), hasLine: Number(!!example.at) };
+  });
+  ranked.sort((a, b) => b.stops - a.stops || b.cents - a.cents || b.hasLine - a.hasLine);
+  const inOrder = ranked.map(({ fault }) => fault);
+  found.set(grade, inOrder);
+  return inOrder;
 }
 
-export const pointsOf = ({ occurrences }: DistinctFault): number =>
+export const pointsOf = (occurrences: readonly Occurrence[]): number =>
   occurrences.reduce((sum, { points }) => sum + points, 0);

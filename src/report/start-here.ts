@@ -22,7 +22,7 @@ import { faultsOfCase, inputOf, nameCases, sayFailed, tellCase } from './measure
 import { inFull, tellFault } from './measured/faults.js';
 import type { Additions } from './measured/index.js';
 import { traceBlocks } from './measured/traces.js';
-import { capitalised, sentences } from './measured/words.js';
+import { sentences } from './measured/words.js';
 import { repairNotice } from './repair.js';
 
 export const START_HERE = 'Start here';
@@ -34,7 +34,7 @@ interface Start {
 }
 
 export function startOf(assignment: Assignment, grade: Grade): Start | undefined {
-  const faults = distinctFaults(assignment, grade).filter((fault) => pointsOf(fault) > 0);
+  const faults = distinctFaults(assignment, grade).filter(({ occurrences }) => pointsOf(occurrences) > 0);
   for (const program of assignment.repair?.show === 'none' ? [] : programsOf(assignment)) {
     const [repair, items] = [repairOf(assignment, grade.record, program), goalOf(assignment, program)];
     const fault = faults.find(({ occurrences }) => occurrences.some(({ scored }) => items.includes(scored.item)));
@@ -117,10 +117,9 @@ export function toldOnce(assignment: Assignment, grade: Grade, { item, finding }
     const isMessage = isFromCompiler(example.fault);
     // A broken rule takes no longer to tell than to point to.
     if (!isMessage && !(example.at && example.failed?.shown)) continue;
-    const what = `the ${isMessage ? example.fault.kind : 'fault'}${example.at ? ` at ${placeOf(example.at)}` : ''}`;
     const where =
       fault === start
-        ? `"${START_HERE}", at the top,`
+        ? `"${START_HERE}" at the top`
         : example.failed && example.scored.item === item
           ? nameCases([example.failed], example.measured, item)
           : `item ${example.scored.number}`;
@@ -128,7 +127,7 @@ export function toldOnce(assignment: Assignment, grade: Grade, { item, finding }
       const isExample = fault !== start && subject === example.subject;
       // An item that lists the compiler's messages explains only its first.
       if (scored.item === item && !isExample && (points > 0 || !isMessage || fault === start))
-        pointers.set(subject, `${capitalised(where)} explains ${what}.`);
+        pointers.set(subject, `See ${where}${example.at ? `, about ${placeOf(example.at)}` : ''}.`);
     }
   }
   return (subject) => (pointers.has(subject) ? { pointer: pointers.get(subject) } : inItself(subject));

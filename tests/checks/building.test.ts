@@ -41,7 +41,7 @@ test("an unchecked scanf fails under -O2 -Werror, as with Ubuntu's gcc, unless t
   };
   const { items, failed } = await gradeWith(flagSets, { kind: 'compile' }, program('int n; scanf("%d", &n);'));
   expect(failed).toEqual(['usual-plain', 'usual-make', 'usual-cmake']);
-  for (const id of failed) expect(items[id].output).toMatch(/main\.c:5: error: ignoring return value of .scanf/);
+  for (const id of failed) expect(items[id].inFull).toMatch(/main\.c:5: error: ignoring return value of .scanf/);
 });
 
 test("a small overflow on the stack ends the program, as with Ubuntu's gcc", async () => {
@@ -93,7 +93,7 @@ test.each([
     { rubric: { files: ['Makefile', 'main.c'], build: { make: { program: 'app' } } } },
   );
   expect(statuses(items)).toEqual({ runs: 'passed', memory: 'failed', rule: 'failed' });
-  for (const id of ['memory', 'rule']) expect(items[id].output).toContain('main.c:5');
+  for (const id of ['memory', 'rule']) expect(items[id].inFull).toContain('main.c:5');
 });
 
 const LIBRARY = {

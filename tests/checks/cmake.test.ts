@@ -99,7 +99,7 @@ test("a student's project builds as an editor wrote it, with its errors at their
     { 'CMakeLists.txt': `${START}add_executable(app main.c gone.c)\n`, 'main.c': HI },
     students,
   );
-  expect(broken.items.runs.output).toContain('CMakeLists.txt:3: error: Cannot find source file: gone.c');
+  expect(broken.items.runs.inFull).toContain('CMakeLists.txt:3: error: Cannot find source file: gone.c');
 });
 
 test('an object that CMake built without the sanitizer leaves the memory check pending', async () => {

@@ -12,7 +12,7 @@ test('a warning fails the compile item alone', async () => {
 
 test('errors lead with the first, at the path that the student knows', async () => {
   const { items } = await grade([builds, runs], program('int a = 1\nb = 2;\nc = 3;'));
-  expect(items.builds.output).toMatch(/The first error:\n +main\.c:6: error: expected/);
+  expect(items.builds.inFull).toMatch(/The first error:\n +main\.c:6: error: expected/);
   expect(items.builds.output).toContain('missing semicolon');
   expect(items.builds.output).not.toContain('/tmp');
   expect(items.runs).toMatchObject({ score: 0, state: 'graded', status: 'failed' });
@@ -22,7 +22,7 @@ test("a beginner's usual error is explained", async () => {
   const { items } = await grade([builds], 'int main(void) { }\n', {
     rubric: { build: { flags: ['-ansi', '-Wall', '-Werror'] } },
   });
-  expect(items.builds.output).toContain('return 0 at the end. This assignment treats warnings as errors.');
+  expect(items.builds.inFull).toContain('That goes for main too. This assignment treats warnings as errors.');
 });
 
 test('a pragma that silences warnings earns nothing', async () => {
@@ -71,7 +71,7 @@ test('a Makefile builds the program, for the memory check too', async () => {
   const memory = { id: 'memory', kind: 'memory', of: ['runs'] };
   const { items } = await grade([runs, memory], code, { rubric: { build: { make: { program: 'app' } } } });
   expect([items.runs.score, items.memory.score]).toEqual([5, 0]);
-  expect(items.memory.output).toMatch(/main\.c:5 .*never freed/);
+  expect(items.memory.inFull).toMatch(/main\.c:5 .*never freed/);
 });
 
 test('a source that another includes is named as the cause', async () => {

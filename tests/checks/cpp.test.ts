@@ -87,7 +87,7 @@ test("a template's errors are cut down to the student's line", async () => {
   const code =
     '#include <algorithm>\nstruct Point { int x; };\nint main() {\n  Point points[3] = {};\n  std::sort(points, points + 3);\n}\n';
   const { items } = await grade([{ id: 'builds', kind: 'compile' }], { 'main.cpp': code }, CPP);
-  expect(items.builds.output).toMatch(/The error:\n +main\.cpp:5: error: no match for 'operator<'.*'Point'/);
+  expect(items.builds.inFull).toMatch(/The compiler says:\n +main\.cpp:5: error: no match for 'operator<'.*'Point'/);
   expect(items.builds.output).not.toContain('/usr/');
 });
 
@@ -113,7 +113,7 @@ void test_undefined_too() { assert(label(2) == 4); }
   expect(items.unit.output).toContain('1 of 5 tests passed.');
   expect(items.unit.output).toContain("has no member named 'empty'");
   expect(items.unit.output).toContain('It needs label(int)');
-  expect(items.unit.output).toMatch(/test_instantiated\. It does not compile with your box\.h[\s\S]*box\.h:2/);
+  expect(items.unit.inFull).toMatch(/test_instantiated" failed\. It does not compile with your box\.h[\s\S]*box\.h:2/);
 });
 
 test('raw strings and digit separators hide no comment, and no code', () => {

@@ -91,12 +91,12 @@ test.each(Object.keys(SUITES))('%s: each fault costs its own test', { timeout: 3
   );
   const { output } = items.suite;
   expect(output, JSON.stringify(audit.review)).toContain('3 of 7 tests passed.');
-  expect(output).toMatch(/Failed: \S*wrong\..*\n?.*\n?.*\n?.*\n?.*\n?.*41/);
-  expect(output).toMatch(/Failed: \S*crashes\. The test crashed[\s\S]*lib\.c:5/);
-  expect(output).toMatch(/Failed: \S*leaves\. The test never reached its end/);
-  expect(output).toMatch(/Failed: \S*missing\. It needs missing/);
+  expect(output).toMatch(/Test "\S*wrong" failed\..*\n?.*\n?.*\n?.*\n?.*\n?.*41/);
+  expect(output).toMatch(/Test "\S*crashes" failed\. The test crashed[\s\S]*lib\.c:5/);
+  expect(output).toMatch(/Test "\S*leaves" failed\. The test never reached its end/);
+  expect(output).toMatch(/Test "\S*missing" failed\. It needs missing/);
   expect(items.memory.output).toContain('2 of 7 memory checks passed.');
-  expect(items.memory.output).toMatch(/leaks.*lib\.c:7 .*never freed/);
+  expect(items.memory.inFull).toMatch(/leaks.*lib\.c:7 .*never freed/);
 });
 
 test('tests in several files may share one main', async () => {
@@ -110,7 +110,7 @@ suite_add_tcase(suite, group); srunner_run_all(srunner_create(suite), CK_ENV); }
     { 'lib.c': CODE, 'lib.h': HEADER },
     { files: { 'a.c': part('right'), 'b.c': part('wrong'), 'all.c': main } },
   );
-  expect(items.suite.output).toMatch(/^1 of 2 tests passed\.\s+Failed: seven \(2\)\. b\.c:3/);
+  expect(items.suite.output).toMatch(/^1 of 2 tests passed\.\s+Test "seven \(2\)" failed\. b\.c:3/);
 });
 
 test('a CMocka test may build on those before it', async () => {
@@ -162,6 +162,6 @@ static char *test_b(void) { mu_assert("not seven", right() == 7); return 0; }`,
     'refused',
     'refused',
   ]);
-  expect(items.minunit.output).toContain('Failed: test_a. not seven');
+  expect(items.minunit.output).toContain('Test "test_a" failed. not seven');
   expect(JSON.stringify(audit)).toContain('test_a in counter.c reports a failure in a way that the grader cannot see');
 });

@@ -72,8 +72,8 @@ test('a case adds to the environment of its item', async () => {
 test('a crash is not the expected exit status 1, and says where it happened', async () => {
   const { items } = await grade([io('run', [{ exit: 1 }])], program('int *p = NULL; printf("so far");\n*p = 1;'));
   expect(items.run.score).toBe(0);
-  expect(items.run.output).toContain('At main.c:6 your code used a NULL pointer');
-  expect(items.run.output).toMatch(/Before the crash it printed:\n +so far/);
+  expect(items.run.inFull).toContain('At main.c:6 your code used a NULL pointer');
+  expect(items.run.inFull).toMatch(/Before the crash it printed:\n +so far/);
 });
 
 test('right output does not make up for a time-out', async () => {
@@ -135,7 +135,7 @@ test("a sanitizer in the course's flags does not pass a fault off as exit status
     { rubric: { build: { flags: ['-fsanitize=address,undefined', '-fno-sanitize-recover=all'] } } },
   );
   expect(passed(items)).toEqual(['right']);
-  expect(items.crash.output).toContain('At main.c:6 your code wrote past the end');
+  expect(items.crash.inFull).toContain('At main.c:6 your code wrote past the end');
   expect(items.leak.output).toContain('never freed');
   for (const kind of ['out-of-bounds', 'leak', 'overflow'])
     expect(JSON.stringify(audit)).toContain(`"faults":["${kind}"]`);
@@ -160,7 +160,7 @@ test('a source and an expected output in Latin-1 agree, and other bytes still co
 
 test('void main is named as the cause of a wrong exit status', async () => {
   const { items } = await grade([io('run', [{ stdout: 'hi' }])], '#include <stdio.h>\nvoid main(void) { puts("hi"); }');
-  expect(items.run.output).toContain('main.c:2 says "void main"');
+  expect(items.run.inFull).toContain('main.c:2: main is declared void');
 });
 
 test('an exception that nothing catches is named, at its line', async () => {

@@ -111,7 +111,7 @@ test('an error in a subfolder is shown at its line, and unit tests reach a file 
     files: { 'unit.c': COURSE['unit.c'].replace('ZERO', '0') },
     rubric: { build: { make: { program: 'app' } } },
   });
-  expect(items.runs.output).toMatch(/src\/main\.c:5: error[\s\S]*5 \| oops/);
+  expect(items.runs.inFull).toMatch(/src\/main\.c:5: error[\s\S]*5 \| oops/);
   expect(items.unit.status).toBe('passed');
 });
 
@@ -127,5 +127,5 @@ test("a student's Makefile cannot disarm the tests", async () => {
     files,
     rubric: { build: { make: { program: 'app' } } },
   });
-  expect(items.unit.output).toMatch(/^0 of 2 tests passed\.\s+Failed: test_a\. This check was false/);
+  expect(items.unit.output).toMatch(/^0 of 2 tests passed\.\s+Test "test_a" failed\. This check was false/);
 });

@@ -78,7 +78,7 @@ test('one fault is stored once, with its line and its cases, however much was pr
     { kind: 'out-of-bounds', at: { file: 'main.c', line: 6 }, cases: names },
   ]);
   expect(clean.measured.cases).toMatchObject(names.map((name) => ({ name, item: 'run', credit: 0 })));
-  expect(clean.feedback[1].text).toMatch(/^Failed: c0 \(Runs\)\./);
+  expect(clean.feedback[1].text).toMatch(/^Memory check "c0" failed\./);
   expect(many.measured.faults.map((fault) => fault.cases.length)).toEqual([30]);
   expect(JSON.stringify(many.measured).length).toBeLessThan(8000);
   expect(tellResults(resultsOf(many))).toMatch(

@@ -71,25 +71,25 @@ test("a test that the solution reported and the student's run lacks has failed",
   const hidden = { name: 'secret', score: 3, max_score: 3, visibility: 'hidden' };
   const suite = (body) => `<testsuite><testcase name="a"/><testcase name="b">${body}</testcase></testsuite>`;
   const rows = [
-    [tap('two', two), 3 / 4, /3 of 4[\s\S]*Failed: sorts\. It gave no result/],
+    [tap('two', two), 3 / 4, /3 of 4[\s\S]*"sorts".* failed\. It gave no result/],
     [tap('unnumbered', './program ok crash ok 1..2; ./program ok ok 1..2'), 3 / 4, /3 of 4/],
-    [tap('planned', `./program 1..2 'ok 1 - adds' crash 'ok 2 - sorts'`), 1 / 2, /Failed: sorts/],
+    [tap('planned', `./program 1..2 'ok 1 - adds' crash 'ok 2 - sorts'`), 1 / 2, /"sorts".* failed/],
     [tap('at-once', './program crash ok 1..1'), 0, /stopped before they had all run/],
-    [tap('cmocka-tap', cmocka('TAP'), { support: 'groups.c' }), 2 / 4, /Failed: leaves/],
-    [junit('cmocka-xml', cmocka('XML'), { support: 'groups.c' }), 1 / 4, /Failed: leaves/],
+    [tap('cmocka-tap', cmocka('TAP'), { support: 'groups.c' }), 2 / 4, /"leaves".* failed/],
+    [junit('cmocka-xml', cmocka('XML'), { support: 'groups.c' }), 1 / 4, /"leaves".* failed/],
     [ctest, 1 / 4, /1 of 4[\s\S]*Unable to find executable/],
     [
       junit('skips', either(lines(suite('')), lines(suite('<skipped message="no list"/>')))),
       1 / 2,
       /skipped[\s\S]*no list/,
     ],
-    [junit('half', either(lines(suite('')), lines(suite('').slice(0, -23)))), 1 / 2, /Failed: b/],
+    [junit('half', either(lines(suite('')), lines(suite('').slice(0, -23)))), 1 / 2, /"b" failed/],
     [junit('unbuilt', `${either('cp program tests', ':')}; ./tests '${suite('')}'`), 0, /stopped before/],
     // gradescope-utils leaves a test out if it calls skipTest.
     [
       results('skip-test', either(json({ tests: [shown, hidden], score: 4 }), json({ tests: [shown], score: 1 }))),
       1 / 4,
-      /Failed: a hidden test/,
+      /A hidden test failed/,
     ],
     [
       results(
@@ -143,7 +143,7 @@ test('a report is read as its tool means it, and one that cannot be read is neve
     [results('null', { score: null, tests: [tests[0]] }), 1, /1 of 1/],
     [results('null-test', { tests: [{ ...tests[0], score: null, output: null }], leaderboard: null }), 1, /1 of 1/],
     [results('status', { tests: [passed] }), 1, /1 of 1/],
-    [results('unweighted', { score: 0, tests: [passed, { status: 'failed' }] }), 1 / 2, /Failed: test 2/],
+    [results('unweighted', { score: 0, tests: [passed, { status: 'failed' }] }), 1 / 2, /Test 2 failed/],
     [results('nonsense', { tests, score: 'many' }), 'pending', /not a whole report/],
     [results('empty', {}), 'pending', /not a whole report/],
     [

@@ -46,8 +46,8 @@ test('each test of a report is a case, and stopping early earns nothing more', a
   };
   const tap = (id, run, rest = {}) => script(id, run, { report: 'tap', support: ['r'], ...rest });
   const expected = [
-    [tap('whole', 'cat whole.tap; exit 1'), 2 / 3, /Failed: sorts\.[\s\S]*wanted 3/],
-    [tap('plan-last', 'echo ok; echo not ok; echo 1..2'), 0.5, /Failed: test 2/],
+    [tap('whole', 'cat whole.tap; exit 1'), 2 / 3, /Test "sorts" failed\.[\s\S]*wanted 3/],
+    [tap('plan-last', 'echo ok; echo not ok; echo 1..2'), 0.5, /Test 2 failed/],
     [tap('crash', './program crash'), 0.25, /stopped before this one ended/],
     [tap('hang', './program hang', { limits: { wall: 0.3 } }), 0.25, /timed out/],
     [tap('forged', 'echo 1..1; echo ok 1; echo not ok 1'), 0, /0 of 1/],

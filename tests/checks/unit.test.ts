@@ -82,7 +82,7 @@ int main(void) { UNITY_BEGIN(); RUN_TEST(adds); RUN_TEST(negates); return UNITY_
 test("a Unity suite's cases are RUN_TEST's targets", async () => {
   const result = await unit(`${ADD}int negate(int a) { return a; }`, { files: UNITY_SUITE, support: ['unity'] });
   expect(result.score).toBe(5);
-  expect(result.output).toContain('Failed: negates. Expected -2 Was 2');
+  expect(result.output).toContain('Test "negates" failed. Expected -2 Was 2');
 });
 
 test("Unity left out of the rubric is not the student's fault", async () => {

@@ -16,9 +16,9 @@ async function useFreePort(script) {
 }
 
 test.each([
-  ['counting-server', [2, 2, 3], [/At counts\.c:1[57] your code .* a data race/, /Failed: a third client/]],
+  ['counting-server', [2, 2, 3], [/At counts\.c:1[57] your code .* a data race/, /"a third client.*" failed/]],
   ['egg-boxes', [4, 4], [/Eggs: ‹-1›\n +Boxes: 0/]],
-  ['existing-autograder', [7], [/Failed: the year 1900[\s\S]*Expected common, got leap/]],
+  ['existing-autograder', [7], [/"the year 1900" failed[\s\S]*Expected common, got leap/]],
 ])('%s is graded from its zip', async (name, scores, messages) => {
   const folder = await workspace();
   await fs.copy(join(REPOSITORY, 'examples', name), folder);

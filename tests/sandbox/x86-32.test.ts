@@ -36,7 +36,7 @@ describe.skipIf(!IS_X86)('32-bit code', () => {
     ];
     const { items: found, audit } = await grade(items, program(body), { rubric: { build } });
     expect([found.talks.score, found.script.score], found.talks.output).toEqual([2.5, 2.5]);
-    expect(found.memory.output).toMatch(/1 of 2[\s\S]*main.c:5.*wrote past the end/);
+    expect(found.memory.inFull).toMatch(/1 of 2[\s\S]*main.c:5.*wrote past the end/);
     expect(found.threads.state).toBe('pending');
     expect(JSON.stringify(audit.review)).toContain('no ThreadSanitizer for 32-bit code');
   });

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import fs from 'fs-extra';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { render } from '../../src/report/render.js';
 
 export const REPOSITORY = resolve(import.meta.dirname, '../..');
 export const COMMAND = join(REPOSITORY, 'dist/rubricate.js');
@@ -56,8 +57,13 @@ export const under = (folder, files) =>
 export async function readOutcome(folder) {
   const results = await fs.readJson(join(folder, 'results.json'));
   const audit = await fs.readJson(join(folder, 'audit.json'));
+  // An item's output may only point to where its fault is explained. `inFull` is what it says by itself, for staff.
+  const inFull = (id) => render(audit.findings.find((finding) => finding.id === id)?.feedback ?? [], 'text');
   const items = Object.fromEntries(
-    results.tests.map((test) => [test.extra_data.id, { ...test, state: test.extra_data.state }]),
+    results.tests.map((test) => {
+      const { id, state } = test.extra_data;
+      return [id, { ...test, state, inFull: inFull(id) }];
+    }),
   );
   return { results, audit, items };
 }

@@ -18,7 +18,7 @@ import { listOf, plural } from '../../core/text.js';
 import { faultsOfCase, hasOwnEvidence, NOUNS, nameCases, sayFailed, tellCase } from './cases.js';
 import { explainDiagnostics, listDiagnostics } from './compiler.js';
 import { describeEnd } from './endings.js';
-import { inFull, tellFault } from './faults.js';
+import { inFull, isRunFault, tellFault } from './faults.js';
 import { tellBeyond, tellWithin } from './growth.js';
 import { lintHeadline } from './lint.js';
 import { listed, remark } from './listings.js';
@@ -128,7 +128,7 @@ const HEADLINES: Words<Headline, Told, Whole> = {
     ),
   'wrong-at-size': ({ size }, whole) => [
     `Your program goes wrong on an input of size ${size}. Its speed counts only once its answers are right.`,
-    ...whole.measured.cases.flatMap((each) => inFull(tellCase(each, whole))),
+    ...whole.measured.cases.flatMap((each) => inFull(tellOrPoint(each, whole))),
   ],
 
   'rule-kept': ['Your code follows this rule.'],
@@ -206,6 +206,7 @@ function tellOrPoint(failed: MeasuredCase, { measured, additionsTo }: Whole): To
   if (!pointer) return tellCase(failed, measured, around);
   const told = tellCase(failed, measured, { cause: undefined, why: '' });
   const { fault } = faultsOfCase(failed, measured);
+  if (fault && isRunFault(fault)) return [pointer];
   if (!fault || !hasOwnEvidence(fault)) return [sentences(told[0], pointer)];
   return failed.shown ? [...told, prose(pointer)] : told;
 }

@@ -45,12 +45,13 @@ const PHRASES: Words<RunFault, string> = {
   aborted: 'stopped itself, by a failed assert or a call of abort',
   terminated: 'was ended by std::terminate. The usual cause is a std::thread that is destroyed before it is joined',
   'unexplained-crash': 'crashed',
-  leak: ({ bytes }) => `allocated memory that is never freed (a leak of ${bytes ?? 'some'} bytes)`,
+  leak: ({ bytes }) =>
+    `allocated memory that is never freed (a leak${bytes === undefined ? '' : ` of ${plural(bytes, 'byte')}`})`,
   'use-after-free': ({ access, freedAt }) => `${access} memory that was already freed${where(freedAt)}`,
   'use-after-return': (fault) => `${fault.access} ${nameOf(fault)} after its function had returned`,
   'use-after-scope': (fault) => `${fault.access} ${nameOf(fault)} after its block had ended`,
   'out-of-bounds': ({ access, side, bytes, ...memory }) =>
-    `${access} ${side === 'before' ? 'before the start' : 'past the end'} of ${nameOf(memory)}${bytes === undefined ? '' : `, which has ${bytes} bytes`}`,
+    `${access} ${side === 'before' ? 'before the start' : 'past the end'} of ${nameOf(memory)}${bytes === undefined ? '' : `, which has ${plural(bytes, 'byte')}`}`,
   'index-out-of-bounds': ({ access, index, length, variable }) =>
     `${access} outside ${nameOf({ variable })}: it used index ${index}, but the valid indexes are 0 to ${length - 1}`,
   overflow: ({ expression, type }) =>
