@@ -11,18 +11,16 @@ import {
   type JudgedItem,
 } from '../assignment/assignment.js';
 import { verdictFor } from '../assignment/kinds/text.js';
-import { assignmentFrom } from '../assignment/load.js';
 import { UsageError } from '../core/errors.js';
 import { isCFile, writeAtomically } from '../core/files.js';
 import { sha256 } from '../core/hash.js';
-import { decodeText } from '../documents/decode.js';
 import { withoutComments } from '../judge/listing.js';
 import { overridesFor } from '../policy/overrides.js';
 import { isSameCredit } from '../policy/score.js';
 import { redactorFor } from '../report/class/detail.js';
 import { answerTo, sourcesFor } from '../report/class/sources.js';
 import { criteriaOf, type Row, type Student } from '../report/class/student.js';
-import { editItem } from './rubric-edit.js';
+import { editItem, rewriteRubric } from './rubric-edit.js';
 import type { Session } from './session.js';
 
 export type NewExample = Example & { file: string };
@@ -131,23 +129,15 @@ export function judgedItem(assignment: Assignment, id: string): JudgedItem {
   return item;
 }
 
-/** Writes nothing to the rubric unless the result loads. */
+/** `dropped` are the files of examples to take out. */
 export async function changeRubric(
-  { rubricPath, folder }: Assignment,
+  assignment: Assignment,
   item: JudgedItem,
   wording: Readonly<Record<string, string>>,
   examples: readonly NewExample[],
   dropped: readonly string[] = [],
 ): Promise<Assignment> {
-  for (const { file, text } of examples) await writeAtomically(join(folder, file), text);
-  const bytes = await fs.readFile(rubricPath);
-  const text = editItem(
-    decodeText(bytes),
-    item,
-    wording,
-    examples.filter(({ file }) => !dropped.includes(file)).map(({ file, verdict }) => ({ file, verdict })),
-  );
-  const changed = await assignmentFrom(rubricPath, Buffer.from(text), {});
-  await writeAtomically(rubricPath, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
-  return changed;
+  for (const { file, text } of examples) await writeAtomically(join(assignment.folder, file), text);
+  const entries = examples.map(({ file, verdict, criteria, why }) => ({ file, verdict, criteria, why }));
+  return rewriteRubric(assignment, (rubric) => editItem(rubric, item, wording, entries, dropped));
 }
