@@ -53,6 +53,7 @@ function uploadSummary(gradebook: Gradebook, run: string, rows: readonly Row[]):
     ...(max && ownMax && max !== ownMax
       ? [`They are scaled from the rubric's ${ownMax} points to the sheet's ${max}.`]
       : []),
+    ...(max === undefined ? [`The sheet has no "Points Possible", so they are out of the rubric's ${ownMax}.`] : []),
     ...Object.entries(OUTCOMES).flatMap(([outcome, what]) => naming(what, labelsOf(outcome))),
     ...naming(
       'Graded, but not in the sheet',

@@ -35,7 +35,7 @@ async function lab(files) {
 const LAB = 'Lab 1: Temperatures (502)';
 const CANVAS = `Student,ID,SIS User ID,SIS Login ID,Section,Quiz (501),${LAB},Current Score
 ,,,,,,Manual Posting,
-    Points Possible,,,,,5.00,10.00,(read only)
+"    Points Possible",,,,,5.00,10.00,(read only)
 "Lovelace, Ada",101,0071,ada@example.edu,A,4.00,,80.00
 "Müller, Zoë",102,0072,zoe@example.edu,A,EX,3.00,
 "Away, Al",103,0073,al@example.edu,A,2.50,1.00,50.00
@@ -249,5 +249,6 @@ test('a sheet is read as a spreadsheet saves it, and its column is never guessed
   expect((await readClass(files, renamed, { column: 'week 1' })).gradebook.column).toBe(6);
   await expect(readClass(files, WORKSHEET)).rejects.toThrow("The download is Canvas's, and the sheet is Moodle's.");
   await expect(readClass(files, WORKSHEET.replace('Maximum Grade', 'Scale'))).rejects.toThrow('no maximum grade');
+  await expect(readClass(files, WORKSHEET.replace('100.00', '#REF!'))).rejects.toThrow('"#REF!", is not a number');
   await expect(readClass(files, 'submission,score\ns1,5\n')).rejects.toThrow('is neither');
 });

@@ -54,8 +54,15 @@ const wordsOf = (text = '') =>
 
 /** Both systems write two decimals, so the last mark is the decimal one. */
 function numberIn(cell = ''): number | undefined {
-  const text = cell.trim().replace(/[.,](?=.*[.,])/g, '');
-  return /^\d+([.,]\d+)?$/.test(text) ? Number(text.replace(',', '.')) : undefined;
+  const text = folded(cell).replace(/[.,](?=.*[.,])/g, '');
+  return /^\d+([.,]\d+)?(e\+?\d+)?$/.test(text) ? Number(text.replace(',', '.')) : undefined;
+}
+
+/** Every grade is scaled to it, so one that cannot be read must not pass for none. */
+function maximumIn(cell: string, { path }: Wanted): number {
+  const max = numberIn(cell);
+  if (max === undefined) throw new UsageError(`${path}: the assignment's maximum, "${cell}", is not a number.`);
+  return max;
 }
 
 export async function readGradebook(wanted: Wanted): Promise<Gradebook> {
@@ -71,6 +78,7 @@ export async function readGradebook(wanted: Wanted): Promise<Gradebook> {
         'a Moodle assignment, whose rows start with "Participant" and a number.',
     );
   }
+  if (layout.students.length === 0) throw new UsageError(`${path} lists no students.`);
   const [head = []] = layout.rows;
   const long = layout.students.find(({ row }) => layout.rows[row]?.slice(head.length).some((cell) => cell.trim()));
   if (long) throw new UsageError(`${path}: the row of ${long.label} has more cells than there are columns.`);
@@ -111,13 +119,20 @@ function canvasLayout(all: string[][], wanted: Wanted): Layout | undefined {
   const hasGrades = (column: number) => students.some(({ row }) => numberIn(rows[row]?.[column]) !== undefined);
   const column = canvasColumn(head, wanted, hasGrades);
   const max = rows.find((row) => row.some((each) => folded(each) === 'points possible'))?.[column];
-  return { system: 'Canvas', rows, students, column, max: numberIn(max), hasDecimalComma: /,\d+\s*$/.test(max ?? '') };
+  return {
+    system: 'Canvas',
+    rows,
+    students,
+    column,
+    max: filled(max) ? maximumIn(`${max}`, wanted) : undefined,
+    hasDecimalComma: /,\d+\s*$/.test(max ?? ''),
+  };
 }
 
 /** An assignment's heading is its title and its number. A wrong guess would overwrite another assignment's grades. */
 function canvasColumn(head: readonly string[], wanted: Wanted, hasGrades: (column: number) => boolean): number {
   const columns = head.flatMap((heading, column) => {
-    const [, title, number] = /^(.*)\((\d+)\)\s*$/s.exec(heading) ?? [];
+    const [, title, number] = /^(.*)\((\d+)\)\s*$/s.exec(heading.normalize('NFKC')) ?? [];
     return title && !/(Current|Final|Override) (Score|Points|Grade)/.test(title)
       ? { column, heading, title, number }
       : [];
@@ -185,5 +200,5 @@ function moodleLayout(all: string[][], wanted: Wanted): Layout | undefined {
   });
   // Moodle reads a point in every language, and a comma only in its own.
   const hasDecimalComma = english < 0 && /,\d+\s*$/.test(first[maxColumn] ?? '');
-  return { system: 'Moodle', rows, students, column, max: numberIn(first[maxColumn]), hasDecimalComma };
+  return { system: 'Moodle', rows, students, column, max: maximumIn(first[maxColumn] ?? '', wanted), hasDecimalComma };
 }
