@@ -18,4 +18,10 @@ criteria:
     points: 2
     items:
       - { id: layout, kind: lint, title: Layout, tool: clang-format, config: .clang-format, requires: builds }
-      - { id: habits, kind: lint, title: Good habits, tool: clang-tidy, config: .clang-tidy, requires: builds }
+      - id: habits
+        kind: lint
+        title: Good habits
+        tool: clang-tidy
+        config: .clang-tidy
+        # An empty program has no bad habits. Each assignment has an item of this id.
+        requires: { id: samples, min: 0.5 }

@@ -77,7 +77,8 @@ function explain(issue: Issue, parent: Place): Problem[] {
     case 'invalid_key':
       return issue.issues.flatMap((inner) => explain(inner, place));
     case 'invalid_union': {
-      if ('options' in issue && issue.options) return say(oneOf(subject, issue.options));
+      if ('options' in issue && issue.options)
+        return say(key && key in Object(issue.input) ? oneOf(subject, issue.options) : `${subject} is missing.`);
       // The alternative of the right type is the one that was meant.
       const meant = issue.errors.find((issues) => !issues.some(isWrongType));
       const types = issue.errors

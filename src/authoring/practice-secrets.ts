@@ -54,7 +54,7 @@ export function secrecyTest(assignment: Assignment, others: readonly NamedPath[]
     if (isCopy && !isMeant) return `${name} is a copy of a file of the solution`;
     const use = uses.find(({ files, serves }) => files.has(path) && !(serves && !inner));
     if (!use) return undefined;
-    const cure = use.serves ? '. If students may have it, name it by itself, and not by its folder' : '';
+    const cure = inner ? '. Name the files that students may have one by one, and not by their folder' : '';
     return `"${use.id}" has ${name} too, under "${String(use.key)}"${cure}`;
   };
 }

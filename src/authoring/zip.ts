@@ -31,6 +31,8 @@ export interface PackOptions {
 type Entries = [name: string, content: Buffer | string][];
 
 const SCRIPTS = ['setup.sh', 'run_autograder', `${PRACTICE_FOLDER}/run`];
+/** Most of the grader's size, which only judged items and a textbook need. */
+const FOR_MODELS = ['gpt-tokenizer', 'groq-sdk', 'openai', 'unpdf', 'vectra'];
 const RESERVED =
   /^(dist|native|node_modules|\.rubricate|\.env|rubric\.yaml|package\.json|setup\.sh|run_autograder|Dockerfile|\.)(\/|$)/i;
 
@@ -49,7 +51,7 @@ export function practiceFiles(assignment: Assignment): Files<Buffer> {
   }));
   const entries = [
     ...copied(join(INSTALLATION, 'templates/practice'), ['*']),
-    ...graderEntries(assignment),
+    ...graderEntries(assignment, FOR_MODELS),
     ...rubricEntries(assignment, { programs }, /^(run|README\.md)(\/|$)/i),
   ];
   const bytesOf = (content: Buffer | string) => (typeof content === 'string' ? fs.readFileSync(content) : content);
@@ -76,7 +78,7 @@ export async function writeEntries(entries: Files, path: string, holdsKey = fals
 const copied = (folder: string, patterns: string[]): Entries =>
   globSync(patterns, { cwd: folder, dot: true }).map((name) => [name, join(folder, name)]);
 
-function graderEntries(assignment: Assignment): Entries {
+function graderEntries(assignment: Assignment, without: string[] = []): Entries {
   const manifest = { name: 'rubricate', version: VERSION, type: 'commonjs', private: true };
   const parsers = parsesCode(assignment)
     ? ['web-tree-sitter', ...languagesOf(assignment).map(({ grammar }) => grammar)]
@@ -86,6 +88,7 @@ function graderEntries(assignment: Assignment): Entries {
     // A zip's index is built already.
     ...['dist/autograder.js', 'dist/autograder/*.cjs', '!dist/autograder/indexing-*'],
     ...parsers.map((name) => `dist/wasm/${name}.wasm`),
+    ...without.map((name) => `!dist/autograder/${name}.cjs`),
   ];
   return [['package.json', Buffer.from(JSON.stringify(manifest))], ...copied(INSTALLATION, patterns)];
 }

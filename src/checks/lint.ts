@@ -20,6 +20,7 @@ export type LintFault =
   | (Omit<Extract<LintFinding, { kind: 'layout' }>, 'expected'> & { findings: number });
 
 const MOST_KEPT = 20;
+const MOST_LINES = 20;
 /** Otherwise a file that is wrong throughout would cost less than one with a few slips. */
 const LINES_FOR_EACH_FINDING = 5;
 
@@ -50,10 +51,13 @@ export async function checkLint(item: Item<'lint'>, project: Project): Promise<M
   const kept = found.slice(0, MOST_KEPT);
   const faults = kept.map((finding): LintFault => {
     if (finding.kind === 'lint') return { ...finding, message: shorten(finding.message, 300) };
-    return { kind: 'layout', at: finding.at, lines: finding.lines, findings: countOf(finding) };
+    const { expected: _, ...told } = finding;
+    return { ...told, findings: countOf(finding) };
   });
   const layouts = kept.flatMap((each) =>
-    each.kind === 'layout' ? [[placeOf(each.at), excerptOf(`${each.expected.join('\n')}\n`)] as const] : [],
+    each.kind === 'layout' && each.expected.join('')
+      ? [[placeOf(each.at), excerptOf(each.expected.join('\n'), MOST_LINES)] as const]
+      : [],
   );
   return measured(
     Math.max(0, Number((1 - findings * perFinding).toFixed(6))),

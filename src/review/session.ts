@@ -35,6 +35,9 @@ import { reviseExamples } from './examples.js';
 /** The sheet and the page are written once staff pause. What takes longer to write waits for a longer pause. */
 const PAUSE_MS = { sheet: (students: number) => 50 + students, page: (students: number) => 1000 + 50 * students };
 
+const timesOf = (paths: readonly string[]) =>
+  paths.map((path) => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs).join(' ');
+
 export class Session {
   /** Every change and every reading goes through it, one at a time. */
   readonly mutex = new Mutex();
@@ -62,8 +65,9 @@ export class Session {
 
   /** Grades the whole run from its records. */
   async load(): Promise<void> {
-    const stamp = this.stampOfFiles();
+    const stamp = this.stampOfFiles([]);
     const assignment = await loadAssignment(this.rubricPath, { ignoreOverrides: true });
+    const sharedStamp = timesOf(assignment.sharedFiles);
     const decisions = new Decisions(assignment);
     await assignmentForRun({ ...assignment, overrides: decisions.read() }, this.run);
     this.assignment = { ...assignment, overrides: decisions.read() };
@@ -75,7 +79,7 @@ export class Session {
     this.rows = rows;
     this.views = classView(this.assignment, [...rows.values()], this.other);
     this.samples = await closeBlindSample(this.run, readBlindSamples(this.run), this.views.view);
-    this.stamp = stamp;
+    this.stamp = stamp + sharedStamp;
     await reviseExamples(this, this.students);
     if (isSheetBehind(this.run, assignment)) this.writeSoon();
   }
@@ -149,15 +153,12 @@ export class Session {
     return rowOf(student, this.assignment);
   }
 
-  /** It changes with the rubric, and when a regrade or a rescore starts or ends. */
-  private stampOfFiles(): string {
-    const times = [this.rubricPath, join(this.run, CLASS_FILE)].map(
-      (path) => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs,
-    );
+  /** It changes with the rubric and its shared files, and when a regrade or a rescore starts or ends. */
+  private stampOfFiles(shared = this.assignment.sharedFiles): string {
     const isBusy = fs
       .readdirSync(this.run)
       .some((name) => name.startsWith('.busy-') && !name.includes(`-${process.pid}-`));
-    return [...times, isBusy].join(' ');
+    return `${timesOf([this.rubricPath, join(this.run, CLASS_FILE)])} ${isBusy}${timesOf(shared)}`;
   }
 
   writeSoon(): void {

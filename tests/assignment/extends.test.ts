@@ -114,7 +114,7 @@ test.each([
   [
     withStyle(['{ id: nmaes, weight: 2 }']),
     {},
-    /rubric.yaml:5: "kind" .* No shared file has the id "nmaes". Did you mean "names"\?/,
+    /rubric.yaml:5: "kind" is missing. No shared file has the id "nmaes". Did you mean "names"\?/,
   ],
   [withStyle(['{ id: why }', '{ id: why, kind: compile }']), {}, 'rubric.yaml:6: two items have the id "why"'],
   [withStyle(['{ id: builds, kind: staff, ask: Neat. }']), {}, 'rubric.yaml:5: two items have the id "builds"'],

@@ -172,7 +172,7 @@ test('an item stays out if its files hold something hidden under another name, a
   expect(itemsOf(assignment).map(({ id }) => id)).toEqual(['builds']);
   expect(Object.fromEntries(leftOut)).toMatchObject({
     same: '"driver" has driver.py too, under "support"',
-    linked: '"edges" has links/data.txt too, under "cases"',
+    linked: expect.stringContaining('"edges" has links/data.txt too, under "cases"'),
     copied: 'reference.c is a copy of a file of the solution',
     solved: 'solution/main.c is part of the solution',
     whole: "rubric.yaml holds the grader's settings",

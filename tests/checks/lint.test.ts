@@ -77,17 +77,29 @@ int main(void) {\r
 `,
       'flat.c': `void flat(void) {\n${'flat();\n'.repeat(11)}}`,
       'empty.h': '',
+      'unseen.c': 'int a; \nint b;\n\n\n\nint c;\nint d;\n\tint e;\nint f;\n\n',
       '_clang-format': 'DisableFormat: true',
     },
     { rubric: { files: ['*'] }, files: CONFIGS },
   );
   const found = findingOn(outcome, 'layout');
-  expect(placesOf(found)).toEqual(['flat.c:2', 'main.c:4', 'main.c:7']);
+  expect(placesOf(found)).toEqual([
+    'flat.c:2',
+    'main.c:4',
+    'main.c:7',
+    ...[1, 4, 8, 10].map((line) => `unseen.c:${line}`),
+  ]);
+  expect(found.measured.faults.flatMap(({ values }) => values.unseen ?? [])).toEqual([
+    'trailing-space',
+    'extra-blank-lines',
+    'tabs-for-spaces',
+    'extra-blank-lines',
+  ]);
   expect(found.measured.shown.layouts).toMatchObject({
     'main.c:4': { text: '    int wrong = é < 2 && "&lt;";' },
     'main.c:7': { text: '    if (wrong) {' },
   });
-  expect(found.fraction).toBe(0.5);
+  expect(found.fraction).toBe(0.1);
   expect(outcome.items.layout.output).toMatch(/lines 7 to 8 are not laid out[\s\S]*if \(wrong\) \{/);
 });
 

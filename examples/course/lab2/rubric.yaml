@@ -9,7 +9,7 @@ criteria:
   - name: Correctness
     points: 18
     items:
-      - { id: basics, kind: unit, title: Push and pop, tests: tests/basics.c, weight: 5 }
+      - { id: samples, kind: unit, title: Push and pop, tests: tests/basics.c, weight: 5 }
       - { id: limits, kind: unit, title: Full and empty, tests: tests/limits.c, weight: 3, visibility: after_published }
 
   # By now each finding costs more. The rest of the item is the course's.

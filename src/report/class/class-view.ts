@@ -56,6 +56,7 @@ function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
       id: item.id,
       number,
       title: item.title,
+      sharedFile: item.shared?.file,
       criterion: criteria.find(({ items }) => items.includes(item))?.name ?? '',
       worth,
       gradedBy: item.gradedBy,

@@ -14,6 +14,8 @@ export interface ItemView {
   number: string;
   title: string;
   criterion: string;
+  /** Where the course shares it. A change from the page is written to this assignment's rubric only. */
+  sharedFile?: string;
   /** What is at stake, for a bonus or a penalty too. */
   worth: number;
   gradedBy: 'runs' | 'model' | 'staff';

@@ -5,7 +5,7 @@ import { isCFile } from '../../core/files.js';
 import { decodeText } from '../../documents/decode.js';
 import { exitedWith } from '../../sandbox/run.js';
 import type { Project } from '../project.js';
-import { failure, Lines, type LintFinding, runLinter } from './linter.js';
+import { failure, Lines, type LintFinding, runLinter, type Unseen } from './linter.js';
 
 /** Text is in Latin-1 here, so that an offset is the tool's. */
 interface Change {
@@ -54,7 +54,9 @@ function narrowed(source: string, { start, end, text }: Change): Change | undefi
 function findingsIn(file: string, source: string, lines: Lines, changes: readonly Change[]): LintFinding[] {
   const runs: { first: number; last: number; changes: Change[] }[] = [];
   for (const change of changes) {
-    const [first, last] = [lines.at(change.start), lines.at(change.end)];
+    const { start, end, text } = change;
+    const dropsLines = text === '' && source[start - 1] === '\n' && source[end - 1] === '\n';
+    const [first, last] = [lines.at(start), lines.at(dropsLines ? end - 1 : end)];
     const open = runs.at(-1);
     if (open && first <= open.last + 1) Object.assign(open, { last }).changes.push(change);
     else runs.push({ first, last, changes: [change] });
@@ -64,7 +66,28 @@ function findingsIn(file: string, source: string, lines: Lines, changes: readonl
       ({ start, text }, index) => source.slice(changes[index - 1]?.end ?? lines.startOf(first), start) + text,
     );
     const whole = pieces.join('') + source.slice(changes.at(-1)?.end, lines.startOf(last + 1));
-    const expected = decodeText(Buffer.from(whole, 'latin1')).replace(/\n$/, '').split('\n');
-    return { kind: 'layout', at: { file, line: first }, lines: last - first + 1, expected };
+    const [actual, expected] = [linesIn(source.slice(lines.startOf(first), lines.startOf(last + 1))), linesIn(whole)];
+    return {
+      kind: 'layout',
+      at: { file, line: first },
+      lines: actual.length,
+      expected,
+      unseen: unseenIn(actual, expected),
+    };
   });
+}
+
+const linesIn = (text: string) => (text ? decodeText(Buffer.from(text, 'latin1')).replace(/\n$/, '').split('\n') : []);
+
+/** A difference that a student could not see in the lines themselves. */
+function unseenIn(actual: readonly string[], expected: readonly string[]): Unseen | undefined {
+  const filled = (lines: readonly string[]) => lines.flatMap((line) => line.trimEnd() || []).join('\n');
+  const hasTabs = (lines: readonly string[]) => lines.some((line) => /^ *\t/.test(line));
+  if (filled(actual) === filled(expected)) {
+    if (actual.length !== expected.length)
+      return actual.length > expected.length ? 'extra-blank-lines' : 'missing-blank-line';
+    return actual.join('') === expected.join('') ? 'missing-last-newline' : 'trailing-space';
+  }
+  if (hasTabs(actual) === hasTabs(expected)) return undefined;
+  return hasTabs(actual) ? 'tabs-for-spaces' : 'spaces-for-tabs';
 }

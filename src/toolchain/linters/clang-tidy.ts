@@ -75,10 +75,19 @@ export async function findTidyFaults(linter: Linter, project: Project): Promise<
   return [...new Map(found.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
+/** The tool says nothing of a header in a system folder, and a student's Makefile could call their own that. */
+const withoutSystemFolder = (flag: string) => flag.replace(/^-(isystem|idirafter)(?=[^/])/, '-I');
+
 async function tidy(sandbox: Sandbox, linter: Linter, { path, flags, language }: Unit, files: Files<Buffer>) {
   const understood = flags.filter((flag, index) => UNDERSTOOD.test(flag) || TAKES_VALUE.test(flags[index - 1] ?? ''));
   const kind = /\.h\w*$/.test(path) ? `${language.kind}-header` : language.kind;
-  const compiling = [...language.baseline(0, flags), ...understood.filter(language.takes), ...LENIENT, '-x', kind];
+  const compiling = [
+    ...language.baseline(0, flags),
+    ...understood.filter(language.takes).map(withoutSystemFolder),
+    ...LENIENT,
+    '-x',
+    kind,
+  ];
   const run = await runLinter(sandbox, linter, [...ARGUMENTS, `./${path}`, '--', ...compiling], files, [REPORT]);
   // It writes no report where it has nothing to say.
   const report = run.files.get(REPORT);

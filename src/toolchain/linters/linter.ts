@@ -12,8 +12,16 @@ import { endingForStaff } from '../endings.js';
 export type LintFinding = { at: Location } & (
   | { kind: 'lint'; column: number; check: string; message: string }
   /** `lines` of the student's, from `at`, should read as `expected`. */
-  | { kind: 'layout'; lines: number; expected: string[] }
+  | { kind: 'layout'; lines: number; expected: string[]; unseen?: Unseen }
 );
+
+export type Unseen =
+  | 'trailing-space'
+  | 'extra-blank-lines'
+  | 'missing-blank-line'
+  | 'missing-last-newline'
+  | 'tabs-for-spaces'
+  | 'spaces-for-tabs';
 
 /** clang cannot parse the code. Whose fault that is depends on whether gcc can. */
 export class NotParsed extends GraderFault {}
