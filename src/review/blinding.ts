@@ -34,6 +34,7 @@ export function blindView(
 
 export function blindDetail(detail: Detail, name: string, sample?: BlindSampleView): Detail {
   for (const id of hiddenFrom(name, sample)) {
+    detail.comments = detail.comments.filter(({ items }) => !items.includes(id));
     const { files = [], section, originals = [], place } = detail.items[id] ?? {};
     detail.items[id] = {
       files,

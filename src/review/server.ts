@@ -17,6 +17,7 @@ import { StaleView } from './changes.js';
 import { adjust, comment, decide, undo } from './deciding.js';
 import type { RubricTrials } from './rubric-trials.js';
 import type { Session } from './session.js';
+import { similarAnswers } from './similar-answers.js';
 
 const HOST = '127.0.0.1';
 const HEADERS = {
@@ -54,6 +55,7 @@ export async function serve(
     sample: ({ size }) => session.drawBlindSample(size).then(() => ({})),
     example: ({ item, name }) => trials.addExample(item, name),
     wording: ({ item }) => trials.describe(item),
+    similar: ({ item }) => similarAnswers(session, item),
     estimate: (edit) => trials.estimate(edit),
     ask: (edit) => trials.ask(edit),
     keep: (edit) => trials.keep(edit).then(() => ({})),
@@ -63,8 +65,8 @@ export async function serve(
 
   async function act<Each extends Action>(action: Each, data: unknown, since: number): Promise<Response> {
     const perform = () => actions[action](Requests[action].parse(data) as Request<Each>);
-    // The model may take minutes, in which staff go on deciding.
-    const isSlow = action === 'ask' || action === 'estimate';
+    // The model, or reading the whole class, may take minutes, in which staff go on deciding.
+    const isSlow = ['ask', 'estimate', 'similar'].includes(action);
     const update = () => session.mutex.runExclusive(() => session.update(since));
     try {
       return [200, { reply: await (isSlow ? perform() : inTurn(perform)), update: await update() }];

@@ -5,6 +5,13 @@ export interface Person {
   id?: string;
 }
 
+/** Stands for a name, and reads as one in a comment, in an identifier and in a path alike. */
+export const MASK = 'STUDENT';
+/** Given names and surnames that are everyday words in a program's comments. */
+export const EVERYDAY = 'max min long short will may mark can her sum case page line key list read else true'.split(
+  ' ',
+);
+
 const NAME_LABEL =
   /(?:@author|(?:written|created|submitted|programmed|made) by|(?:my name is|copyright(?: \(c\)| ©)?(?: \d{4})?)|(?:^|[/*#|])[ \t]*(?:by\b|(?:authors?|students?|programmers?|partners?|(?:student|full|first|last|your|partner)[ _]names?|(?<bare>names?))(?:\(s\))?[* \t]*[:=-]))[:* \t]*(?<value>[^\n]{1,200})/gimu;
 const ID_LABEL =

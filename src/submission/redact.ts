@@ -1,13 +1,9 @@
 /** Takes students' names, addresses and ids out of what leaves the machine. Every line keeps its number. */
 import { stretchesOf } from '../core/c-text.js';
 import { once } from '../core/once.js';
-import { type Person, peopleNamedIn } from './identity.js';
+import { EVERYDAY, MASK, type Person, peopleNamedIn } from './identity.js';
 
-/** It reads as a name in a comment, in an identifier and in a path alike. */
-const MASK = 'STUDENT';
 const EMAIL = /(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+/g;
-/** Given names and surnames that are everyday words in a program's comments. */
-const EVERYDAY = 'max min long short will may mark can her sum case page line key list read else true'.split(' ');
 /** From this length on, a part of a name is unlikely to be there by chance, whatever its letter case. */
 const DISTINCTIVE = 7;
 

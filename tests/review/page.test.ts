@@ -75,7 +75,7 @@ describe.skipIf(lacksBrowser)('in a browser (needs Chromium)', () => {
     expect([trouble, (await stop()).exitCode]).toEqual([[], 0]);
 
     expect(await fs.readFile(join(folder, 'overrides.yaml'), 'utf8')).toMatch(
-      /^# Ours.\n(- \{.*work: "\w{64}" \}\n){5}$/,
+      /^# Ours.\n(- \{.*work: "\w{64}" \}\n){9}$/,
     );
     const totals = Object.fromEntries(
       (await rows()).map(({ submission, total, overridden }) => [submission, `${total} ${overridden}`]),

@@ -38,7 +38,11 @@ export async function review(cwd, { args = [], env = {} } = {}) {
 export async function browse(address, options = {}) {
   const browser = await chromium.launch({ executablePath });
   onTestFinished(() => browser.close());
-  const page = await browser.newPage(options);
+  return openTab(await browser.newContext(options), address);
+}
+
+async function openTab(context, address) {
+  const page = await context.newPage();
   const trouble = [];
   page.on('pageerror', (error) => trouble.push(error.message));
   page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
@@ -62,5 +66,5 @@ export async function browse(address, options = {}) {
     return found;
   }
   const shows = (text) => page.getByText(text).first().waitFor();
-  return { page, trouble, violations, shows };
+  return { page, trouble, violations, shows, newTab: (next = address) => openTab(context, next) };
 }

@@ -27,7 +27,20 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
   function viewOf(row: Row): StudentView {
     const { name, people, score, earlier, change, isProvisional, isOverridden, flags, slip, comments } = row;
     const cells = items.map((item) => cellOf(row, item));
-    return { name, people, score, earlier, change, isProvisional, isOverridden, flags, slip, comments, cells };
+    return {
+      name,
+      people,
+      score,
+      earlier,
+      change,
+      isProvisional,
+      isOverridden,
+      flags,
+      slip,
+      comments,
+      cells,
+      hasTotalConflict: row.hasTotalConflict,
+    };
   }
 
   const sum = (value: (row: Row) => number) => rows.reduce((all, row) => all + value(row), 0);

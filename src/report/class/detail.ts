@@ -3,6 +3,7 @@ import { type Assignment, type Item, isForStaff, isWritten, itemsOf } from '../.
 import { idOf } from '../../assignment/overrides-log.js';
 import { isCFile, isDocument, isOriginal } from '../../core/files.js';
 import { judgmentIn } from '../../core/finding.js';
+import { COMMENT_LABELS } from '../../core/line-comment.js';
 import { lineAt } from '../../core/text.js';
 import { overridesFor } from '../../policy/overrides.js';
 import { couldBe } from '../../submission/candidates.js';
@@ -54,7 +55,19 @@ export function detailOf(student: Student, assignment: Assignment): Detail {
     lacksOriginals: !student.originals && needsOriginals(assignment),
     items: Object.fromEntries(items),
     decisions: decisionsOn(student, assignment),
+    comments: (audit.comments ?? [])
+      .filter(({ kind }) => kind !== 'staff')
+      .map(({ kind, text, ...rest }) => ({
+        ...rest,
+        label: COMMENT_LABELS[kind],
+        text: printable(redactor.output(text)),
+      })),
     repair: audit.repair?.edits,
+    maskedRepair: audit.repair?.edits.map(({ file, line, before, after }) => {
+      // Alone, a line does not show that it lies inside a comment.
+      const mask = (text: string) => redactor.output(redactor.code(text));
+      return { file: redactor.path(file), line, before: mask(before), after: mask(after) };
+    }),
   };
 }
 

@@ -59,6 +59,7 @@ export const Requests = {
   sample: z.object({ size: z.int().min(1) }),
   example: z.object({ name: z.string(), item: z.string() }),
   wording: z.object({ item: z.string() }),
+  similar: z.object({ item: z.string() }),
   estimate: ItemEdit,
   ask: ItemEdit,
   keep: ItemEdit,
@@ -113,6 +114,8 @@ export interface Replies {
     /** Why the model cannot be asked, if it cannot. */
     obstacle?: string;
   };
+  /** Each answer is named by its cells' `identical`. */
+  similar: { groups: string[][] };
   estimate: { requests: number; tokens: number; cost?: number };
   ask: {
     flips: { name: string; from?: number; to: number; decided?: number; reason: string }[];

@@ -1,4 +1,5 @@
 /** Which of a student's files an item is about, and what makes two students' work nearly the same. */
+import { stemmer } from 'stemmer';
 import { type Item, isWritten } from '../../assignment/assignment.js';
 import { stretchesOf } from '../../core/c-text.js';
 import { isCFile } from '../../core/files.js';
@@ -36,22 +37,33 @@ export function answerTo(item: Item<'text'>, student: Student): string {
 const KEYWORD =
   /^(if|else|for|while|do|switch|case|break|continue|return|goto|int|char|long|float|double|void|struct|class)$/;
 
+const wordsOf = (item: Item<'text'>, student: Student) =>
+  answerTo(item, student)
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu) ?? [];
+
+/** Without comments and messages, and with each name replaced. */
+function codeOf(item: Item, student: Student, rename: (name: string) => string): string {
+  return sourcesFor(item, student)
+    .flatMap(([path, text]) => (isCFile(path) ? stretchesOf(text) : []))
+    .flatMap(({ kind, text }) => (kind === 'code' ? text : []))
+    .join(' ')
+    .replace(/\b[A-Za-z_]\w*/g, (name) => (KEYWORD.test(name) ? name : rename(name)));
+}
+
 /** The same for code that differs only in names, spacing, comments and messages, and for answers with the same words. */
 export function similarityKey(item: Item, student: Student): string {
-  if (isWritten(item)) {
-    const words =
-      answerTo(item, student)
-        .toLowerCase()
-        .match(/[\p{L}\d]+/gu) ?? [];
-    return sha256([...new Set(words)].sort().join(' '));
-  }
-  const code = sourcesFor(item, student)
-    .flatMap(([path, text]) => (isCFile(path) ? stretchesOf(text) : []))
-    .flatMap(({ kind, text }) => (kind === 'code' ? text : []));
+  if (isWritten(item)) return sha256([...new Set(wordsOf(item, student))].sort().join(' '));
   const numbers = new Map<string, number>();
   const numberOf = (name: string) => numbers.get(name) ?? numbers.set(name, numbers.size).size - 1;
-  const renamed = code
-    .join(' ')
-    .replace(/\b[A-Za-z_]\w*/g, (name) => (KEYWORD.test(name) ? name : `#${numberOf(name)}`));
-  return sha256(renamed.replace(/\s+/g, ''));
+  return sha256(codeOf(item, student, (name) => `#${numberOf(name)}`).replace(/\s+/g, ''));
+}
+
+const TOKENS_IN_A_TERM = 5;
+
+/** What similar work shares: an answer's stems, or short runs of a program's tokens. */
+export function termsOf(item: Item, student: Student): string[] {
+  if (isWritten(item)) return wordsOf(item, student).map(stemmer);
+  const tokens = codeOf(item, student, () => 'name').match(/\w+|\S/g) ?? [];
+  return tokens.map((_, start) => tokens.slice(start, start + TOKENS_IN_A_TERM).join(' '));
 }

@@ -147,6 +147,7 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     work,
     hashes,
     hasConflict: conflicts.length > 0,
+    hasTotalConflict: conflicts.some(({ id }) => id === TOTAL) || undefined,
     adjustments: audit.adjustments,
     keeps: audit.cap && audit.history?.kept?.name,
     slip: audit.repair?.slip,

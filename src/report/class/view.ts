@@ -70,6 +70,8 @@ export interface StudentView {
   flags: string[];
   /** The kind of mistake that a small repair fixed. */
   slip?: string;
+  /** An adjustment may have been made twice. `flags` says how. */
+  hasTotalConflict?: boolean;
   /** What staff wrote at lines of the code. */
   comments?: string[];
   /** A blind sample hides a verdict, so `score` leaves that item out, and there is no `change`. */
@@ -194,5 +196,8 @@ export interface Detail {
   items: Record<string, ItemDetail>;
   /** The latest first. */
   decisions: DecisionView[];
+  /** What the autograder tells the student at lines of the code. Staff's comments are among the decisions. */
+  comments: { file: string; line: number; label: string; text: string; items: string[] }[];
   repair?: LineEdit[];
+  maskedRepair?: LineEdit[];
 }

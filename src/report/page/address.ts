@@ -15,8 +15,10 @@ export function address(...steps: (string | StudentView)[]): string {
   return `#/${steps.map((step) => encodeURIComponent(typeof step === 'string' ? step : stepOf(step))).join('/')}`;
 }
 
-export function currentAddress(): { steps: string[]; query: URLSearchParams } {
-  const [path = '', query] = location.hash.replace(/^#\/?/, '').split('?');
+export const currentAddress = () => parsed(location.hash);
+
+function parsed(hash: string): { steps: string[]; query: URLSearchParams } {
+  const [path = '', query] = hash.replace(/^#\/?/, '').split('?');
   const decoded = (step: string) => new URLSearchParams(`step=${step.replaceAll('+', '%2B')}`).get('step') ?? '';
   return { steps: path.split('/').map(decoded), query: new URLSearchParams(query) };
 }
@@ -28,3 +30,12 @@ export function studentAt(step = ''): StudentView | undefined {
     (/^~\d+$/.test(step) ? students[Number(step.slice(1)) - 1] : undefined)
   );
 }
+
+/** The same place, with its student named or numbered as the setting now is. */
+export function readdressed(hash: string): string {
+  const { steps } = parsed(hash);
+  const student = studentAt(steps[steps[0] === 'student' ? 1 : 2]);
+  return student ? address(...steps.slice(0, -1), student) : hash;
+}
+
+export const isHere = (hash: string): boolean => readdressed(hash) === readdressed(location.hash);

@@ -6,7 +6,8 @@ import { address } from './address.js';
 import { sampledCases } from './cases.js';
 import { Grading } from './grading.js';
 import { Card, count, Table, Tag } from './parts.js';
-import { isEditable, save, send, state } from './store.js';
+import { Outcome, SaveButton, save } from './saving.js';
+import { isEditable, state } from './store.js';
 
 const TARGET = 0.05;
 
@@ -99,7 +100,7 @@ function Start() {
   if (population === 0) return <p class="card">No verdict of the model's is left to audit.</p>;
   const draw = (event: SubmitEvent) => {
     event.preventDefault();
-    save(() => send('sample', { size }), `Drew ${count(size, 'verdict')}.`);
+    save({ at: 'sample', action: 'sample', request: { size }, done: () => `Drew ${count(size, 'verdict')}.` });
   };
   return (
     <form class="card narrow" onSubmit={draw}>
@@ -125,9 +126,10 @@ function Start() {
           : 'That is all of them.'}
       </p>
       <p class="quiet">The size cannot change once the sample is drawn.</p>
-      <button type="submit" class="primary">
+      <SaveButton type="submit" class="primary">
         Draw the sample
-      </button>
+      </SaveButton>
+      <Outcome at="sample" />
     </form>
   );
 }

@@ -10,15 +10,32 @@ export interface Case {
   column: number;
   /** Of the students, in the class. */
   rows: number[];
+  /** There was a reason to look at it, when it was lined up. */
+  isDoubtful?: boolean;
 }
 
 export const studentsOf = ({ rows }: Case): StudentView[] => rows.flatMap((row) => state.view.students[row] ?? []);
 export const studentOf = ({ rows }: Case) => state.view.students[rows[0] ?? 0] as StudentView;
 export const cellOf = (each: Case) => studentOf(each).cells[each.column] as Cell;
 
+export const isSettled = (cell: Cell): boolean => Boolean(cell.isDecided && !cell.hasConflict);
 export const needsLook = (cell: Cell): boolean =>
-  !cell.isDecided && (cell.state === 'pending' || cell.flags !== undefined);
+  !isSettled(cell) && (cell.state === 'pending' || cell.flags !== undefined);
 const isOpen = (cell: Cell) => needsLook(cell) || (!cell.isDecided && cell.judged !== undefined);
+const isDoubtful = (cell: Cell) => needsLook(cell) || (!cell.isDecided && cell.doubts !== undefined);
+
+/** Students share a case only while a key would mean the same for each. */
+const standingOf = ({ identical, isDecided, credit, comment, criteria, hasConflict }: Cell) =>
+  isDecided ? JSON.stringify([identical, credit, comment, criteria, hasConflict]) : identical;
+
+/** A member that somebody has decided otherwise since becomes a case of its own, beside the others. */
+export function regrouped(cases: Case[]): Case[] {
+  return cases.flatMap((each) => {
+    if (each.rows.length === 1) return each;
+    const groups = groupBy(each.rows, (row) => standingOf(cellOf({ ...each, rows: [row] })));
+    return groups.size === 1 ? each : [...groups.values()].map((rows) => ({ ...each, rows }));
+  });
+}
 
 function casesFor(item: ItemView, isBlind: boolean): Case[] {
   const column = state.view.items.indexOf(item);
@@ -28,19 +45,22 @@ function casesFor(item: ItemView, isBlind: boolean): Case[] {
   const shown = cells
     .filter(({ cell }) => sampled.has(cell.identical) === isBlind)
     .sort((a, b) => b.cell.priority - a.cell.priority);
-  const groups = groupBy(shown, ({ cell }) =>
-    cell.isDecided ? `${cell.identical} ${cell.credit} ${cell.comment}` : cell.identical,
-  );
-  return [...groups.values()].map((group) => ({ item, column, rows: group.map(({ row }) => row) }));
+  return [...groupBy(shown, ({ cell }) => standingOf(cell)).values()].map((group) => ({
+    item,
+    column,
+    rows: group.map(({ row }) => row),
+    isDoubtful: group.some(({ cell }) => isDoubtful(cell)),
+  }));
 }
 
 const mostDoubtfulFirst = (cases: Case[]) =>
-  cases.sort(
-    (a, b) =>
-      Number(cellOf(a).isDecided ?? false) - Number(cellOf(b).isDecided ?? false) ||
-      cellOf(b).priority - cellOf(a).priority ||
-      (cellOf(a).credit ?? 0) - (cellOf(b).credit ?? 0),
-  );
+  cases
+    .map((each) => {
+      const cell = cellOf(each);
+      return { each, cell, tier: cell.hasConflict ? 0 : each.isDoubtful ? 1 : cell.isDecided ? 3 : 2 };
+    })
+    .sort((a, b) => a.tier - b.tier || b.cell.priority - a.cell.priority || (a.cell.credit ?? 0) - (b.cell.credit ?? 0))
+    .map(({ each }) => each);
 
 export const casesOn = (item: ItemView): Case[] => mostDoubtfulFirst(casesFor(item, false));
 

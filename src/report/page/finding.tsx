@@ -1,6 +1,7 @@
 /** What was found on one item, and why staff might doubt it. */
 import type { ComponentProps } from 'preact';
-import type { Cell, Detail, ItemDetail, ItemView, LevelView } from '../class/view.js';
+import type { Cell, Detail, ItemDetail, ItemView, LevelView, StudentView } from '../class/view.js';
+import { masked } from './names.js';
 import { levelName, Points, Tag } from './parts.js';
 
 type FoldProps = ComponentProps<'details'> & { heading: string; cell: Cell; worth: number };
@@ -55,22 +56,31 @@ export const Question = ({ item }: { item: ItemView }) => (
   </div>
 );
 
-export function Causes({ cell }: { cell: Cell }) {
-  const doubts = cell.isDecided ? [] : (cell.doubts ?? []);
+/** Why staff should look. */
+export function Causes({ student, cell }: { student: StudentView; cell: Cell }) {
+  const waits = cell.state === 'pending' && !cell.flags ? ['This is pending until staff grade it.'] : [];
+  const doubts = cell.isDecided ? [] : [...waits, ...(cell.doubts ?? [])];
   const causes = [...(cell.flags ?? []).map((flag) => ['short', flag]), ...doubts.map((doubt) => ['pending', doubt])];
   if (causes.length === 0) return null;
   return (
-    <ul class="list causes">
-      {causes.map(([kind, cause]) => (
+    <ul class="list causes" aria-label="Why to look">
+      {causes.map(([kind, cause = '']) => (
         <li key={cause} class={kind}>
-          {cause}
+          {masked(cause, [student])}
         </li>
       ))}
     </ul>
   );
 }
 
-export function Finding({ item, cell, detail }: { item: ItemView; cell: Cell; detail: ItemDetail }) {
+interface FindingProps {
+  student: StudentView;
+  item: ItemView;
+  cell: Cell;
+  detail: ItemDetail;
+}
+
+export function Finding({ student, item, cell, detail }: FindingProps) {
   const found = (
     <>
       {cell.judged !== undefined && (
@@ -116,7 +126,7 @@ export function Finding({ item, cell, detail }: { item: ItemView; cell: Cell; de
       <p class="verdict">
         Staff say <Tag kind="staff">{levelName(item, cell.credit ?? 0)}</Tag>
       </p>
-      {cell.comment && <blockquote>{cell.comment}</blockquote>}
+      {cell.comment && <blockquote>{masked(cell.comment, [student])}</blockquote>}
       {!cell.isOverridden
         ? found
         : (detail.feedback || detail.verdict) && (
@@ -129,14 +139,14 @@ export function Finding({ item, cell, detail }: { item: ItemView; cell: Cell; de
   );
 }
 
-export function Repair({ edits }: { edits: Detail['repair'] }) {
+export function Repair({ student, edits }: { student: StudentView; edits: Detail['repair'] }) {
   if (!edits) return null;
   return (
     <div>
       <h3>The change that makes the visible tests pass</h3>
       {edits.map(({ file, line, before, after }) => (
         <pre key={`${file}:${line}`} class="diff">
-          {file}, line {line}
+          {masked(file, [student])}, line {line}
           {'\n'}
           <del class="short">- {before}</del>
           {'\n'}

@@ -1,12 +1,13 @@
 /** One case at a time: the work, and beside it the evidence and the keys that decide. */
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { groupBy } from '../../core/group.js';
+import { useEffect, useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Detail, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
-import { type Case, cellOf, studentOf, studentsOf } from './cases.js';
-import { Causes, Finding, ItemFold, Levels, Question, Repair } from './finding.js';
-import { Button, Card, count, isSameCredit, levelName, StudentLink, Total, useDetail, useKeys } from './parts.js';
-import { decide, detailOf, go, isEditable, save, send, state } from './store.js';
+import { type Case, cellOf, isSettled, regrouped, studentOf } from './cases.js';
+import { Decision } from './decision.js';
+import { Causes, Finding, ItemFold, Question, Repair } from './finding.js';
+import { useKeys } from './keys.js';
+import { Card, count, Neighbours, StudentLink, Total, useDetail } from './parts.js';
+import { detailOf, go, isEditable, state } from './store.js';
 import { Work } from './work.js';
 
 interface Props {
@@ -20,10 +21,10 @@ interface Props {
   end: string;
 }
 
-const MOST_COMMENTS = 6;
 const NO_MARKS = { files: [], originals: [] };
 
-export function Grading({ title, cases, wanted, view, end }: Props) {
+export function Grading({ title, cases: linedUp, wanted, view, end }: Props) {
+  const cases = useMemo(() => regrouped(linedUp), [linedUp, state.view]);
   const addressOf = (each: Case) => address(view, each.item.id, studentOf(each));
   const row = wanted.student ? state.view.students.indexOf(wanted.student) : -1;
   const found = cases.findIndex(({ item, rows }) => item.id === wanted.item && rows.includes(row));
@@ -33,12 +34,20 @@ export function Grading({ title, cases, wanted, view, end }: Props) {
   const [student, cell, { item }] = [studentOf(current), cellOf(current), current];
   const detail = useDetail(student);
   const own = detail?.items[item.id];
-  const decided = useMemo(() => cases.filter((each) => cellOf(each).isDecided).length, [cases, state.view]);
+  const decided = useMemo(() => cases.filter((each) => isSettled(cellOf(each))).length, [cases]);
+  const doubtful = useMemo(() => cases.filter(({ isDoubtful }) => isDoubtful).length, [cases]);
+  const isOrderedByDoubt = view === 'queue' || (view === 'item' && item.gradedBy === 'model');
+
+  // With the case in the address, it stays on the screen when the cases are lined up anew.
+  useLayoutEffect(() => void (found < 0 && go(addressOf(current), true)));
+  // On a narrow screen the work is above the buttons, and the next case would be out of sight.
+  useLayoutEffect(() => void (matchMedia('(width < 56rem)').matches && scrollTo(0, 0)), [item.id, student.name]);
 
   useEffect(() => {
     for (const each of cases.slice(position + 1, position + 3)) detailOf(studentOf(each).name).catch(() => undefined);
-  }, [current]);
-  useKeys({ j: next && (() => go(addressOf(next))), k: previous && (() => go(addressOf(previous))) });
+  }, [item.id, student.name]);
+  const similar = isEditable && view !== 'audit' && address('similar', item.id, student);
+  useKeys({ s: similar ? () => go(similar) : undefined });
 
   return (
     <div>
@@ -47,27 +56,24 @@ export function Grading({ title, cases, wanted, view, end }: Props) {
           <p class="quiet">
             {title} · {position + 1} of {cases.length.toLocaleString('en')}
             {isEditable && `, ${decided} decided`}
+            {isOrderedByDoubt && ` · ${doubtful > 0 ? `doubtful up to number ${doubtful}` : 'none is doubtful'}`}
           </p>
           <h1>
             {item.number} {item.title} <span class="quiet">{count(item.worth, 'point')}</span>
           </h1>
         </div>
         <nav aria-label="Cases" class="row">
-          {isEditable && item.gradedBy === 'model' && cell.state !== 'blind' && (
+          {isEditable && item.gradedBy === 'model' && view !== 'audit' && (
             <a class="button" href={address('teach', item.id)}>
               Teach the model
             </a>
           )}
-          {previous && (
-            <a class="button" href={addressOf(previous)}>
-              <kbd>k</kbd> Previous
+          {similar && (
+            <a class="button" href={similar}>
+              <kbd>s</kbd> Similar answers
             </a>
           )}
-          {next && (
-            <a class="button" href={addressOf(next)}>
-              <kbd>j</kbd> Next
-            </a>
-          )}
+          <Neighbours previous={previous && addressOf(previous)} next={next && addressOf(next)} />
         </nav>
       </header>
       {isEditable && <progress value={decided} max={cases.length} aria-label="Decided" />}
@@ -91,17 +97,19 @@ export function Grading({ title, cases, wanted, view, end }: Props) {
                 identical work on this item{isEditable && ', and will get the same decision'}.
               </p>
             )}
+            {isOrderedByDoubt && !current.isDoubtful && !cell.isDecided && cell.judged !== undefined && (
+              <NoDoubt isFirst={!previous || position === doubtful} hasAny={doubtful > 0} />
+            )}
+            <Causes student={student} cell={cell} />
             <Question item={item} />
-            <Causes cell={cell} />
-            {own && <Finding item={item} cell={cell} detail={own} />}
+            {own && <Finding student={student} item={item} cell={cell} detail={own} />}
           </Card>
           {isEditable && (
             <Decision
               key={`${item.id} ${student.name}`}
-              current={current}
+              cases={[current]}
               advice={own?.advice}
-              after={next ? addressOf(next) : end}
-              here={addressOf(current)}
+              onward={() => go(next ? addressOf(next) : end)}
             />
           )}
           {detail && <Tests student={student} detail={detail} skipped={item.id} />}
@@ -111,93 +119,13 @@ export function Grading({ title, cases, wanted, view, end }: Props) {
   );
 }
 
-interface DecisionProps {
-  current: Case;
-  advice?: string;
-  here?: string;
-  /** Where a decision leads. Without it, the page stays. */
-  after?: string;
-}
-
-export function Decision({ current, advice, here, after }: DecisionProps) {
-  const [student, cell, { item, column }] = [studentOf(current), cellOf(current), current];
-  const [feedback, setFeedback] = useState(cell.comment ?? '');
-  const field = useRef<HTMLTextAreaElement>(null);
-  const names = studentsOf(current).map(({ name }) => name);
-
-  function give(credit: number) {
-    const note =
-      cell.state === 'blind'
-        ? 'Graded blind, for the audit.'
-        : cell.state === 'pending'
-          ? 'Graded in review.'
-          : isSameCredit(credit, cell.credit)
-            ? 'Confirmed in review.'
-            : 'Changed in review.';
-    const who = names.length > 1 ? count(names.length, 'submission') : labelOf(student);
-    if (here) go(here, true);
-    decide(
-      'decide',
-      names,
-      { names, item: item.id, credit, note, feedback: feedback.trim() || undefined },
-      `Saved: ${levelName(item, credit)} for ${who}.`,
-    );
-    if (after) go(after);
-  }
-  const accept = cell.credit !== undefined && (() => give(cell.credit ?? 0));
-  const saveExample = () => send('example', { name: student.name, item: item.id });
-  const makeExample =
-    item.gradedBy === 'model' &&
-    cell.isDecided &&
-    (() => save(saveExample, 'The rubric now has this work as a graded example.'));
-  const edit = (text: string) => {
-    setFeedback(text);
-    field.current?.focus();
-  };
-  const levelKeys = Object.fromEntries(item.levels.map(({ credit }, index) => [index + 1, () => give(credit)]));
-  useKeys(after ? { ...levelKeys, a: accept, e: makeExample, f: () => field.current?.focus() } : {});
-  const key = (name: string | number) => after && <kbd>{name}</kbd>;
-
-  const used = groupBy(state.view.students, ({ cells }) => cells[column]?.comment);
-  const comments = [...used].sort(([, a], [, b]) => b.length - a.length).flatMap(([comment]) => comment ?? []);
-  const matching = comments.filter(
-    (comment) => comment !== feedback && comment.toLowerCase().includes(feedback.toLowerCase()),
-  );
+function NoDoubt({ isFirst, hasAny }: { isFirst: boolean; hasAny: boolean }) {
+  if (!isFirst) return <p class="quiet">Nothing casts doubt on this verdict.</p>;
   return (
-    <div class={after ? 'card decision' : 'decision'}>
-      <div class="row">
-        {accept && (
-          <Button class="primary" onClick={accept}>
-            {key('a')} Accept
-          </Button>
-        )}
-        {item.levels.map(({ name, credit, when }, index) => (
-          <Button key={name} title={when} aria-pressed={isSameCredit(credit, cell.credit)} onClick={() => give(credit)}>
-            {key(index + 1)} {name}
-          </Button>
-        ))}
-      </div>
-      <Levels levels={item.levels} />
-      <label>
-        {key('f')} Feedback for the student
-        <textarea
-          ref={field}
-          rows={2}
-          value={feedback}
-          onInput={(event) => setFeedback(event.currentTarget.value)}
-          placeholder="Optional. It is saved with your verdict, in place of the autograder's."
-        />
-      </label>
-      <div class="row comments">
-        {advice && !feedback && <Button onClick={() => edit(advice)}>Edit the model's advice</Button>}
-        {matching.slice(0, MOST_COMMENTS).map((comment) => (
-          <Button key={comment} title={comment} onClick={() => setFeedback(comment)}>
-            {comment}
-          </Button>
-        ))}
-      </div>
-      {makeExample && <Button onClick={makeExample}>{key('e')} Use as a graded example</Button>}
-    </div>
+    <p class="note full">
+      <b>{hasAny ? 'The doubtful verdicts end here.' : 'No verdict is doubtful.'}</b> Nothing casts doubt on this one or
+      those after it. <a href={address('audit')}>An audit</a> tells how right they are, without reading them all.
+    </p>
   );
 }
 
@@ -212,9 +140,14 @@ function Tests({ student, detail, skipped }: { student: StudentView; detail: Det
       {tests.map(({ item, cell }) => (
         <ItemFold key={item.id} heading={item.title} cell={cell} worth={item.worth}>
           <pre>{detail.items[item.id]?.feedback}</pre>
+          {isEditable && (
+            <p>
+              <a href={address('item', item.id, student)}>Change its credit</a>
+            </p>
+          )}
         </ItemFold>
       ))}
-      <Repair edits={detail.repair} />
+      <Repair student={student} edits={detail.repair} />
     </Card>
   );
 }

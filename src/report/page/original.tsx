@@ -1,13 +1,14 @@
 /** A document or a picture as the student handed it in. */
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { OriginalView, Place } from '../class/view.js';
+import type { OriginalView, Place, StudentView } from '../class/view.js';
+import { masked } from './names.js';
 import { isEditable, request, state, urlOf } from './store.js';
 import type { Showing, Viewer } from './viewers/viewer.js';
 
 const PATIENCE_SECONDS = 30;
 
 interface Props {
-  student: string;
+  student: StudentView;
   original: OriginalView;
   place?: Place;
   quotes?: string[];
@@ -17,7 +18,7 @@ export function Original({ student, original, place, quotes = [] }: Props) {
   const { path, maskedPath, copy } = original;
   const ref = useRef<HTMLDivElement>(null);
   const [problem, setProblem] = useState('');
-  const name = state.hidesNames ? maskedPath : path;
+  const name = state.hidesNames ? masked(maskedPath, [student]) : path;
 
   useEffect(() => {
     if (!ref.current || !copy) return;
@@ -43,7 +44,7 @@ export function Original({ student, original, place, quotes = [] }: Props) {
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
       observer.disconnect();
-      watch(open(student, copy, { box, place, quotes, signal, urlOf, scrollTo, watch }));
+      watch(open(student.name, copy, { box, place, quotes, signal, urlOf, scrollTo, watch }));
     });
     observer.observe(box);
     setProblem('');
@@ -52,9 +53,9 @@ export function Original({ student, original, place, quotes = [] }: Props) {
       closing.abort();
       box.remove();
     };
-  }, [student, copy, JSON.stringify([place, quotes])]);
+  }, [student.name, copy, JSON.stringify([place, quotes])]);
 
-  const where = <code>{`${state.hidesNames ? '…' : student}/${copy}`}</code>;
+  const where = <code>{`${state.hidesNames ? '…' : student.name}/${copy}`}</code>;
   return (
     <figure class="original">
       <figcaption>{name}</figcaption>

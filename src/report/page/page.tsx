@@ -1,14 +1,20 @@
 /** The class's page, for `rubricate review` and for report.html alike. */
-import { type RenderableProps, render } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { address, currentAddress, studentAt } from './address.js';
+import { render } from 'preact';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { address, currentAddress, readdressed, studentAt } from './address.js';
+import { Alert, Alerts } from './alerts.js';
 import { BlindSample } from './blind-sample.js';
 import { needsLook } from './cases.js';
+import { draftedCases } from './decision.js';
+import { onKey, useKeys } from './keys.js';
 import { Items, Overview } from './overview.js';
-import { Button, useKeys } from './parts.js';
+import { Button, count } from './parts.js';
 import { ByItem, Nothing, Queue } from './queues.js';
 import { RubricTrial } from './rubric-trial.js';
-import { change, go, isEditable, open, state, undo, useStore } from './store.js';
+import { canUndo, ignoreSecondClick, SaveButton, undo } from './saving.js';
+import { type Settings, storeSettings } from './settings.js';
+import { Similar } from './similar.js';
+import { change, go, isEditable, open, state, useStore } from './store.js';
 import { Student } from './student.js';
 import { Students } from './students.js';
 
@@ -21,6 +27,7 @@ function View() {
   if (view === 'queue') return <Queue item={first} student={student} />;
   if (view === 'items') return <Items />;
   if (view === 'item' && item) return <ByItem item={item} student={student} />;
+  if (view === 'similar' && item && isEditable) return <Similar key={item.id} item={item} student={student} />;
   if (view === 'students') return <Students query={query} />;
   if (view === 'student' && student) return <Student key={student.name} student={student} />;
   if (view === 'audit') return <BlindSample item={first} student={student} />;
@@ -28,11 +35,10 @@ function View() {
   return <Nothing title="Not found">This run has nothing at that address.</Nothing>;
 }
 
-const Alert = ({ children }: RenderableProps<object>) => (
-  <p class="alert" role="alert">
-    {children}
-  </p>
-);
+function set(settings: Partial<Settings>): void {
+  storeSettings(settings);
+  change(settings);
+}
 
 function App() {
   useStore();
@@ -44,20 +50,31 @@ function App() {
     if (shown.current !== view) main.current?.focus({ preventScroll: true });
     shown.current = view;
   }, [view]);
-  function toggleNames() {
-    change({ hidesNames: !state.hidesNames });
-    const { steps } = currentAddress();
-    const student = studentAt(steps[view === 'student' ? 1 : 2]);
-    if (student) go(address(...steps.slice(0, -1), student), true);
-  }
+  const toggleNames = () => set({ hidesNames: !state.hidesNames });
+  const hidNames = useRef(state.hidesNames);
+  useLayoutEffect(() => {
+    // A search is likely to hold a name.
+    if (state.hidesNames && !hidNames.current) {
+      const { query } = currentAddress();
+      query.delete('find');
+      if (view === 'students') go(`${address('students')}?${query}`, true);
+    }
+    hidNames.current = state.hidesNames;
+    if (readdressed(location.hash) !== location.hash) go(readdressed(location.hash), true);
+  });
   useKeys({ u: undo, h: toggleNames });
 
   const { students } = state.view;
-  const waiting = useMemo(() => students.flatMap(({ cells }) => cells).filter(needsLook).length, [students]);
+  const waiting = useMemo(
+    () =>
+      students.reduce((sum, each) => sum + each.cells.filter(needsLook).length + Number(each.hasTotalConflict ?? 0), 0),
+    [students],
+  );
+  const drafted = isEditable ? draftedCases() : [];
   const tabs = [
     ['', 'Overview', ['']],
     ['queue', waiting > 0 ? `Queue (${waiting})` : 'Queue', ['queue']],
-    ['items', 'Items', ['items', 'item', 'teach']],
+    ['items', 'Items', ['items', 'item', 'similar', 'teach']],
     ['students', 'Students', ['students', 'student']],
     ['audit', 'Audit', ['audit']],
   ] as const;
@@ -73,12 +90,13 @@ function App() {
           ))}
         </nav>
         <span class="status quiet" role="status">
-          {state.unsaved > 0 ? 'Saving…' : state.status}
+          {state.saving ? 'Saving…' : state.status()}
         </span>
+        {drafted[0] && <a href={drafted[0]}>{count(drafted.length, 'unsaved draft')}</a>}
         {isEditable && (
-          <Button disabled={state.undoable.length === 0} onClick={undo}>
+          <SaveButton disabled={!canUndo()} onClick={undo}>
             <kbd>u</kbd> Undo
-          </Button>
+          </SaveButton>
         )}
         <Button aria-pressed={state.hidesNames} onClick={toggleNames}>
           <kbd>h</kbd> Hide names
@@ -89,23 +107,22 @@ function App() {
             {isEditable && (
               <label>
                 Sign my decisions as{' '}
-                <input value={state.user} onChange={(event) => change({ user: event.currentTarget.value })} />
+                <input
+                  value={state.user}
+                  placeholder={state.login}
+                  onInput={(event) => set({ user: event.currentTarget.value })}
+                />
               </label>
             )}
             <label class="inline">
-              <input type="checkbox" checked={state.usesKeys} onChange={() => change({ usesKeys: !state.usesKeys })} />{' '}
-              Use single keys as shortcuts
+              <input type="checkbox" checked={state.usesKeys} onChange={() => set({ usesKeys: !state.usesKeys })} /> Use
+              single keys as shortcuts
             </label>
           </div>
         </details>
       </header>
       <main ref={main} tabIndex={-1}>
-        {state.problem && <Alert>{state.problem}</Alert>}
-        {state.error && (
-          <Alert>
-            {state.error} <Button onClick={() => change({ error: '' })}>Dismiss</Button>
-          </Alert>
-        )}
+        <Alerts />
         <View />
       </main>
     </>
@@ -114,6 +131,8 @@ function App() {
 
 const root = document.getElementById('app') as HTMLElement;
 addEventListener('hashchange', () => change({}));
+addEventListener('keydown', onKey);
+addEventListener('click', ignoreSecondClick, { capture: true });
 const failure = (error: Error) => (
   <main>
     <Alert>{error.message}</Alert>

@@ -1,9 +1,11 @@
 /** The small pieces that the views share. */
 import type { ComponentChildren, ComponentProps, RenderableProps } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Cell, Detail, ItemView, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
-import { change, detailOf, state } from './store.js';
+import { useKeys } from './keys.js';
+import { maskedDetail } from './names.js';
+import { change, detailOf, go, state } from './store.js';
 
 export const count = (number: number, noun: string) =>
   `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
@@ -33,7 +35,7 @@ export const StudentLink = ({ student }: { student: StudentView }) => (
 
 export function Total({ student }: { student: StudentView }) {
   // The total would give away a verdict that staff are to grade blind.
-  if (student.cells.some(({ state }) => state === 'blind')) return <Tag kind="quiet">in the audit</Tag>;
+  if (student.isBlind) return <Tag kind="quiet">in the audit</Tag>;
   return (
     <span>
       {student.score} / {state.view.max} {student.isProvisional && <Tag kind="pending">provisional</Tag>}{' '}
@@ -48,7 +50,7 @@ export function Points({ cell }: { cell: Cell }) {
   return (
     <span>
       {cell.score} {cell.isDecided && <Tag kind="staff">{cell.isOverridden ? 'overridden' : 'by staff'}</Tag>}
-      {cell.flags && <Tag kind="short">flagged</Tag>}
+      {cell.flags && <Tag kind="short">{cell.hasConflict ? 'in conflict' : 'flagged'}</Tag>}
     </span>
   );
 }
@@ -99,6 +101,25 @@ export const Scroller = ({ label, kind = 'scroll', children }: RenderableProps<{
   </section>
 );
 
+/** The addresses of the cases before and after this one. */
+export function Neighbours({ previous, next }: { previous?: string; next?: string }) {
+  useKeys({ j: next ? () => go(next) : undefined, k: previous ? () => go(previous) : undefined });
+  return (
+    <>
+      {previous && (
+        <a class="button" href={previous}>
+          <kbd>k</kbd> Previous
+        </a>
+      )}
+      {next && (
+        <a class="button" href={next}>
+          <kbd>j</kbd> Next
+        </a>
+      )}
+    </>
+  );
+}
+
 export const Meter = ({ share }: { share: number }) => (
   <span class="meter">
     <progress value={share} aria-hidden /> {Math.round(share * 100)}%
@@ -118,24 +139,6 @@ export function useDetail(student: StudentView): Detail | undefined {
       isWanted = false;
     };
   }, [student]);
-  return loaded?.name === student.name ? loaded.detail : undefined;
-}
-
-/** Single keys, outside of text fields. */
-export function useKeys(actions: Record<string, (() => void) | false | undefined>): void {
-  const latest = useRef(actions);
-  latest.current = actions;
-  useLayoutEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      const field = (event.target as HTMLElement).closest<HTMLElement>('textarea, select, input:not([type=checkbox])');
-      if (field && event.key === 'Escape') field.blur();
-      const action = latest.current[event.key];
-      if (field || !action || !state.usesKeys || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      // A key that is held down must not decide a row of students unseen.
-      if (!event.repeat || /^[jk]$/.test(event.key)) action();
-    };
-    addEventListener('keydown', onKey);
-    return () => removeEventListener('keydown', onKey);
-  }, []);
+  const detail = loaded?.name === student.name ? loaded.detail : undefined;
+  return useMemo(() => detail && maskedDetail(detail, student), [detail, state.hidesNames]);
 }

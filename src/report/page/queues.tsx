@@ -4,6 +4,7 @@ import type { ItemView, StudentView } from '../class/view.js';
 import { address } from './address.js';
 import { type Case, casesOn, queue } from './cases.js';
 import { Grading } from './grading.js';
+import { count, StudentLink } from './parts.js';
 import { state } from './store.js';
 
 /** The order is fixed on arrival, so that a case does not move when it is decided. */
@@ -16,8 +17,24 @@ export function Queue({ item, student }: { item?: string; student?: StudentView 
     const named = state.view.items.find(({ id }) => id === item);
     return named && !open.some(isWanted) ? [...casesOn(named).filter(isWanted), ...open] : open;
   }, [state.loads]);
-  if (cases.length === 0) return <Nothing title="Queue">Nothing is left to review.</Nothing>;
-  return <Grading title="Most doubtful first" cases={cases} wanted={{ item, student }} view="queue" end={address()} />;
+  const totals = state.view.students.filter(({ hasTotalConflict }) => hasTotalConflict);
+  return (
+    <>
+      {totals.length > 0 && (
+        <p class="note short row names">
+          Staff's adjustments conflict on {count(totals.length, 'total')}:
+          {totals.map((each) => (
+            <StudentLink key={each.name} student={each} />
+          ))}
+        </p>
+      )}
+      {cases.length === 0 ? (
+        <Nothing title="Queue">No verdict is left to review.</Nothing>
+      ) : (
+        <Grading title="Most doubtful first" cases={cases} wanted={{ item, student }} view="queue" end={address()} />
+      )}
+    </>
+  );
 }
 
 export function ByItem({ item, student }: { item: ItemView; student?: StudentView }) {

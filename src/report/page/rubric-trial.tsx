@@ -4,8 +4,11 @@ import type { Agreement, Replies } from '../class/review-api.js';
 import type { ItemView, StudentView } from '../class/view.js';
 import { address, labelOf, studentAt } from './address.js';
 import { type Case, casesOn, cellOf, studentOf } from './cases.js';
+import { setDraft, useDraft } from './drafts.js';
+import { masked, maskedMessage } from './names.js';
 import { Button, Card, count, isSameCredit, levelName, Table, Tag } from './parts.js';
-import { go, save, send } from './store.js';
+import { Outcome, SaveButton, save } from './saving.js';
+import { go, post, send, state } from './store.js';
 
 const MOST_OFFERED = 30;
 
@@ -13,27 +16,33 @@ const agreement = ({ agreed, of }: Agreement) => (of > 0 ? `${agreed} of ${of}` 
 
 export function RubricTrial({ item }: { item: ItemView }) {
   const [current, setCurrent] = useState<Replies['wording']>();
-  const [wording, setWording] = useState<Record<string, string>>({});
+  const draftKey = `wording ${JSON.stringify([item.id, current?.wording])}`;
+  const [typed, setTyped] = useDraft(draftKey);
+  const wording: Record<string, string> = JSON.parse(typed ?? '{}');
   const [examples, setExamples] = useState<string[]>([]);
   const [steps, setSteps] = useState<{
     draft?: string;
     estimate?: Replies['estimate'];
     trial?: Replies['ask'];
     isBusy?: boolean;
+    error?: string;
   }>({});
   useEffect(() => void send('wording', { item: item.id }).then(setCurrent), [item.id]);
   if (!current) return <h1>Teach the model: {item.title}</h1>;
 
   const draft = { item: item.id, wording, examples };
   // A cost or a trial is of one draft alone.
-  const { estimate, trial, isBusy } = steps.draft === JSON.stringify(draft) ? steps : ({} as typeof steps);
+  const { estimate, trial, isBusy, error } = steps.draft === JSON.stringify(draft) ? steps : ({} as typeof steps);
   async function step(work: () => Promise<typeof steps>) {
     const known = { draft: JSON.stringify(draft), estimate };
     setSteps({ ...known, isBusy: true });
-    setSteps({ ...known, ...(await work()) });
+    setSteps({ ...known, ...(await work().catch(({ message }) => ({ error: message }))) });
   }
-  const keep = async () =>
-    (await save(() => send('keep', draft), 'The rubric and the verdicts are changed.')) && go(address('item', item.id));
+  async function keep() {
+    const done = () => 'The rubric and the verdicts are changed.';
+    const onward = () => go(address('item', item.id));
+    if (await save({ at: 'keep', action: 'keep', request: draft, done, onward })) setDraft(draftKey);
+  }
 
   const isCorrection = (each: Case) => Number(!isSameCredit(cellOf(each).credit, cellOf(each).judged));
   const offered = casesOn(item)
@@ -51,7 +60,7 @@ export function RubricTrial({ item }: { item: ItemView }) {
               <textarea
                 rows={3}
                 value={wording[label] ?? text}
-                onInput={(event) => setWording({ ...wording, [label]: event.currentTarget.value })}
+                onInput={(event) => setTyped(JSON.stringify({ ...wording, [label]: event.currentTarget.value }))}
               />
             </label>
           ))}
@@ -79,19 +88,25 @@ export function RubricTrial({ item }: { item: ItemView }) {
         <Card title="Try it on the class" label="The trial">
           {current.obstacle && <p>The model cannot be asked. {current.obstacle}</p>}
           <div class="row">
-            <Button disabled={isBusy} onClick={() => step(async () => ({ estimate: await send('estimate', draft) }))}>
+            <Button disabled={isBusy} onClick={() => step(async () => ({ estimate: await post('estimate', draft) }))}>
               See the cost
             </Button>
             <Button
               disabled={isBusy || !estimate || Boolean(current.obstacle)}
-              onClick={() => step(async () => ({ trial: await send('ask', draft) }))}
+              onClick={() => step(async () => ({ trial: await post('ask', draft) }))}
             >
               Ask again
             </Button>
-            <Button class="primary" disabled={!trial} onClick={keep}>
+            <SaveButton class="primary" disabled={!trial || Boolean(trial.obstacle)} onClick={keep}>
               Keep the change
-            </Button>
+            </SaveButton>
           </div>
+          <Outcome at="keep" />
+          {error && (
+            <p class="note short" role="alert">
+              {maskedMessage(error)}
+            </p>
+          )}
           <div role="status">
             {estimate && (
               <p>
@@ -102,27 +117,35 @@ export function RubricTrial({ item }: { item: ItemView }) {
               </p>
             )}
             {isBusy && <p class="quiet">Working…</p>}
-            {trial && (
-              <>
-                <p class="claim">{count(trial.flips.length, 'verdict')} would flip.</p>
-                <p>
-                  {trial.after.of > 0
-                    ? `The new verdicts agree with ${agreement(trial.after)} of your decisions, and the old ones with ${agreement(trial.before)}. Examples are left out of both.`
-                    : 'Decide some work that is no example, to see whether the new verdicts agree with you.'}{' '}
-                  Your decisions stand either way.
-                </p>
-                {trial.failed > 0 && (
-                  <p>
-                    The model gave no verdict for {count(trial.failed, 'submission')}. Ask again to try only those.{' '}
-                    {trial.failure}
-                  </p>
-                )}
-              </>
-            )}
+            {trial && <Result trial={trial} />}
           </div>
           {trial && <Flips item={item} flips={trial.flips} />}
         </Card>
       </div>
+    </>
+  );
+}
+
+function Result({ trial: { flips, before, after, conclusion, failed, failure, obstacle } }: { trial: Replies['ask'] }) {
+  return (
+    <>
+      {failed > 0 && (
+        <p class="note short">
+          The model gave no verdict for {count(failed, 'submission')}. {maskedMessage(failure ?? '')}{' '}
+          {obstacle ?? 'Ask again to try only those.'}
+        </p>
+      )}
+      <p class="claim">
+        {failed > 0 && 'Among the others, '}
+        {count(flips.length, 'verdict')} would flip.
+      </p>
+      {after.of > 0 && (
+        <p>
+          The new verdicts agree with {agreement(after)} of your decisions, and the old ones with {agreement(before)}.
+          Examples are left out of both. Your decisions stand either way.
+        </p>
+      )}
+      {conclusion && <p class="note pending">{conclusion}</p>}
     </>
   );
 }
@@ -144,7 +167,11 @@ function Flips({ item, flips }: { item: ItemView; flips: Replies['ask']['flips']
         Old: ({ from }) => nameOf(from),
         New: ({ to }) => nameOf(to),
         Yours: ({ decided }) => nameOf(decided),
-        Why: ({ reason }) => reason,
+        Why: ({ name, reason }) =>
+          masked(
+            reason,
+            state.view.students.filter((each) => each.name === name),
+          ),
       }}
     />
   );

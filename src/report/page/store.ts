@@ -1,38 +1,60 @@
 /** The class as the page knows it: from the review server, or from the data inside report.html. */
+import { options } from 'preact';
 import { useReducer } from 'preact/hooks';
-import type { Replies, Request, Update } from '../class/review-api.js';
-import type { ClassView, Detail } from '../class/view.js';
+import type { Refusal, Replies, Request, Update } from '../class/review-api.js';
+import type { ClassView, Detail, StudentView } from '../class/view.js';
+import { followSettings, storedSettings } from './settings.js';
 
 const POLL_MS = 2000;
+/** What has been on the screen for less than this has not been seen. */
+const READING_MS = 500;
 const token = new URLSearchParams(location.search).get('token') ?? '';
 
 export const isEditable = !document.getElementById('class');
 
 export const state = {
   view: undefined as unknown as ClassView,
-  /** Counts the times that the whole class was replaced. */
+  /** Counts the times that the cases had to be lined up anew. */
   loads: 0,
   version: 0,
-  user: sessionStorage.getItem('user') ?? '',
-  hidesNames: sessionStorage.getItem('hidesNames') === 'true',
-  usesKeys: sessionStorage.getItem('usesKeys') !== 'false',
+  /** The latest version that staff can have seen. */
+  seenVersion: 0,
+  ...storedSettings(),
+  /** Who signs while no name is set. */
+  login: '',
   /** Documents are shown as the text that was read from them. */
   showsText: false,
-  /** Changes on their way to the server. */
-  unsaved: 0,
-  status: '',
+  /** The change that is on its way to the server, by the control that made it. */
+  saving: undefined as { at?: string; since: number } | undefined,
+  failure: undefined as { at?: string; address: string; error: Error } | undefined,
+  /** Worded when it is shown, since names may have been hidden by then. */
+  status: (): string => '',
+  /** What the server had to say of the last change. */
+  warning: '',
   error: '',
   problem: '',
-  undoable: [] as { names: string[]; at: Promise<string | undefined>; address: string }[],
+  /** Lines of overrides.yaml that have no effect. */
+  idleLines: [] as string[],
 };
 
 let redraw = () => {};
 
 export function change(changes: Partial<typeof state>): void {
   Object.assign(state, changes);
-  for (const key of ['user', 'hidesNames', 'usesKeys'] as const)
-    if (key in changes) sessionStorage.setItem(key, `${state[key]}`);
   redraw();
+}
+
+let drawing: (() => void) | undefined;
+options.debounceRendering = (draw) => {
+  drawing = draw;
+  queueMicrotask(drawNow);
+};
+
+/** So that the next of several keys finds the page as the last one left it. */
+export function drawNow(): void {
+  const draw = drawing;
+  drawing = undefined;
+  draw?.();
 }
 
 /** Draws the page's root again after each change. */
@@ -47,20 +69,30 @@ async function embedded<Value>(id: string): Promise<Value> {
 
 export const urlOf = (path: string, query = {}) => `/${path}?${new URLSearchParams({ ...query, token })}`;
 
-export async function request(path: string, query: Record<string, string>, body?: object): Promise<Response> {
-  const options = body && {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(urlOf(path, query), options).catch(() => {
-    throw new Error('The review server does not answer. Start it again, and open its new address.');
-  });
+/** Whether the request arrived is not known. */
+export class Silence extends Error {
+  override message =
+    `The review server does not answer. If it has stopped, start it again with --port ${location.port} and open its new address: what you typed is kept.`;
+}
+
+/** Somebody else got there first. */
+export class StaleView extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.message);
+  }
+}
+
+const silence = () => Promise.reject(new Silence());
+
+export async function request(path: string, query: Record<string, string>, init?: RequestInit): Promise<Response> {
+  const response = await fetch(urlOf(path, query), init).catch(silence);
+  if (response.status === 409) throw new StaleView(await response.json());
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
 
-const call = async <Value>(...parts: Parameters<typeof request>): Promise<Value> => (await request(...parts)).json();
+const call = async <Value>(...parts: Parameters<typeof request>): Promise<Value> =>
+  (await request(...parts)).json().catch(silence);
 
 const details = new Map<string, Promise<Detail>>();
 
@@ -73,81 +105,65 @@ export function detailOf(name: string): Promise<Detail> {
   return detail;
 }
 
-function take({ version, whole, students = [], sample, problem = '', user }: Update): void {
+const conflictsOf = (student: StudentView) => student.cells.filter(({ hasConflict }) => hasConflict).length;
+
+function take({ version, whole, students = [], sample, problem = '', warnings = [], user }: Update): void {
   if (version < state.version) return;
   if (version === state.version && problem === state.problem) return;
   const changed = new Map(students.map((student) => [student.name, student]));
   if (whole) details.clear();
   for (const name of changed.keys()) details.delete(name);
-  const view = whole ?? {
-    ...state.view,
-    students: state.view.students.map((student) => changed.get(student.name) ?? student),
-  };
-  change({
-    view: { ...view, sample },
-    version,
-    problem,
-    user: state.user || user,
-    loads: state.loads + Number(Boolean(whole)),
-  });
+  let isReordered = Boolean(whole);
+  function updated(before: StudentView) {
+    const after = changed.get(before.name) ?? before;
+    isReordered ||= after !== before && conflictsOf(after) > conflictsOf(before);
+    return after;
+  }
+  const view = whole ?? { ...state.view, students: state.view.students.map(updated) };
+  const loads = state.loads + Number(isReordered);
+  change({ view: { ...view, sample }, version, problem, idleLines: warnings, login: user, loads });
+  setTimeout(() => see(version), READING_MS);
+}
+
+function see(version: number): void {
+  state.seenVersion = Math.max(state.seenVersion, version);
 }
 
 export async function open(): Promise<void> {
+  followSettings(change);
   if (!isEditable) return change({ view: await embedded<ClassView>('class') });
   const poll = async () => take(await call<Update>('class', { since: `${state.version}` }));
+  const follow = () => document.hidden || state.saving || poll().catch((error) => change({ problem: error.message }));
   await poll();
-  setInterval(() => document.hidden || poll().catch((error) => change({ problem: error.message })), POLL_MS);
-  addEventListener('beforeunload', (event) => state.unsaved > 0 && event.preventDefault());
+  see(state.version);
+  setInterval(follow, POLL_MS);
+  addEventListener('visibilitychange', follow);
+  addEventListener('beforeunload', (event) => state.saving && event.preventDefault());
 }
 
-/** Resolves to nothing after an error, which the page then shows. */
-export async function send<Action extends keyof Replies>(action: Action, request: Request<Action>) {
+export async function post<Action extends keyof Replies>(action: Action, body: Request<Action>, signal?: AbortSignal) {
+  const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body), signal };
   try {
     const { reply, update } = await call<{ reply?: Replies[Action]; update: Update }>(
       action,
       { since: `${state.version}` },
-      request,
+      init,
     );
     take(update);
+    if (update.whole) see(update.version);
     return reply ?? ({} as Replies[Action]);
   } catch (error) {
-    return void change({ error: (error as Error).message });
+    if (error instanceof StaleView) {
+      take(error.refusal.update);
+      see(state.version);
+    }
+    throw error;
   }
 }
 
-let line: Promise<unknown> = Promise.resolve();
-
-/** Changes reach the server in the order in which they were made, however fast the keys come. */
-export function save<Result>(work: () => Promise<Result | undefined>, done: string): Promise<Result | undefined> {
-  change({ unsaved: state.unsaved + 1 });
-  const saved = line.then(work).then((result) => {
-    change({ unsaved: state.unsaved - 1, status: result === undefined ? 'Not saved.' : done });
-    return result;
-  });
-  line = saved;
-  return saved;
-}
-
-export function decide<Action extends 'decide' | 'adjust'>(
-  action: Action,
-  names: string[],
-  request: Request<Action>,
-  done: string,
-): void {
-  const at = save(async () => (await send(action, { ...request, by: state.user || undefined }))?.at, done);
-  change({ undoable: [...state.undoable, { names, at, address: location.hash }] });
-}
-
-export const takeBack = (names: string[], at: Promise<string | undefined> | string) =>
-  save(async () => send('undo', { names, at: (await at) ?? '' }), 'The decision was taken back.');
-
-export function undo(): void {
-  const last = state.undoable.at(-1);
-  if (!last) return;
-  change({ undoable: state.undoable.slice(0, -1) });
-  takeBack(last.names, last.at);
-  go(last.address);
-}
+/** For what changes nothing. It resolves to nothing after an error, which the page then shows. */
+export const send = <Action extends keyof Replies>(action: Action, body: Request<Action>) =>
+  post(action, body).catch((error) => void change({ error: error.message }));
 
 export function go(address: string, replace = false): void {
   history[replace ? 'replaceState' : 'pushState'](null, '', address);

@@ -2,12 +2,12 @@
 import { useState } from 'preact/hooks';
 import type { Cell, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
+import { isNamed } from './names.js';
 import { Button, count, Grid, Points, Scroller, StudentLink, signed, Total } from './parts.js';
 import { go, state } from './store.js';
 
 const FIRST_ROWS = 100;
 const collator = new Intl.Collator('en', { numeric: true });
-const folded = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 /** A column for each item, by its heading. */
 const byItem = <Value,>(of: (cell?: Cell) => Value) =>
@@ -33,19 +33,18 @@ export function Students({ query }: { query: URLSearchParams }) {
   };
   const orders: Record<string, false | ((student: StudentView) => string | number)> = {
     Id: columns.Id,
-    Score: ({ score }) => score,
+    Score: ({ score, isBlind }) => (isBlind ? -1 : score),
     Change: columns.Change && (({ change = 0 }) => change),
     ...byItem((cell) => cell?.credit ?? -1),
   };
 
-  // Each field is searched by itself, and no score is, so that "07" finds s07 alone.
-  const fieldsOf = (student: StudentView) => [
-    student.slip,
-    ...(state.hidesNames ? [labelOf(student)] : [student.name, ...student.people.flatMap(Object.values)]),
-  ];
+  // No score is searched, so that "07" finds s07 alone.
+  const holds = (text = '') => text.toLowerCase().includes(find.trim().toLowerCase());
+  const isFound = (student: StudentView) =>
+    holds(student.slip) || (state.hidesNames ? holds(labelOf(student)) : isNamed(student, find));
   const order = (Object.hasOwn(orders, sort) && orders[sort]) || labelOf;
   const shown = students
-    .filter((student) => !find || fieldsOf(student).some((field) => folded(field ?? '').includes(folded(find.trim()))))
+    .filter(isFound)
     .map((student) => ({ student, value: order(student) }))
     .sort(
       (a, b) =>
@@ -75,7 +74,7 @@ export function Students({ query }: { query: URLSearchParams }) {
           <input
             type="search"
             value={find}
-            placeholder="name, id or submission"
+            placeholder={state.hidesNames ? 'number' : 'name, id or submission'}
             onInput={(event) => set({ find: event.currentTarget.value })}
           />
         </label>
