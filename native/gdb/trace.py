@@ -117,7 +117,7 @@ def look_at_first_read(culprit, fill):
         return seen_here(run, {"kind": "unset", "name": stop.detail}) if stop.kind == "watched" else None
 
 
-def trace_from(look):
+def trace_from(look, depends_on_filling=False):
     one = look(FILLS[0])
     other = one and look(FILLS[1])
     if not other or one.calls != other.calls or one.event["kind"] != other.event["kind"]:
@@ -127,6 +127,11 @@ def trace_from(look):
         event["arguments"] = values.worth_telling(one.tested_call.arguments, other.tested_call.arguments)
         event["result"] = (values.told("", one.tested_call.result, other.tested_call.result) or {}).get("text")
     told = values.worth_telling(one.readings, other.readings)
+    if depends_on_filling and any(value["state"] == "set" for value in told):
+        # Neither filling is zero, so both may have taken a turn that the graded run did not.
+        third = look(0)
+        zeroed = third.readings if third and third.calls == one.calls else {}
+        told = [value for value in told if values.stands_with(value, one.readings, zeroed)]
     return {"event": event, "at": one.calls[0]["at"], "calls": one.calls[:MOST_CALLS], "values": told[:MOST_VALUES]}
 
 
@@ -175,7 +180,7 @@ def answer():
     }
     if kind == "printed" and all(outcomes.get(fill, outcomes[0])[1][: offset + 1] == GRADED[: offset + 1] for fill in FILLS):
         looks[kind] = partial(look_at_printer, offset=offset)
-    trace = trace_from(looks[kind]) if kind in looks else None
+    trace = trace_from(looks[kind], FILLS[1] in outcomes) if kind in looks else None
     last = trace and kind in ("ended", "waited") and GRADED and look_at_printer(FILLS[0], len(GRADED) - 1)
     if last:
         trace["event"]["lastPrintedAt"] = last.calls[0]["at"]

@@ -260,6 +260,12 @@ def told(name, one, other):
     return text and ({"name": name, "state": state} if state else {"name": name, "state": "set", "text": text})
 
 
+def stands_with(value, readings, others):
+    """Whether a third run bears a told value out, as far as it is set."""
+    name, text = value["name"], value.get("text", NEVER_SET)
+    return NEVER_SET in text or (name in others and agreed(readings[name][1], others[name][1]) == text)
+
+
 def variable(name):
     return {"text": name, "root": name, "steps": [], "role": "read"}
 

@@ -103,7 +103,8 @@ function neverSetSentence(
   { name, declaredAt, usedAt, isPart }: NonNullable<Trace['neverSet']>,
   named: (at: Location) => string,
 ): string {
-  const origin = declaredAt ? `It is declared at ${named(declaredAt)}` : 'It lies in memory that was allocated';
+  const declared = /^\w+$/.test(name) ? 'It is declared' : 'It is a part of the variable that is declared';
+  const origin = declaredAt ? `${declared} at ${named(declaredAt)}` : 'It lies in memory from malloc or new';
   return sentences(
     `The result depends on ${isPart ? 'a part of ' : ''}${code(name)}${isPart ? ' that' : ', which'} was never set.`,
     `${origin}${usedAt ? `, and ${named(usedAt)} reads it before anything is stored in it` : ''}.`,
