@@ -9,7 +9,7 @@ const FOR_START = [
 ];
 const FOR_TESTS = [
   ...FOR_START,
-  ...['g++', 'make', 'cmake', 'valgrind', 'python3', 'git', 'curl'].map((name) => ({ name, commands: [name] })),
+  ...['g++', 'make', 'cmake', 'valgrind', 'gdb', 'python3', 'git', 'curl'].map((name) => ({ name, commands: [name] })),
   ...['clang-tidy', 'clang-format'].map((name) => ({ name, commands: [name] })),
   { name: 'pandoc', commands: ['pandoc'] },
   { name: 'libreoffice-writer', commands: ['soffice'] },
@@ -32,7 +32,7 @@ const FOR_MORE_TESTS = [
   { name: 'chromium', commands: ['chromium', 'google-chrome'] },
 ];
 const PURPOSES = {
-  start: { required: FOR_START, optional: [] },
+  start: { required: FOR_START, optional: [{ name: 'gdb', commands: ['gdb'] }] },
   test: { required: FOR_TESTS, optional: FOR_MORE_TESTS },
   ci: { required: [...FOR_TESTS, ...FOR_MORE_TESTS, { name: 'shellcheck', commands: ['shellcheck'] }], optional: [] },
 };
@@ -76,4 +76,5 @@ if (needed.length > 0) {
   );
   process.exit(1);
 }
-if (wanted.length > 0) console.error(`A few tests are left out without ${wanted.join(' and ')}: ${commandFor(wanted)}`);
+const leftOut = process.argv[2] === 'start' ? "The values of a program's variables" : 'A few tests';
+if (wanted.length > 0) console.error(`${leftOut} are left out without ${wanted.join(' and ')}: ${commandFor(wanted)}`);

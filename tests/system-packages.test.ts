@@ -9,6 +9,7 @@ const COMMANDS = [
   'make',
   'cmake',
   'valgrind',
+  'gdb',
   'python3',
   'git',
   'curl',

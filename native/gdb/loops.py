@@ -49,7 +49,7 @@ def uses_in(loop, file):
 
 
 def watch_passes(run, loop, function, depth):
-    """What the loop's variables hold at the start of several passes, some in a row and some a while later."""
+    """What the loop's variables hold at the start of several passes, the first a while before the others."""
     uses = uses_in(loop, function.file)[:20]
     seen = {}
 
@@ -59,13 +59,11 @@ def watch_passes(run, loop, function, depth):
             readings = {use["text"]: ("read", values.read(place.frame, use)) for use in uses}
             seen.setdefault(address, []).append(run.without_unfilled(place, readings))
 
-    # Without optimisation a loop's body comes before its condition, so the lowest address that recurs starts a pass.
+    # Without optimisation a loop's body comes before its condition, so the lowest address that it reaches starts a pass.
     for address, _ in function.addresses(lambda line: loop["first"] <= line <= loop["last"])[:12]:
-        run.watch(address, partial(note, address), 2)
-    if run.resume(SLICE / 2).kind != "running":
+        run.watch(address, partial(note, address), 1)
+    if run.resume(1.5 * SLICE).kind != "running" or not seen:
         return []
-    start = min((address for address, passes in seen.items() if len(passes) > 1), default=None)
-    if start is None:
-        return []
-    run.watch(start, partial(note, start), PASSES)
-    return seen[start] if run.resume(SLICE / 2).kind == "running" else []
+    start = min(seen)
+    run.watch(start, lambda: note(start) or len(seen[start]) == PASSES, PASSES)
+    return seen[start] if run.resume(3 * SLICE).kind in ("watched", "running") and len(seen[start]) > 1 else []

@@ -116,6 +116,21 @@ def covering(place, part):
     return [each for each in SOURCES[place.file][part] if each["first"] <= place.line <= each["last"]]
 
 
+def has_begun(symbol, frame):
+    """gdb knows a variable throughout its block, where it holds rubbish until its declaration has run."""
+    place = place_of(frame)
+    if symbol.is_argument or not symbol.needs_frame or not place or symbol.line < place.line:
+        return True
+    if symbol.line > place.line:
+        return False
+    if [symbol.line, symbol.name] in SOURCES[place.file]["bare"]:
+        return True
+    function = function_of(frame)
+    parts = function.addresses(place.line.__eq__) if function else []
+    is_counter = any(each["isLoop"] and each["first"] == place.line for each in covering(place, "guards"))
+    return is_counter and len(parts) > 1 and frame.pc() >= parts[1][0]
+
+
 def variables_in(place):
     """The names of the function's own variables that have been declared by this line."""
     names, block = [], place.frame.block()

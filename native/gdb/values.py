@@ -11,7 +11,7 @@ from collections import namedtuple
 from itertools import islice
 
 import gdb
-from own_code import covering, own_file, variables_in
+from own_code import covering, has_begun, own_file, variables_in
 from session import request
 
 # As numbers, one is far below zero and the other far above. As pointers, neither is valid.
@@ -76,7 +76,7 @@ def evaluate(frame, use, follows=True):
     frame.select()
     if is_member or use["root"] == "this":
         value = gdb.parse_and_eval(use["root"])
-    elif symbol and (symbol.is_variable or symbol.is_argument) and own_file(symbol.symtab):
+    elif symbol and (symbol.is_variable or symbol.is_argument) and own_file(symbol.symtab) and has_begun(symbol, frame):
         value = symbol.value(frame)
     else:
         raise Unknown()

@@ -5,7 +5,7 @@ import { gradeOne } from '../api/grade.js';
 import { withServices } from '../api/services.js';
 import type { Setup } from '../api/settings.js';
 import { needsTextbook } from '../api/textbook.js';
-import { type Assignment, isJudged, itemsOf, programsOf } from '../assignment/assignment.js';
+import { type Assignment, isJudged, isTraced, itemsOf, programsOf } from '../assignment/assignment.js';
 import { assignmentFrom } from '../assignment/load.js';
 import { SANITIZERS_FOUND, writePrepared } from '../assignment/prepared.js';
 import { checkLinters } from '../authoring/linters.js';
@@ -13,6 +13,7 @@ import { GraderFault } from '../core/errors.js';
 import { writeAtomically } from '../core/files.js';
 import { makeScratch } from '../core/scratch.js';
 import { listOf } from '../core/text.js';
+import { gdbWorks } from '../faults/gdb.js';
 import { type InstrumentName, works } from '../faults/survey.js';
 import { writeGradeFiles } from '../gradescope/grade-files.js';
 import { NO_METADATA } from '../gradescope/metadata.js';
@@ -56,7 +57,12 @@ async function describeInstruments(sandbox: OpenSandbox, assignment: Assignment)
   const needed = itemsOf(assignment).flatMap(({ needs }) => needs.instruments ?? []);
   const names = [...new Set<InstrumentName>(['AddressSanitizer', 'UndefinedBehaviorSanitizer', ...needed])];
   const found = await Promise.all(names.map((name) => works(sandbox, name)));
-  const [working, broken] = [true, false].map((wanted) => names.filter((_, index) => found[index] === wanted));
+  const tools: string[] = [...names];
+  if (itemsOf(assignment).some(isTraced)) {
+    tools.push('gdb');
+    found.push(await gdbWorks(sandbox));
+  }
+  const [working, broken] = [true, false].map((wanted) => tools.filter((_, index) => found[index] === wanted));
   return [
     working?.length && `${listOf(working)} worked when the image was built.`,
     broken?.length && `${listOf(broken)} did NOT work${working?.length ? '' : ' when the image was built'}.`,

@@ -113,3 +113,23 @@ export const hasGdb = onceEach(async (sandbox: Sandbox): Promise<boolean> => {
   const run = await sandbox.run({ command: ['sh', '-c', 'command -v gdb'], files: new Map(), limits });
   return run.stdout.length > 0;
 });
+
+/** Whether it has Python, and may trace a program here. */
+export async function gdbWorks(sandbox: Sandbox): Promise<boolean> {
+  const command = [
+    'gdb',
+    '-batch',
+    '-nx',
+    '-ex',
+    'starti',
+    '-ex',
+    'python print("pid", gdb.selected_inferior().pid)',
+    '/bin/sh',
+  ];
+  const run = await ifInstalled(sandbox, {
+    command,
+    files: new Map(),
+    limits: { time: 10, memory: MOST_MEGABYTES, output: 1 },
+  });
+  return /^pid [1-9]/m.test(String(run?.stdout));
+}

@@ -55,6 +55,7 @@ const OPAQUE =
   /^(sizeof_expression|lambda_expression|qualified_identifier|type_descriptor|\w+_specifier|template_\w+)$/;
 const EFFECTS = ['call_expression', 'update_expression', 'assignment_expression', 'string_literal'];
 const LONGEST_PATH = 60;
+const LARGEST_FILE = 300_000;
 const MOST_USES = 24;
 /** Deeper than any expression that a person writes. */
 const DEEPEST = 100;
@@ -181,7 +182,7 @@ function factsIn(root: Node, isCpp: boolean): SourceFacts {
 export const sourceFacts = onceEach(async ({ own, provided, program }: Project) => {
   const facts = new Map<string, SourceFacts>();
   for (const [path, content] of own) {
-    if (!isCFile(path) || provided.has(path)) continue;
+    if (!isCFile(path) || provided.has(path) || content.length > LARGEST_FILE) continue;
     const language = path.endsWith('.h') ? LANGUAGES[program.language] : languageOf(path);
     const tree = await parse(language, decodeText(content));
     facts.set(path, factsIn(tree.rootNode, language !== LANGUAGES.c));

@@ -1,7 +1,6 @@
 /** Asks gdb where a failed run went wrong. native/gdb/trace.py answers. No grade depends on it. */
 import * as z from 'zod';
 import { type Location, placeOf } from '../core/measurement.js';
-import { shorten } from '../core/text.js';
 import { Trace, Value } from '../core/trace.js';
 import type { Job } from '../sandbox/run.js';
 import type { Case } from '../toolchain/case.js';
@@ -51,7 +50,7 @@ const KEEPS_MEMORY_SOUND: RunFault['kind'][] = [
 /** Of the program's own CPU time: for one run that is expected to end, and until a slow one is looked at. */
 const SECONDS = { toEnd: 0.5, toLoop: 0.15 };
 const MOST_SECONDS = 2.5;
-const LONGEST_TEXT = 200;
+const MOST_CHARACTERS = 8000;
 
 /** The sanitizers raise a signal at their first finding, and that stops gdb there. */
 function stoppingAtFinding(job: Job, cause: RunFault): Job {
@@ -109,7 +108,7 @@ export async function traceRun(subject: Subject, question: Question, budget: Bud
     reply: z.object({ trace: Found.optional() }),
   });
   const found = reply?.trace;
-  if (!found || !isBounded(found, subject.project)) return undefined;
+  if (!found || !isSound(found, subject.project)) return undefined;
   const isElsewhere =
     found.event.kind === 'fault' && cause?.at && !isStackOverflow && placeOf(cause.at) !== placeOf(found.at);
   if (!isElsewhere) return found;
@@ -118,10 +117,17 @@ export async function traceRun(subject: Subject, question: Question, budget: Bud
 }
 
 /** The program may have written the reply itself. */
-function isBounded(found: Found, { own }: Project): boolean {
-  const json = JSON.stringify(found);
-  const files = [...json.matchAll(/"file":("(?:[^"\\]|\\.)*")/g)].map(([, name]) => JSON.parse(name as string));
-  return json.length < 10_000 && files.every((file) => own.has(file));
+function isPlausible(data: unknown, places: readonly (Location | undefined)[], { own }: Project): boolean {
+  const exists = ({ file, line }: Location) =>
+    Number.isInteger(line) && line >= 1 && line <= String(own.get(file) ?? '').split('\n').length && own.has(file);
+  return JSON.stringify(data).length < MOST_CHARACTERS && places.every((at) => !at || exists(at));
+}
+
+function isSound(found: Found, project: Project): boolean {
+  const { event, at, calls, neverSet } = found;
+  const places = [at, ...calls.map((call) => call.at), neverSet?.declaredAt, neverSet?.usedAt];
+  if ('lastPrintedAt' in event) places.push(event.lastPrintedAt);
+  return !('found' in event) && isPlausible(found, places, project);
 }
 
 const Steps = z.array(z.object({ at: Trace.shape.at, values: z.array(Value) }));
@@ -155,15 +161,10 @@ export async function findDeparture(
   );
   for (const { at, values } of steps) {
     const visit = ownVisit(at);
-    for (const value of own.project.own.has(at.file) ? values : []) {
+    for (const value of values) {
       const other = repairedValues.get(`${placeOf(at)} ${visit}`)?.find(({ name }) => name === value.name);
-      const cut = ({ name, state, text }: Value) => ({
-        name: shorten(name, LONGEST_TEXT),
-        state,
-        text: text && shorten(text, LONGEST_TEXT),
-      });
-      if (other && (other.state !== value.state || other.text !== value.text))
-        return { at, visit, value: cut(value), repaired: cut(other) };
+      if (!other || (other.state === value.state && other.text === value.text)) continue;
+      return isPlausible([value, other], [at], own.project) ? { at, visit, value, repaired: other } : undefined;
     }
   }
   return undefined;

@@ -2,7 +2,6 @@
 import { type Item, isVisible } from '../assignment/assignment.js';
 import { type FailedRun, failedRun } from '../checks/failed-runs.js';
 import { untilAborted } from '../core/deadline.js';
-import { GraderFault } from '../core/errors.js';
 import { hashOf } from '../core/hash.js';
 import type { Location, Measurement } from '../core/measurement.js';
 import type { LineEdit } from '../core/repair.js';
@@ -32,20 +31,15 @@ export async function traceFailures(assessment: Assessment, items: readonly Item
     const edits = assignment.repair?.show === 'none' ? [] : passingEdits(assessment, item);
     const wanted = { id: item.id, key: hashOf([finding.key, edits]) };
     const earlier = assessment.reuse(({ traced = [] }) => traced, wanted);
+    // The grade is complete without this, whatever goes wrong in it.
     const traces =
       earlier?.traces ??
-      (await untilAborted(tracer.trace(item, finding.measured, edits), signal).catch(leaveOut(signal)));
+      (await untilAborted(tracer.trace(item, finding.measured, edits), signal).catch(() => undefined));
     if (!traces) continue;
     const traced: TracedItem = { ...wanted, finding: finding.key, traces };
     record.traced = [...(record.traced ?? []), traced];
   }
 }
-
-/** The grade is complete without this. */
-const leaveOut = (signal: AbortSignal) => (error: unknown) => {
-  if (!(error instanceof GraderFault || signal.aborted)) throw error;
-  return undefined;
-};
 
 function passingEdits({ assignment, record }: Assessment, { program }: Item): LineEdit[] {
   const repair = repairOf(assignment, record, program);

@@ -165,7 +165,7 @@ test('setup.sh installs CMake and what the project looks for, and a rubric names
   const both = { build: { ...rubric.build, make: { program: 'app' } } };
   const folder = await workspace({ ...files, 'a.yaml': rubricOf([runs], rubric), 'b.yaml': rubricOf([runs], both) });
   expect(systemPackages(await loadAssignment(`${folder}/a.yaml`)).join(' ')).toBe(
-    'gcc libc6-dev g++ cmake make libgtest-dev libgmock-dev',
+    'gcc libc6-dev g++ cmake make libgtest-dev libgmock-dev gdb',
   );
   await expect(loadAssignment(`${folder}/b.yaml`)).rejects.toThrow('choose either "make" or "cmake"');
 });
@@ -176,7 +176,7 @@ test("the zip installs what the solution's own project looks for, and grades a s
   const { root, submit } = await deploy(await workspace({ 'rubric.yaml': rubric, ...under('solution', work) }));
   const grader = (flag) =>
     execa(process.execPath, [`${root}/source/dist/autograder.js`, root, flag], { env: CLEAN_ENV, extendEnv: false });
-  expect((await grader('--packages')).stdout.split('\n').join(' ')).toBe('gcc libc6-dev g++ cmake make zlib1g-dev');
+  expect((await grader('--packages')).stdout.split('\n').join(' ')).toBe('gcc libc6-dev g++ cmake make zlib1g-dev gdb');
   await grader('--self-test');
   expect((await submit(work)).results.score).toBe(10);
 });

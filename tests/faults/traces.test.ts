@@ -73,7 +73,10 @@ test('a crash, a wrong character, missing output and an unset variable each get 
   expect(valuesIn(traces.primes)).toEqual({ i: '1', j: '2', limit: '5' });
   expect(traces.null).toMatchObject({
     event: { kind: 'fault' },
-    calls: [{ function: 'second', at: at('null */') }, { function: 'main', at: at('calls') }],
+    calls: [
+      { function: 'second', at: at('null */') },
+      { function: 'main', at: at('calls') },
+    ],
   });
   expect(valuesIn(traces.null)).toEqual({ 'list->next->value': 'invalid', 'list->next': 'NULL' });
   expect(traces.missing).toMatchObject({
@@ -94,7 +97,10 @@ test('an endless loop is told from one that still moves, and unset memory on the
     heap: { stdin: '4', stdout: '-1\n' },
   };
   const { traces } = await traced(itemsFor(cases), FAULTY, { rubric });
-  expect(traces.endless).toMatchObject({ event: { kind: 'looped', repeats: true, changing: ['passes'] }, at: at('loop */') });
+  expect(traces.endless).toMatchObject({
+    event: { kind: 'looped', repeats: true, changing: ['passes'] },
+    at: at('loop */'),
+  });
   expect(valuesIn(traces.endless)).toEqual({ n: '5', step: '0' });
   expect(traces.slow).toMatchObject({ event: { repeats: false, changing: ['n', 'passes'] }, at: at('loop */') });
   expect(traces.heap.neverSet).toEqual({ name: 'counts[1]', usedAt: at('heap') });
@@ -121,7 +127,11 @@ test("a dialogue with a C++ program that make builds shows the library's values"
   const talk = (name) => ({ steps: [{ expect: 'Name?' }, { send: `${name} 1` }, { expect: `Hello, ${name} 4` }] });
   const { traces } = await traced(
     itemsFor({ wrong: talk('Ada'), waits: talk('Bo') }),
-    { 'src/my main.cpp': '', 'src/greet.cpp': GREETER, Makefile: 'greet:\n\tcd src && g++ -O2 greet.cpp -o ../greet\n' },
+    {
+      'src/my main.cpp': '',
+      'src/greet.cpp': GREETER,
+      Makefile: 'greet:\n\tcd src && g++ -O2 greet.cpp -o ../greet\n',
+    },
     { rubric: { files: ['src/*.cpp', 'Makefile'], build: { make: { program: 'greet' } } } },
   );
   const place = (mark) => at(mark, GREETER, 'src/greet.cpp');

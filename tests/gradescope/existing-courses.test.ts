@@ -16,8 +16,8 @@ const scoresOf = ({ tests }) => Object.fromEntries(tests.map(({ extra_data, scor
 const RING = { suite: 3, memory: 1.5, 'own-tests': 2 };
 
 test.each([
-  ['ring-buffer', 'gcc libc6-dev make check valgrind', RING],
-  ['fractions', 'gcc libc6-dev g++ libgtest-dev', { builds: 1, class: 4, sums: 2, 'own-gcd': 0 }],
+  ['ring-buffer', 'gcc libc6-dev make check valgrind gdb', RING],
+  ['fractions', 'gcc libc6-dev g++ libgtest-dev gdb', { builds: 1, class: 4, sums: 2, 'own-gcd': 0 }],
 ])('%s installs what it needs, and is graded from its zip', { timeout: 300_000 }, async (name, packages, scores) => {
   const folder = await example(name);
   // Packing also checks that the solution earns full marks.

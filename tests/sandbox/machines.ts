@@ -64,6 +64,6 @@ export async function runOn(
     join(home, 'dist/rubricate.js'),
     ...args,
   ];
-  const variables = { PATH: CLEAN_ENV.PATH, HOME: home, ...env };
+  const variables = { PATH: CLEAN_ENV.PATH, HOME: home, GRADER_DEBUGGER: 'off', ...env };
   return execa(file, rest, { cwd: folder, env: variables, extendEnv: false, reject: false, ...user });
 }
