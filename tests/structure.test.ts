@@ -6,7 +6,7 @@ import { REPOSITORY } from './support/cli.js';
 
 const ROWS = [
   ['cli', 'api'],
-  ['authoring', 'analysis', 'review'],
+  ['authoring', 'analysis', 'review', 'quiz'],
   ['class'],
   ['gradescope'],
   ['report'],

@@ -9,6 +9,7 @@ import { addExplain } from './commands/explain.js';
 import { addGrade } from './commands/grade.js';
 import { addInit } from './commands/init.js';
 import { addPack } from './commands/pack.js';
+import { addQuiz } from './commands/quiz.js';
 import { addRegrade } from './commands/regrade.js';
 import { addRescore } from './commands/rescore.js';
 import { addReview } from './commands/review.js';
@@ -32,6 +33,7 @@ for (const add of [
   addRescore,
   addCompare,
   addCalibrate,
+  addQuiz,
 ])
   add(program);
 

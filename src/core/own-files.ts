@@ -8,6 +8,7 @@ const MARKS = {
   results: /"(score|tests)":/,
   audit: /"rubricate":/,
   calibration: /"modes":/,
+  quiz: /"seed":[\s\S]*"students":/,
   // Its names are in order, and those of ours that start with a dot come first.
   zip: /^PK[\s\S]*\.rubricate\//,
 };

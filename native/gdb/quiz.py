@@ -1,0 +1,90 @@
+"""For each input, the lines that run, with the numbers that stand before each, and what each function returns."""
+from functools import partial
+
+import gdb
+import values
+from own_code import functions
+from session import path_of, reply, request
+from unset import FilledRun
+
+
+def number_in(value):
+    """A character is none, since nobody works out its code by hand."""
+    value = values.plain(value)
+    if values.code_of(value) == gdb.TYPE_CODE_FLT:
+        return float(values.shortest(float(value), value.type.sizeof))
+    return int(value) if values.code_of(value) == gdb.TYPE_CODE_INT and value.type.sizeof > 1 else None
+
+
+def number_at(frame, line, reading):
+    """gdb also knows the variables of a block that are declared further down."""
+    try:
+        symbols = [gdb.lookup_symbol(name, frame.block())[0] for name in reading["names"]]
+        if all(symbol and (symbol.is_argument or symbol.line < line) for symbol in symbols):
+            return number_in(gdb.parse_and_eval(reading["text"]))
+    except gdb.error:
+        pass
+    return None
+
+
+class Recorder:
+    def __init__(self, run):
+        self.run, self.steps, self.calls, self.open_calls = run, [], [], []
+        for function in functions():
+            stops = {stop["line"]: (index, stop) for index, stop in enumerate(request["stops"]) if stop["file"] == function.file}
+            starts = {line: address for address, line in reversed(function.addresses(stops.__contains__)) if address >= function.body()}
+            for line, address in starts.items():
+                run.watch(address, partial(self.step, *stops[line]))
+            if function.name != "main":
+                run.watch(function.body(), partial(self.enter, function), 1)
+
+    def step(self, index, stop):
+        frame = gdb.newest_frame()
+        numbers = {reading["text"]: number_at(frame, stop["line"], reading) for reading in stop["readings"]}
+        self.steps.append({"stop": index, "numbers": numbers})
+        return len(self.steps) >= request["mostSteps"]
+
+    def enter(self, function):
+        frame = gdb.newest_frame()
+        if gdb.solib_name(frame.older().pc()):
+            return
+        call = {"function": function.name, "file": function.file, "line": function.lines[0][1], "from": len(self.steps)}
+        self.open_calls.append((call, gdb.FinishBreakpoint(frame, internal=True)))
+        self.run.watch(frame.older().pc(), self.leave, 1)
+
+    def leave(self):
+        call, finish = self.open_calls[-1]
+        if finish.return_value is not None:
+            self.calls.append(dict(call, to=len(self.steps), result=number_in(finish.return_value)))
+        self.open_calls.pop()
+
+
+def record(fill):
+    with FilledRun(fill) as run:
+        recorder = Recorder(run)
+        ending = run.resume(request["seconds"])
+        is_whole = ending.kind == "exit"
+        if ending.kind == "watched":
+            for address in list(run.breakpoints):
+                run.keep(address, [])
+            ending = run.resume(request["seconds"])
+        return {"steps": recorder.steps, "calls": recorder.calls, "isWhole": is_whole, "ending": ending, "output": run.output()}
+
+
+def agreed(stdin):
+    """Nothing, unless two runs with different bytes in their unset memory go the same way."""
+    with open(path_of("stdin"), "wb") as file:
+        file.write(stdin.encode())
+    one, other = map(record, values.FILLS)
+    ways = [([step["stop"] for step in each["steps"]], each["calls"], each["ending"], each["output"]) for each in (one, other)]
+    if ways[0] != ways[1] or one["ending"].kind != "exit":
+        return False
+    for step, again in zip(one["steps"], other["steps"]):
+        step["numbers"] = {text: each for text, each in step["numbers"].items() if each == again["numbers"][text] and each is not None and abs(each) < 1e9}
+    return {"steps": one["steps"], "calls": one["calls"], "isWhole": one["isWhole"], "output": one["output"][:5000].decode("latin1")}
+
+
+runs = []
+for each in request["inputs"]:
+    runs.append(agreed(each))
+    reply(runs)

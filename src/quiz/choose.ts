@@ -1,0 +1,44 @@
+/** Picks a student's questions: different from each other, and together as much work as everybody else's. */
+import type { Question } from './questions.js';
+
+/** The lines to trace for one question, about a minute and a half's work. */
+export const USUAL_STEPS = 10;
+
+const inputOf = ({ stdin, args }: Question) => JSON.stringify([stdin, args]);
+const subjectOf = (question: Question) =>
+  question.form === 'variable'
+    ? question.variable
+    : question.form === 'expression'
+      ? question.expression
+      : question.form;
+
+/** On one input, a second question with the same answer is the first one again. */
+const repeats = (one: Question, other: Question) => inputOf(one) === inputOf(other) && one.answer === other.answer;
+
+/** In steps of tracing. */
+function drawbacks(question: Question, chosen: readonly Question[]): number {
+  const sharing = (part: (each: Question) => string) => chosen.filter((each) => part(each) === part(question)).length;
+  const isGuessable = question.form === 'branches' && question.lines.length < 3;
+  const spent = chosen.reduce((sum, { steps }) => sum + steps, 0);
+  return (
+    Math.abs(spent + question.steps - USUAL_STEPS * (chosen.length + 1)) +
+    (isGuessable ? 12 : question.form === 'branches' ? 3 : 0) +
+    2 * sharing(({ form }) => form) +
+    4 * sharing(subjectOf) +
+    6 * sharing(({ answer }) => answer) +
+    4 * sharing((each) => `${inputOf(each)} ${subjectOf(each)}`)
+  );
+}
+
+/** `chance` gives each question a number from 0 to 1, so that neighbours with like programs get other questions. */
+export function choose(all: readonly Question[], count: number, chance: (question: Question) => number): Question[] {
+  const chosen: Question[] = [];
+  const chances = new Map(all.map((question) => [question, 2 * chance(question)]));
+  while (chosen.length < count) {
+    const cost = (question: Question) => drawbacks(question, chosen) + (chances.get(question) ?? 0);
+    const [best] = all.filter((one) => !chosen.some((other) => repeats(one, other))).sort((a, b) => cost(a) - cost(b));
+    if (!best) break;
+    chosen.push(best);
+  }
+  return chosen.sort((a, b) => inputOf(a).localeCompare(inputOf(b)) || a.steps - b.steps);
+}
