@@ -48,7 +48,7 @@ async function openTab(context, address) {
   page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
   page.on('request', (request) => new URL(request.url()).host === new URL(address).host || trouble.push(request.url()));
   await page.goto(address);
-  await page.locator('h1').waitFor();
+  await page.locator('h1').first().waitFor();
 
   const { source } = createRequire(import.meta.url)('axe-core');
   async function violations() {
