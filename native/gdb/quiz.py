@@ -1,18 +1,20 @@
 """For each input, the lines that run, with the numbers that stand before each, and what each function returns."""
+import math
 from functools import partial
+from itertools import takewhile
 
 import gdb
 import values
-from own_code import functions
+from own_code import SOURCES, functions, place_of
 from session import path_of, reply, request
-from unset import FilledRun
+from unset import FilledRun, reads_at
 
 
 def number_in(value):
     """A character is none, since nobody works out its code by hand."""
     value = values.plain(value)
     if values.code_of(value) == gdb.TYPE_CODE_FLT:
-        return float(values.shortest(float(value), value.type.sizeof))
+        return float(values.shortest(float(value), value.type.sizeof)) if math.isfinite(float(value)) else None
     return int(value) if values.code_of(value) == gdb.TYPE_CODE_INT and value.type.sizeof > 1 else None
 
 
@@ -21,20 +23,23 @@ def number_at(frame, line, reading):
     try:
         symbols = [gdb.lookup_symbol(name, frame.block())[0] for name in reading["names"]]
         if all(symbol and (symbol.is_argument or symbol.line < line) for symbol in symbols):
-            return number_in(gdb.parse_and_eval(reading["text"]))
+            return number_in(gdb.parse_and_eval(reading["code"]))
     except gdb.error:
         pass
     return None
 
 
 class Recorder:
-    def __init__(self, run):
-        self.run, self.steps, self.calls, self.open_calls = run, [], [], []
+    def __init__(self, run, fill):
+        self.run, self.fill, self.steps, self.calls, self.open_calls = run, fill, [], [], []
         for function in functions():
             stops = {stop["line"]: (index, stop) for index, stop in enumerate(request["stops"]) if stop["file"] == function.file}
             starts = {line: address for address, line in reversed(function.addresses(stops.__contains__)) if address >= function.body()}
             for line, address in starts.items():
                 run.watch(address, partial(self.step, *stops[line]))
+            heads = {guard[end] for guard in SOURCES[function.file]["guards"] for end in ("first", "last")}
+            for address in {line: address for address, line in reversed(function.addresses(heads.__contains__))}.values():
+                run.watch(address, self.tests_unset, 1)
             if function.name != "main":
                 run.watch(function.body(), partial(self.enter, function), 1)
 
@@ -43,6 +48,12 @@ class Recorder:
         numbers = {reading["text"]: number_at(frame, stop["line"], reading) for reading in stop["readings"]}
         self.steps.append({"stop": index, "numbers": numbers})
         return len(self.steps) >= request["mostSteps"]
+
+    def tests_unset(self):
+        """Both fillings may well take the same branch, so the recording ends at a condition that reads one."""
+        place = place_of(gdb.newest_frame())
+        readings = [values.read(place.frame, use) for use in reads_at(place)] if place else []
+        return any(isinstance(each, values.Scalar) and values.is_filling(each.raw, self.fill) for each in readings)
 
     def enter(self, function):
         frame = gdb.newest_frame()
@@ -61,7 +72,7 @@ class Recorder:
 
 def record(fill):
     with FilledRun(fill) as run:
-        recorder = Recorder(run)
+        recorder = Recorder(run, fill)
         ending = run.resume(request["seconds"])
         is_whole = ending.kind == "exit"
         if ending.kind == "watched":
@@ -71,17 +82,27 @@ def record(fill):
         return {"steps": recorder.steps, "calls": recorder.calls, "isWhole": is_whole, "ending": ending, "output": run.output()}
 
 
+def same_start(one, other):
+    return [mine for mine, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other))]
+
+
 def agreed(stdin):
-    """Nothing, unless two runs with different bytes in their unset memory go the same way."""
+    """Only what two runs with different bytes in their unset memory have in common."""
     with open(path_of("stdin"), "wb") as file:
         file.write(stdin.encode())
     one, other = map(record, values.FILLS)
-    ways = [([step["stop"] for step in each["steps"]], each["calls"], each["ending"], each["output"]) for each in (one, other)]
-    if ways[0] != ways[1] or one["ending"].kind != "exit":
+    if one["ending"].kind != "exit" or other["ending"].kind != "exit":
         return False
-    for step, again in zip(one["steps"], other["steps"]):
-        step["numbers"] = {text: each for text, each in step["numbers"].items() if each == again["numbers"][text] and each is not None and abs(each) < 1e9}
-    return {"steps": one["steps"], "calls": one["calls"], "isWhole": one["isWhole"], "output": one["output"][:5000].decode("latin1")}
+    way = same_start(*([step["stop"] for step in each["steps"]] for each in (one, other)))
+    steps = one["steps"][: len(way)]
+    for step, again in zip(steps, other["steps"]):
+        step["numbers"] = {text: each for text, each in step["numbers"].items() if each == again["numbers"][text]}
+    return {
+        "steps": steps,
+        "calls": [call for call in one["calls"] if call in other["calls"] and call["to"] <= len(way)],
+        "isWhole": all(each["isWhole"] and len(each["steps"]) == len(way) for each in (one, other)),
+        "output": one["output"][:5000].decode("latin1") if one["output"] == other["output"] else None,
+    }
 
 
 runs = []

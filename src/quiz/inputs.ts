@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { type Assignment, type IoCase, type Item, isVisible, itemsOf } from '../assignment/assignment.js';
 import { typedLines } from '../checks/dialogue.js';
-import { variationsOf } from '../checks/variations.js';
+import { type Reach, variationsOf } from '../checks/variations.js';
 
 export interface QuizInput {
   item: Item<'io'>;
@@ -10,9 +10,11 @@ export interface QuizInput {
   ioCase: IoCase;
   /** What the course expects of this input, where it is a case's own. */
   expected: string;
+  /** It strays so far from the cases that the statement may not allow it. */
+  isBold: boolean;
 }
 
-const MOST = { characters: 40, lines: 6, variations: 24 };
+const MOST = { characters: 40, lines: 6, variations: 12 };
 
 function stdinOf({ stdin, steps, inputs, env }: IoCase): string | undefined {
   if (inputs.size > 0 || env || !isUtf8(stdin) || steps?.some(({ kind }) => kind === 'signal')) return undefined;
@@ -22,33 +24,34 @@ function stdinOf({ stdin, steps, inputs, env }: IoCase): string | undefined {
 const isSmall = (text: string) =>
   text.length <= MOST.characters && text.split('\n').length <= MOST.lines && !/[^\n -~]/.test(text);
 
+const expectedOf = ({ stdout, steps = [] }: IoCase) =>
+  [stdout, ...steps.map((step) => (step.kind === 'expect' ? step.text : ''))].join('\n');
+
 function inputsOf(item: Item<'io'>): QuizInput[] {
   const given = item.cases.flatMap((ioCase) => {
     const stdin = stdinOf(ioCase);
     return stdin === undefined ? [] : { ioCase, stdin };
   });
-  const varied = [
-    ...variationsOf(
-      given.map(({ stdin }) => stdin),
-      'close',
-      '',
-    ),
-  ];
-  const expectedOf = ({ stdout, steps = [] }: IoCase) =>
-    [stdout, ...steps.map((step) => (step.kind === 'expect' ? step.text : ''))].join('\n');
+  const texts = given.map(({ stdin }) => stdin);
+  const inputOf = (ioCase: IoCase, stdin: string, rest: Pick<QuizInput, 'expected' | 'isBold'>): QuizInput[] =>
+    isSmall(stdin) && isSmall(ioCase.args.join(' '))
+      ? [{ item, ioCase: { ...ioCase, stdin: Buffer.from(stdin), steps: undefined }, ...rest }]
+      : [];
+  const seen = new Set<string>();
+  const varied = (reach: Reach) =>
+    [...variationsOf(texts, reach, '')]
+      .flatMap(({ from, input }) =>
+        given[from] && !seen.has(input)
+          ? inputOf(given[from].ioCase, input, { expected: '', isBold: reach === 'bold' })
+          : [],
+      )
+      .slice(0, MOST.variations)
+      .filter(({ ioCase }) => seen.add(String(ioCase.stdin)));
   return [
-    ...given.map((each) => ({ ...each, expected: expectedOf(each.ioCase) })),
-    ...varied.flatMap(({ from, input }) =>
-      given[from] ? { ioCase: given[from].ioCase, stdin: input, expected: '' } : [],
-    ),
-  ]
-    .filter(({ ioCase, stdin }) => isSmall(stdin) && isSmall(ioCase.args.join(' ')))
-    .slice(0, given.length + MOST.variations)
-    .map(({ ioCase, stdin, expected }) => ({
-      item,
-      ioCase: { ...ioCase, stdin: Buffer.from(stdin), steps: undefined },
-      expected,
-    }));
+    ...given.flatMap(({ ioCase, stdin }) => inputOf(ioCase, stdin, { expected: expectedOf(ioCase), isBold: false })),
+    ...varied('close'),
+    ...varied('bold'),
+  ];
 }
 
 export const quizInputs = (assignment: Assignment): QuizInput[] =>

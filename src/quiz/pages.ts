@@ -1,7 +1,7 @@
 /** The pages to print: a sheet for each student, and the key for staff. */
 import { groupBy } from '../core/group.js';
 import { listOf, plural } from '../core/text.js';
-import { Html, html, shell } from '../report/html.js';
+import { Html, html, printedPage } from '../report/html.js';
 import type { Question } from './questions.js';
 import type { Quiz, Shortfall } from './quiz.js';
 
@@ -13,16 +13,17 @@ export const SHORTFALLS: Record<Shortfall, string> = {
   'too-plain': 'the other answers could be read off, or take too long to trace',
 };
 
-const STYLE = new Html(`<style>
+const STYLE = new Html(`
 @page { margin: 12mm }
-body { background: #fff; color: #000; color-scheme: light; font-size: 10.5pt; line-height: 1.35 }
-main { max-width: 190mm; padding: 0 }
-h1 { font-size: 13pt; margin: 0 0 1mm }
+body { margin: 0; font: 10.5pt / 1.35 sans-serif }
+main { max-width: 190mm; margin: auto }
+h1 { font-size: 13pt; margin: 0; overflow-wrap: anywhere }
+small { font-weight: normal }
+p { margin: 1mm 0 2mm }
 .sheet + .sheet { break-before: page }
 .ask { display: grid; grid-template-columns: 38mm 1fr; gap: 4mm; border-top: 1px solid #999; padding: 1.5mm 0; break-inside: avoid }
 .ask p { display: flex; justify-content: space-between; align-items: end; gap: 4mm; margin: 1.5mm 0 }
-.ask pre, .ask code, .key code { all: unset; font: 9.5pt / 1.25 monospace; white-space: pre-wrap; overflow-wrap: anywhere }
-.ask pre { display: block }
+.ask pre, .ask code, .key code { margin: 0; font: 9.5pt / 1.25 monospace; white-space: pre-wrap; overflow-wrap: anywhere }
 .blank { flex: 0 0 28mm; height: 7mm; border-bottom: 1px solid #000 }
 .source { border-top: 1px solid #000; padding-top: 2mm; font: 9pt / 1.25 monospace; tab-size: 4 }
 .source.long { columns: 2; column-gap: 5mm; font-size: 7.5pt; line-height: 1.2; tab-size: 2 }
@@ -35,7 +36,7 @@ h1 { font-size: 13pt; margin: 0 0 1mm }
 .key td, .key th { padding: 0.7mm 2mm 0.7mm 0; border-top: 1px solid #bbb; vertical-align: top; white-space: normal; text-align: left }
 .key code { font-size: 8pt }
 @media screen { main { padding: 8mm } .sheet + .sheet { margin-top: 20mm } }
-</style>`);
+`);
 
 /** With more lines than one column holds under the questions, the code is set in two. */
 const LINES_IN_A_COLUMN = 46;
@@ -96,10 +97,7 @@ function sheet(title: string, quiz: Quiz): Html {
 }
 
 export const quizPage = (title: string, quizzes: readonly Quiz[]): string =>
-  shell(
-    `Quiz: ${title}`,
-    html`${STYLE}<main>${quizzes.map((quiz) => quiz.questions.length > 0 && sheet(title, quiz))}</main>`,
-  );
+  printedPage(`Quiz: ${title}`, STYLE, html`${quizzes.map((quiz) => quiz.questions.length > 0 && sheet(title, quiz))}`);
 
 function briefly(question: Question): Html {
   const line = `line ${question.line}`;
@@ -126,10 +124,11 @@ export function keyPage(title: string, quizzes: readonly Quiz[], count: number):
       (each) => html`<td><b>${each.answer}</b> <small>(${briefly(each)})</small></td>`,
     )}${shortfall && html`<td colspan="${count - questions.length}">${lack}</td>`}<td>${questions.reduce((sum, { steps }) => sum + steps, 0) || ''}</td></tr>`;
   });
-  return shell(
+  return printedPage(
     `Key: ${title}`,
-    html`${STYLE}<main><h1>Key <small>${title}</small></h1>
+    STYLE,
+    html`<h1>Key <small>${title}</small></h1>
 <p>Each answer was read from a run of the student's program. Effort is the number of lines to trace. A wrong answer is a reason to talk, and proves nothing about who wrote the code.</p>
-<table class="key"><thead><tr><th scope="col">Student</th>${numbers}<th scope="col">Effort</th></tr></thead><tbody>${rows}</tbody></table></main>`,
+<table class="key"><thead><tr><th scope="col">Student</th>${numbers}<th scope="col">Effort</th></tr></thead><tbody>${rows}</tbody></table>`,
   );
 }

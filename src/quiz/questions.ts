@@ -26,7 +26,7 @@ export type Question = Asked & {
 type Found = Asked & Pick<Question, 'file' | 'line' | 'answer' | 'steps'>;
 type IsFair = (answer: number | undefined) => answer is number;
 
-const STEPS = { fewest: 2, most: 36 };
+const FEWEST_STEPS = 2;
 const LARGEST = 9999;
 const MOST_BRANCHES = 6;
 
@@ -98,6 +98,8 @@ function aboutTheWay({ steps }: Recording, { stops }: Outline, isFair: IsFair): 
 
 export function questionsAbout(recording: Recording, outline: Outline): Question[] {
   const { ioCase, expected } = recording.input;
+  // Without the right output, nothing shows that an answer is not in it.
+  if (recording.output === undefined && !expected) return [];
   const [stdin, args] = [String(ioCase.stdin), ioCase.args.length > 0 ? ioCase.args : undefined];
   const written = new Set([...outline.numbers, ...numbersIn([stdin, args, expected, recording.output].join('\n'))]);
   const isFair = (answer: number | undefined): answer is number =>
@@ -112,6 +114,6 @@ export function questionsAbout(recording: Recording, outline: Outline): Question
     ...(outline.hasOpenOrder ? [] : [...aboutValues(recording, outline, isFair), ...results]),
     ...(recording.isWhole ? aboutTheWay(recording, outline, isFair) : []),
   ]
-    .filter(({ steps }) => steps >= STEPS.fewest && steps <= STEPS.most)
+    .filter(({ steps }) => steps >= FEWEST_STEPS)
     .map((found) => ({ ...found, stdin, args }));
 }

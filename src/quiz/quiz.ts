@@ -31,8 +31,8 @@ export interface Quiz extends Pick<Student, 'name' | 'people'> {
   shortfall?: Shortfall;
 }
 
-/** How many inputs each round tries. Most programs need only the first. */
-const ROUNDS = [3, 5, 8];
+/** How many inputs each round tries. Most programs need only the first, and bold inputs come last. */
+const ROUNDS = [2, 4, 10, 12];
 
 type Chance = (subject: unknown) => number;
 type Asked = Pick<Quiz, 'questions' | 'shortfall'>;
@@ -44,7 +44,9 @@ async function askAbout(project: Project, inputs: QuizInput[], count: number, ch
   if (outline.isUnrepeatable) return none('unrepeatable');
   if (await hasUnsequencedChange(project)) return none('undefined');
 
-  const left = inputs.toSorted((a, b) => chance(a.ioCase.stdin) - chance(b.ioCase.stdin));
+  const left = inputs.toSorted(
+    (a, b) => Number(a.isBold) - Number(b.isBold) || chance(a.ioCase.stdin) - chance(b.ioCase.stdin),
+  );
   const found = new Map<Question, Recording>();
   const isSound = onceEach((recording: Recording) => isDefined(project, recording));
   let [questions, shortfall]: [Question[], Shortfall] = [[], 'too-plain'];

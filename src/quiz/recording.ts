@@ -9,7 +9,7 @@ import type { QuizInput } from './inputs.js';
 import type { Outline } from './stops.js';
 
 /** Nobody traces more by hand in five minutes. */
-const MOST_STEPS = 50;
+const MOST_STEPS = 60;
 const SECONDS = { run: 0.5, session: 10 };
 
 const Recording = z.object({
@@ -28,13 +28,14 @@ const Recording = z.object({
   ),
   /** The steps reach to the program's end. */
   isWhole: z.boolean(),
-  output: z.string(),
+  /** None, where it depends on a value that was never set. */
+  output: z.string().optional(),
 });
 export type Recording = z.infer<typeof Recording> & { input: QuizInput };
 
 const caseOf = (project: Project, { item, ioCase }: QuizInput) => programCase(project, ioCase, item.limits);
 
-/** Of the inputs on which it ends, and goes the same way whatever its unset memory holds. Nothing, where gdb gave no answer. */
+/** Of the inputs on which it ends, as far as no unset memory has a say. Nothing, where gdb gave no answer. */
 export async function record(project: Project, { stops }: Outline, inputs: readonly QuizInput[]) {
   let recordings: Recording[] | undefined;
   for (const group of groupBy(inputs, ({ ioCase }) => JSON.stringify(ioCase.args)).values()) {
@@ -60,7 +61,7 @@ export async function record(project: Project, { stops }: Outline, inputs: reado
 }
 
 /** The sanitizers find nothing in it, and their build prints the same. */
-export async function isDefined(project: Project, { input, output }: Recording): Promise<boolean> {
+export async function isDefined(project: Project, { input, output = '' }: Recording): Promise<boolean> {
   const seen = await underSanitizers(caseOf(project, input), project, false);
   return seen?.run.ending.kind === 'exit' && !seen.fault && seen.run.stdout.toString('latin1').startsWith(output);
 }

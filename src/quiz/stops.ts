@@ -1,5 +1,6 @@
 /** The lines of a program that a question may name, and the numbers that it may ask for there. */
 import type { Node } from 'web-tree-sitter';
+import { blankComments } from '../core/c-text.js';
 import { isCFile } from '../core/files.js';
 import { decodeText } from '../documents/decode.js';
 import {
@@ -20,6 +21,8 @@ import type { Project } from '../toolchain/project.js';
 /** A variable, or arithmetic on variables, which gdb can read without changing anything. */
 export interface Reading {
   text: string;
+  /** With numbers in place of macros, which gdb does not know. */
+  code: string;
   names: string[];
 }
 
@@ -69,8 +72,15 @@ function isArithmetic(node: Node | undefined): boolean {
   return /^[-+*/%]$/.test(operatorOf(node)) && isArithmetic(field(node, 'left')) && isArithmetic(field(node, 'right'));
 }
 
+interface Definitions {
+  /** The calls of the student's own functions in a node. */
+  ownCalls(node: Node): Node[];
+  /** Those that stand for a whole number. */
+  macros: ReadonlyMap<string, string>;
+}
+
 /** What is sure to be computed, from the values that stood before the line. */
-function expressionsIn(code: Node, ownCalls: (node: Node) => Node[]): Reading[] {
+function expressionsIn(code: Node, { ownCalls, macros }: Definitions): Reading[] {
   const outermost = code.type === 'expression_statement' ? partsIn(code)[0] : undefined;
   const isSequenced = (node: Node) =>
     ['conditional_expression', 'comma_expression', 'sizeof_expression'].includes(node.type) ||
@@ -90,8 +100,13 @@ function expressionsIn(code: Node, ownCalls: (node: Node) => Node[]): Reading[] 
       .every((guard) => isInside(node, guard.firstChild as Node));
   return code
     .descendantsOfType('binary_expression')
-    .filter((node) => isArithmetic(node) && namesIn(node).length > 0 && isSure(node))
-    .map((node) => ({ text: node.text, names: namesIn(node) }));
+    .filter((node) => isArithmetic(node) && isSure(node))
+    .map((node) => ({
+      text: node.text,
+      code: node.text.replace(/\w+/g, (word) => macros.get(word) ?? word),
+      names: namesIn(node).filter((name) => !macros.has(name)),
+    }))
+    .filter(({ names }) => names.length > 0);
 }
 
 /** One that is declared in a loop without a value seems, under gdb, to keep that of the pass before. */
@@ -115,7 +130,7 @@ function ownerOf(statement: Node): Node | undefined {
   return partsIn(parent)[0]?.id === statement.id ? (parent.parent ?? undefined) : undefined;
 }
 
-function stopsIn(file: string, body: Node, ownCalls: (node: Node) => Node[]): Stop[] {
+function stopsIn(file: string, body: Node, definitions: Definitions): Stop[] {
   const statements = body.descendantsOfType(STATEMENTS);
   const variables = computedIn(body);
   // A loop's head runs in several pieces, and so does a statement of several lines.
@@ -139,12 +154,12 @@ function stopsIn(file: string, body: Node, ownCalls: (node: Node) => Node[]): St
     if (!code || !isAlone || isIdle || isSpread || line === first(body) || line === last(body)) return [];
     if (node.hasError || enclosing(node, 'lambda_expression') || code.descendantsOfType('lambda_expression')[0])
       return [];
-    const expressions = expressionsIn(code, ownCalls);
+    const expressions = expressionsIn(code, definitions);
     const names = new Set([...variables, ...expressions.flatMap((each) => each.names)]);
     const owner = ownerOf(node)?.type ?? '';
     return {
       ...{ file, line, variables, expressions },
-      readings: [...[...names].map((name) => ({ text: name, names: [name] })), ...expressions],
+      readings: [...[...names].map((name) => ({ text: name, code: name, names: [name] })), ...expressions],
       opensLoop: LOOPS.includes(owner),
       opensBranch: node.type !== 'if_statement' && ['if_statement', 'else_clause'].includes(owner),
     };
@@ -167,13 +182,21 @@ export async function outlineOf(project: Project): Promise<Outline> {
   const own = new Set(all('function_definition').map((definition) => lastName(nameOf(definition))));
   const ownCalls = (node: Node) =>
     node.descendantsOfType('call_expression').filter((call) => own.has(lastName(calleeOf(call))));
+  const defined = all('preproc_def').map(
+    (node) => [field(node, 'name')?.text ?? '', blankComments(field(node, 'value')?.text ?? '').trim()] as const,
+  );
+  const macros = new Map(
+    defined.filter(
+      ([name, value]) => /^[1-9]\d*$/.test(value) && defined.filter(([other]) => other === name).length === 1,
+    ),
+  );
   const isOpen = (node: Node) =>
     !/^(&&|\|\|)$/.test(operatorOf(node)) && partsIn(node).filter((part) => ownCalls(part).length > 0).length > 1;
   const outline = {
     stops: files.flatMap(({ file, tree }) =>
       tree.rootNode.descendantsOfType('function_definition').flatMap((definition) => {
         const body = field(definition, 'body');
-        return body ? stopsIn(file, body, ownCalls) : [];
+        return body ? stopsIn(file, body, { ownCalls, macros }) : [];
       }),
     ),
     numbers: new Set(all('number_literal', 'preproc_arg').flatMap(({ text }) => numbersIn(text))),

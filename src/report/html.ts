@@ -34,12 +34,22 @@ export const page = (title: string, body: Html): string =>
   shell(title, html`<main class="plain"><h1>${title}</h1>${body}</main>`);
 
 /** It loads nothing from elsewhere, and runs no script but its own and those under the address `moreScripts`. */
-export function shell(title: string, body: Html, script?: Html, moreScripts?: string): string {
+export function shell(
+  title: string,
+  body: Html,
+  script?: Html,
+  moreScripts?: string,
+  style = asset('page.css'),
+): string {
   const own = script ? `'sha256-${createHash('sha256').update(script.markup).digest('base64')}'` : "'none'";
   const scripts = moreScripts ? `${own} ${moreScripts}` : own;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; connect-src 'self'; style-src 'unsafe-inline'; script-src ${scripts}">
-<title>${title}</title><link rel="icon" href="data:,"><style>${asset('page.css')}</style></head>
+<title>${title}</title><link rel="icon" href="data:,"><style>${style}</style></head>
 <body>${body}${script && html`<script>${script}</script>`}</body></html>\n`.markup;
 }
+
+/** For paper, with a style of its own. */
+export const printedPage = (title: string, style: Html, body: Html): string =>
+  shell(title, html`<main>${body}</main>`, undefined, undefined, style);

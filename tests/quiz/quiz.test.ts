@@ -27,7 +27,7 @@ int main(void) {
 const CLASS = {
   sound: digits(),
   'same-code': digits(),
-  unset: digits('int sum;'),
+  unset: digits('int sum = 0, state; if (state == 7) sum = 1;'),
   overflow: digits('int sum = 2147483647;'),
   unsequenced: digits(undefined, 'sum = sum++ + 3 * (n % 10);'),
   chance: digits('int sum = rand() % 7;'),
