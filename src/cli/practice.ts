@@ -16,8 +16,11 @@ import { CannotContain } from '../sandbox/sandbox.js';
 import { PRACTICE_FOLDER } from '../submission/upload.js';
 import { interruption } from './exit.js';
 
-export async function practise(setup: Setup, path: string): Promise<void> {
+export async function practise(unpacked: Setup, path: string): Promise<void> {
   refuseOwnFiles(path);
+  // What is compiled once then goes into the student's cache, and not into their repository.
+  const assignment = { ...unpacked.assignment, packed: false };
+  const setup = { ...unpacked, assignment };
   const request = { path, metadata: NO_METADATA, secrets: [], cache: false, signal: interruption() };
   const grade = await gradeOne(setup, { ...request, sandbox: true }).catch((error) => {
     if (!(error instanceof CannotContain)) throw error;
@@ -25,7 +28,6 @@ export async function practise(setup: Setup, path: string): Promise<void> {
     setup.progress.note('This machine cannot contain a program, so yours runs with all of your rights.');
     return gradeOne(setup, { ...request, sandbox: false });
   });
-  const { assignment } = setup;
   const audit = auditOf(assignment, grade);
   const open = scoredItems(grade).filter((scored) => stateOf(scored) === 'pending');
   const obstacles = open.length > 0 ? [practiceObstacles(open, systemPackages(assignment))] : [];

@@ -6,6 +6,8 @@ import { expect, test } from 'vitest';
 import { itemsOf } from '../../src/assignment/assignment.js';
 import { loadAssignment } from '../../src/assignment/load.js';
 import { practiceOf } from '../../src/authoring/practice.js';
+import { practiceFiles } from '../../src/authoring/zip.js';
+import { hashOf } from '../../src/core/hash.js';
 import { IS_ROOT } from '../sandbox/machines.js';
 import { CLEAN_ENV, gradeIn, REPOSITORY, rubricate, rubricOf, workspace, write } from '../support/cli.js';
 import { unzip } from '../support/zip.js';
@@ -128,14 +130,17 @@ function courseWith(secret) {
 
 test("changing the contents of anything hidden leaves the practice zip's bytes the same", async () => {
   const words = fc.infiniteStream(fc.stringMatching(/^secret[a-z]{1,12}$/));
-  const zips = [];
-  for (const stream of fc.sample(words, { seed: 23, numRuns: 4 })) {
+  const [zips, contents] = [[], new Set()];
+  for (const stream of fc.sample(words, { seed: 23, numRuns: 10 })) {
     const cwd = join(await workspace(courseWith(() => stream.next().value)), 'lab');
+    contents.add(hashOf(practiceFiles(practiceOf(await loadAssignment(join(cwd, 'rubric.yaml'))).assignment)));
+    // Compressing is slow, so only the first courses go through the command too.
+    if (zips.length === 2) continue;
     const env = { GRADER_API_KEY: stream.next().value };
     expect(await rubricate(['pack', '--practice', '--no-check'], { cwd, env })).toMatchObject({ exitCode: 0 });
     zips.push(await fs.readFile(join(cwd, 'practice.zip')));
   }
-  expect(zips.map((zip) => zip.equals(zips[0]))).not.toContain(false);
+  expect([contents.size, zips[0].equals(zips[1])]).toEqual([1, true]);
   const names = Object.keys(await unzip(zips[0])).map((name) => name.replace('rubricate-practice/', ''));
   expect(names.filter((name) => !/^(dist|native)\//.test(name))).toEqual(
     '.rubricate/pack.json README.md basics.c cases/a.in cases/a.out check.sh package.json rubric.yaml run setup.sh tests/helper.h'.split(
