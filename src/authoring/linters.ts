@@ -10,8 +10,8 @@ import { linterVersion } from '../toolchain/linters/linter.js';
 import { Project } from '../toolchain/project.js';
 import { fault, ok, type Remark, warning } from './trial.js';
 
-/** No style lays a program out like this. */
-const UNTIDY = Buffer.from('int   main( void ){return     0 ;}\n');
+/** No style lays a program out like this. The header shows that clang finds the language's library. */
+const untidyWith = (header: string) => Buffer.from(`#include <${header}>\nint   main( void ){return     0 ;}\n`);
 
 export async function checkLinters(assignment: Assignment, sandbox: Sandbox): Promise<Remark[]> {
   const trials = itemsOf(assignment).flatMap((item) =>
@@ -28,7 +28,9 @@ export async function checkLinters(assignment: Assignment, sandbox: Sandbox): Pr
 async function tryLinter({ id, program }: Item, linter: Linter, sandbox: Sandbox): Promise<Remark> {
   const version = await linterVersion(sandbox, linter);
   const bare = { ...program, flags: [], provided: new Map(), tool: undefined, studentTests: [] };
-  const own = new Map([[program.language === 'c' ? 'main.c' : 'main.cpp', UNTIDY]]);
+  const own = new Map([
+    program.language === 'c' ? ['main.c', untidyWith('stdio.h')] : ['main.cpp', untidyWith('cstdio')],
+  ]);
   const found = await lint(linter, new Project(sandbox, bare, own));
   if (linter.tool === 'clang-format' && found.length === 0)
     return fault(`With the configuration of "${id}", ${version} accepts any layout.`);

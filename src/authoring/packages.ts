@@ -12,8 +12,9 @@ export function systemPackages(assignment: Assignment): string[] {
   const solution = solutionFiles(assignment);
   const is32Bits = programs.some(asksFor32Bits) || /-m32\b/.test(otherBuildText(assignment, solution));
   const checksOpenMp =
-    items.some(({ needs }) => needs.instruments?.includes('ThreadSanitizer')) &&
-    /openmp/i.test([...programs.flatMap(({ flags }) => flags), otherBuildText(assignment, solution)].join(' '));
+    items.some(
+      ({ needs }) => needs.instruments?.includes('ThreadSanitizer') || needs.packages?.includes('clang-tidy'),
+    ) && /openmp/i.test([...programs.flatMap(({ flags }) => flags), otherBuildText(assignment, solution)].join(' '));
   const packages = [
     ...languagesOf(assignment).flatMap((language) => [...language.packages, ...(is32Bits ? [language.multilib] : [])]),
     ...programs.flatMap((program) => {

@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import type { Limits } from '../../core/limits.js';
 import { fraction, itemBase, path } from '../fields.js';
 import type { ItemContext } from '../items.js';
 import { RubricProblem } from '../problems.js';
+import { limits } from '../run-settings.js';
 import { MEASURED } from '../traits.js';
 
 export const traits = { ...MEASURED, inherits: [...MEASURED.inherits, 'starter'] } as const;
@@ -11,6 +13,7 @@ export const schema = z.strictObject({
   kind: z.literal('lint'),
   tool: z.enum(['clang-tidy', 'clang-format']),
   config: path,
+  limits: limits.optional(),
   per_finding: fraction.positive().default(0.1),
 });
 type Spec = z.output<typeof schema>;
@@ -19,12 +22,18 @@ type Spec = z.output<typeof schema>;
 export interface Linter {
   tool: Spec['tool'];
   config: string;
+  /** For one run, which for clang-tidy is of one source file. */
+  limits: Limits;
 }
 
+/** clang-tidy's analyser can take many times as long as the compiler. */
+const LIMITS: Limits = { time: 60, memory: 768, output: 16 };
+
 export function load(spec: Spec, { place, files, starter }: ItemContext) {
-  const linter: Linter = { tool: spec.tool, config: files.text(spec.config, [...place, 'config']) };
+  const config = files.text(spec.config, [...place, 'config']);
+  const linter: Linter = { tool: spec.tool, config, limits: { ...LIMITS, ...spec.limits } };
   // Each tool would fall back on its own defaults, which differ from release to release.
-  if (!/^[^#\n]*\w/m.test(linter.config)) throw new RubricProblem([...place, 'config'], `"${spec.config}" is empty.`);
+  if (!/^[^#\n]*\w/m.test(config)) throw new RubricProblem([...place, 'config'], `"${spec.config}" is empty.`);
   const handedOut = files.sideBySide(starter, ['starter']);
   return { linter, perFinding: spec.per_finding, handedOut, needs: { packages: [spec.tool], linters: [linter] } };
 }

@@ -73,7 +73,8 @@ export function Decision({ cases, home = cases[0] as Case, advice, onward }: Pro
     item.gradedBy === 'model' &&
     cells[0]?.isDecided &&
     (() => {
-      const done = () => 'The rubric now has this work as a graded example.';
+      const done = () =>
+        `The rubric now has this work as a graded example${item.sharedFile ? ', for this assignment only' : ''}.`;
       save({ at, action: 'example', request: { name: student.name, item: item.id }, done });
     });
   const criteria = useCriteria(item, cells, Boolean(onward), (criteria, words) =>

@@ -39,7 +39,7 @@ export function RubricTrial({ item }: { item: ItemView }) {
     setSteps({ ...known, ...(await work().catch(({ message }) => ({ error: message }))) });
   }
   async function keep() {
-    const done = () => 'The rubric and the verdicts are changed.';
+    const done = () => `The rubric and the verdicts are changed${item.sharedFile ? ', for this assignment only' : ''}.`;
     const onward = () => go(address('item', item.id));
     if (await save({ at: 'keep', action: 'keep', request: draft, done, onward })) setDraft(draftKey);
   }
@@ -52,6 +52,9 @@ export function RubricTrial({ item }: { item: ItemView }) {
   return (
     <>
       <h1>Teach the model: {item.title}</h1>
+      {item.sharedFile && (
+        <p>This item comes from {item.sharedFile}, which stays as it is. A change here is for this assignment only.</p>
+      )}
       <div class="columns">
         <Card title="Wording" label="The change">
           {Object.entries(current.wording).map(([label, text]) => (

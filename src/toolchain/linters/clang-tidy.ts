@@ -20,7 +20,7 @@ const ARGUMENTS = [CONFIG, '--quiet', '--header-filter=.*', '--warnings-as-error
 
 /** The build's flags that say what the code means, and its warnings, which a configuration may ask to see. */
 const UNDERSTOOD =
-  /^-([DUI]|include|imacros|isystem|iquote|idirafter|std=|ansi$|pthread$|m32$|pedantic$|W(?!error|fatal|[lap],))/;
+  /^-([DUI]|include|imacros|isystem|iquote|idirafter|std=|ansi$|pthread$|fopenmp$|m32$|pedantic$|W(?!error|fatal|[lap],))/;
 const TAKES_VALUE = /^-([DUI]|include|imacros|isystem|iquote|idirafter)$/;
 /** gcc only warns of these, and some releases of clang stop at them. */
 const LENIENT = [

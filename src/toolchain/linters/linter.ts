@@ -2,12 +2,12 @@
 import type { Linter } from '../../assignment/kinds/lint.js';
 import { GraderFault } from '../../core/errors.js';
 import type { Files } from '../../core/files.js';
-import type { Limits } from '../../core/limits.js';
 import type { Location } from '../../core/measurement.js';
 import { onceEach } from '../../core/once.js';
 import { excerpt } from '../../core/text.js';
 import { exitedWith, type Run, type Sandbox } from '../../sandbox/run.js';
 import { endingForStaff } from '../endings.js';
+import { COMPILER_LIMITS } from '../languages/language.js';
 
 export type LintFinding = { at: Location } & (
   | { kind: 'lint'; column: number; check: string; message: string }
@@ -26,35 +26,35 @@ export type Unseen =
 /** clang cannot parse the code. Whose fault that is depends on whether gcc can. */
 export class NotParsed extends GraderFault {}
 
-/** clang-tidy's analyser can take many times as long as the compiler. */
-const LIMITS: Limits = { time: 60, memory: 768, output: 16 };
-
 /** What either tool would take settings from, or a compiler's flags. */
 const SETTINGS = /^([._]clang[-\w]*|compile_flags\.txt|compile_commands\.json)$/;
 
 export function runLinter(
   sandbox: Sandbox,
-  { tool, config }: Linter,
+  { tool, config, limits }: Linter,
   args: readonly string[],
   files: Files<Buffer> = new Map(),
   collect: readonly string[] = [],
 ): Promise<Run> {
   const given = [...files].filter(([path]) => !path.split('/').some((step) => SETTINGS.test(step)));
   const all = new Map<string, Buffer | string>([...given, [`.${tool}`, config]]);
-  return sandbox.run({ command: [tool, ...args], files: all, limits: LIMITS, collect, tool: true });
+  return sandbox.run({ command: [tool, ...args], files: all, limits, collect, tool: true });
 }
 
-export function failure({ tool }: Linter, run: Run): GraderFault {
+export function failure({ tool, limits }: Linter, run: Run): GraderFault {
   const said = excerpt(String(run.stderr).trim(), 8);
-  return new GraderFault(`${tool} ${endingForStaff(run, LIMITS)}. Check the item's "config".\n${said}`.trim());
+  const key = run.ending.kind === 'exit' || run.ending.kind === 'signal' ? 'config' : 'limits';
+  return new GraderFault(`${tool} ${endingForStaff(run, limits)}. Check the item's "${key}".\n${said}`.trim());
 }
 
 const versions = onceEach((sandbox: Sandbox) =>
   onceEach(async (tool: Linter['tool']): Promise<string> => {
-    const run = await runLinter(sandbox, { tool, config: '' }, ['--version']).catch((error) => {
-      if (error instanceof GraderFault && error.message.includes(tool)) return undefined;
-      throw error;
-    });
+    const run = await runLinter(sandbox, { tool, config: '', limits: COMPILER_LIMITS }, ['--version']).catch(
+      (error) => {
+        if (error instanceof GraderFault && error.message.includes(tool)) return undefined;
+        throw error;
+      },
+    );
     const number = run && exitedWith(run, 0) && /version (\d[\d.]*)/.exec(String(run.stdout))?.[1];
     if (!number)
       throw new GraderFault(`${tool} is not installed, or does not start. On Ubuntu: sudo apt install ${tool}`);
