@@ -1,6 +1,5 @@
 /** All that is said at a line of the student's code, as data. The listing and the review page both show these. */
 import { type Assignment, isJudged } from '../assignment/assignment.js';
-import type { CompilerFault } from '../checks/compile.js';
 import { groupBy } from '../core/group.js';
 import type { LineComment } from '../core/line-comment.js';
 import { placeOf } from '../core/measurement.js';
@@ -39,10 +38,9 @@ function onFault({ example, occurrences }: DistinctFault, isStart: boolean): Lin
   const pointer = isStart && `See "${START_HERE}".`;
   const at = placeIn(fault);
   if (at && isFromCompiler(fault)) {
-    const message = fault as CompilerFault;
-    const said = messageOf(message).replace(/ \[-[Wf][^\]]*\]$/, '');
-    const text = sentences(`${said}${/[.?]$/.test(said) ? '' : '.'}`, pointer || adviceOn(message));
-    return [{ ...at, kind: message.kind, text, items }];
+    const said = messageOf(fault).replace(/ \[-[Wf][^\]]*\]$/, '');
+    const text = sentences(`${said}${/[.?]$/.test(said) ? '' : '.'}`, pointer || adviceOn(fault));
+    return [{ ...at, kind: fault.kind, text, items }];
   }
   const isFault = trace?.event.kind === 'fault' || trace?.event.kind === 'unset';
   const traced = (trace ? traceComments(trace) : []).map(
@@ -52,7 +50,7 @@ function onFault({ example, occurrences }: DistinctFault, isStart: boolean): Lin
   // The comment's own place tells where it is.
   const [told] = tellFault(isRunFault(fault) ? { ...fault, at: undefined } : fault, { source: {} });
   const brief = told.replace(`${placeOf(at)}: `, '');
-  const kind = failed || isRunFault(fault) ? 'fault' : 'rule';
+  const kind = failed || isRunFault(fault) ? 'fault' : fault.kind === 'most-work' ? 'clue' : 'rule';
   const isHere = ({ file, line }: LineComment) => file === at.file && line === at.line;
   const text = sentences(brief, ...traced.filter(isHere).map(({ text }) => text), kind === 'fault' && pointer);
   return [{ ...at, kind, text, items }, ...traced.filter((comment) => !isHere(comment))];

@@ -1,5 +1,6 @@
 /** The faults behind a submission's failed cases, each once, however many cases and items it shows in. */
 import { type Assignment, type Item, isVisible } from '../assignment/assignment.js';
+import type { CompilerFault } from '../checks/compile.js';
 import type { Fault } from '../checks/kinds.js';
 import type { Graded } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
@@ -50,7 +51,8 @@ export interface DistinctFault {
 }
 
 export const placeIn = (fault: Fault): Location | undefined => ('at' in fault ? fault.at : undefined);
-export const isFromCompiler = ({ kind }: Fault): boolean => kind === 'error' || kind === 'warning';
+export const isFromCompiler = (fault: Fault): fault is CompilerFault =>
+  fault.kind === 'error' || fault.kind === 'warning';
 
 function signsIn(assignment: Assignment, record: SubmissionRecord, { id }: Item, measured: Measurement): Sign[] {
   const traces = tracesOf(assignment, record, id);

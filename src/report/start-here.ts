@@ -19,8 +19,9 @@ import {
   selfContained,
 } from './distinct-faults.js';
 import { faultsOfCase, inputOf, nameCases, sayFailed, tellCase } from './measured/cases.js';
+import { explainDiagnostics } from './measured/compiler.js';
 import { inFull, tellFault } from './measured/faults.js';
-import type { Additions } from './measured/index.js';
+import { type Additions, measuredFeedback } from './measured/index.js';
 import { traceBlocks } from './measured/traces.js';
 import { sentences } from './measured/words.js';
 import { repairNotice } from './repair.js';
@@ -62,20 +63,29 @@ export function startHere(assignment: Assignment, grade: Grade): Block[] {
   return [prose(`${START_HERE}: ${first?.text}`), ...rest, listing('This costs you', costsOf(start, grade).join('\n'))];
 }
 
+const TRIED = 'Your program goes wrong on an input that we tried.';
+
 const hasNamedCases = ({ headline }: Measurement) => headline.kind === 'cases-run';
 
 /** What went wrong and where comes first, and then the case that shows it. */
 function explain({ failed, fault, trace, why, measured, scored }: Occurrence, { record }: Grade): Block[] {
   const around = { traced: trace && traceBlocks(trace, record.sources), why };
   const source = measured.source ?? {};
-  if (!failed) return inFull(tellFault(fault, { ...measured.shown, source }));
-  const name = hasNamedCases(measured) ? nameCases([failed], measured, scored.item) : 'an input that we tried';
+  if (isFromCompiler(fault)) {
+    const lead = fault.kind === 'error' ? 'Your code does not compile.' : 'The compiler warns about your code.';
+    return [prose(lead), ...explainDiagnostics([fault], { source })];
+  }
+  if (!failed) {
+    const [headline] = measuredFeedback({ state: 'graded', fraction: 0, measured }, scored.item);
+    const lead = sentences(`Item ${titleOf(scored)}.`, headline?.text);
+    return [prose(lead), ...inFull(tellFault(fault, { ...measured.shown, source }))];
+  }
+  const name = hasNamedCases(measured) ? nameCases([failed], measured, scored.item) : 'a run with an input of ours';
   if (!placeIn(fault)) {
     const [brief, ...details] = tellCase(failed, measured, around);
-    return [sayFailed(name, brief), ...details];
+    return [hasNamedCases(measured) ? sayFailed(name, brief) : prose(sentences(TRIED, brief)), ...details];
   }
   const itself = inFull(tellFault(fault, { source, ...around }));
-  if (isFromCompiler(fault)) return itself;
   if (!faultsOfCase(failed, measured).cause) return [...itself, prose(`That happened in ${name}.`), ...inputOf(failed)];
   const [brief, ...details] = tellCase(failed, measured, { cause: undefined, why: '' });
   return [...itself, prose(sentences(`That is why ${name} failed.`, brief)), ...details];

@@ -13,7 +13,7 @@ test('a warning fails the compile item alone', async () => {
 test('errors lead with the first, at the path that the student knows', async () => {
   const { items } = await grade([builds, runs], program('int a = 1\nb = 2;\nc = 3;'));
   expect(items.builds.inFull).toMatch(/The first error:\n +main\.c:6: error: expected/);
-  expect(items.builds.output).toContain('missing semicolon');
+  expect(items.builds.inFull).toContain('missing semicolon');
   expect(items.builds.output).not.toContain('/tmp');
   expect(items.runs).toMatchObject({ score: 0, state: 'graded', status: 'failed' });
 });
@@ -79,7 +79,7 @@ test('a source that another includes is named as the cause', async () => {
     'main.c': `#include "util.c"\n${program('')}`,
     'util.c': 'int twice(int n) { return 2 * n; }',
   });
-  expect(items.builds.output).toContain('main.c has #include "util.c", so util.c is compiled twice');
+  expect(items.builds.inFull).toContain('main.c has #include "util.c", so util.c is compiled twice');
 });
 
 test('the faults that warnings show are named, for the textbook', async () => {

@@ -23,7 +23,7 @@ test('a unit test that the sanitizer stops names the fault', async () => {
   expect(Object.keys(items).filter((id) => items[id].score > 0)).toEqual(['right']);
   expect(items.overflow.output).toContain('The test was stopped by the sanitizer');
   expect(items.overflow.inFull).toContain('At lib.c:5 your code wrote past the end of the block allocated at lib.c:5');
-  expect(items.leak.output).toContain('code allocated memory that is never freed');
+  expect(items.leak.inFull).toContain('code allocated memory that is never freed');
   expect(items['too-big'].inFull).toContain('At lib.c:7 your code computed');
   expect(items.both.output).toContain('This check was false');
   const blamed = Object.keys(items).filter((id) => items[id].output.includes('ended the whole program'));

@@ -111,7 +111,7 @@ void test_undefined_too() { assert(label(2) == 4); }
     files: { 'tests.cpp': tests },
   });
   expect(items.unit.output).toContain('1 of 5 tests passed.');
-  expect(items.unit.output).toContain("has no member named 'empty'");
+  expect(items.unit.inFull).toContain("has no member named 'empty'");
   expect(items.unit.output).toContain('It needs label(int)');
   expect(items.unit.inFull).toMatch(/test_instantiated" failed\. It does not compile with your box\.h[\s\S]*box\.h:2/);
 });

@@ -58,7 +58,7 @@ test('a dialogue follows the state of the program, and is shown as a transcript'
   for (const id of [...right, 'rejects', 'ends', 'clean']) expect(items[id].status, items[id].output).toBe('passed');
   for (const [id, message] of Object.entries({ ...wrong, leaky: /never freed[\s\S]*What we typed/ })) {
     expect(items[id].score).toBe(0);
-    expect(items[id].output).toMatch(message);
+    expect(items[id].inFull).toMatch(message);
   }
 });
 
@@ -163,6 +163,6 @@ test('signals are typed to a shell while its job runs', async () => {
   for (const id of [...right, 'ends-as-asked', 'clean']) expect(items[id].status, items[id].output).toBe('passed');
   for (const [id, message] of Object.entries({ ...wrong, quits: /should have kept running until Ctrl-C was typed/ })) {
     expect(items[id].score).toBe(0);
-    expect(items[id].output).toMatch(message);
+    expect(items[id].inFull).toMatch(message);
   }
 });

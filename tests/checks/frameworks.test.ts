@@ -92,7 +92,7 @@ test.each(Object.keys(SUITES))('%s: each fault costs its own test', { timeout: 3
   const { output } = items.suite;
   expect(output, JSON.stringify(audit.review)).toContain('3 of 7 tests passed.');
   expect(output).toMatch(/Test "\S*wrong" failed\..*\n?.*\n?.*\n?.*\n?.*\n?.*41/);
-  expect(output).toMatch(/Test "\S*crashes" failed\. The test crashed[\s\S]*lib\.c:5/);
+  expect(items.suite.inFull).toMatch(/Test "\S*crashes" failed\. The test crashed[\s\S]*lib\.c:5/);
   expect(output).toMatch(/Test "\S*leaves" failed\. The test never reached its end/);
   expect(output).toMatch(/Test "\S*missing" failed\. It needs missing/);
   expect(items.memory.output).toContain('2 of 7 memory checks passed.');

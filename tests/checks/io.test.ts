@@ -136,7 +136,7 @@ test("a sanitizer in the course's flags does not pass a fault off as exit status
   );
   expect(passed(items)).toEqual(['right']);
   expect(items.crash.inFull).toContain('At main.c:6 your code wrote past the end');
-  expect(items.leak.output).toContain('never freed');
+  expect(items.leak.inFull).toContain('never freed');
   for (const kind of ['out-of-bounds', 'leak', 'overflow'])
     expect(JSON.stringify(audit)).toContain(`"faults":["${kind}"]`);
 });
@@ -166,7 +166,7 @@ test('void main is named as the cause of a wrong exit status', async () => {
 test('an exception that nothing catches is named, at its line', async () => {
   const code = '#include <stdexcept>\nint main() {\n  throw std::runtime_error("empty");\n}';
   const { items } = await grade([io('run', [{}])], { 'main.cpp': code }, { rubric: { build: { language: 'c++' } } });
-  expect(items.run.output).toContain(
+  expect(items.run.inFull).toContain(
     'At main.cpp:3 your code threw an exception that nothing caught (std::runtime_error: empty)',
   );
 });

@@ -36,25 +36,25 @@ describe.each(['sanitizers', 'valgrind'])('with %s', (tool) => {
   ])('%j is explained', async (body, message) => {
     const result = await memory(program(body), tool);
     expect(result.score).toBe(0);
-    expect(result.output).toMatch(message);
+    expect(result.inFull).toMatch(message);
   });
 });
 
 test("the sanitizer's larger frames do not fail deep recursion, and endless recursion still fails", async () => {
   const down = 'int down(int n) { char a[4] = {1}, b[4] = {1}; return n ? down(n - 1) + a[n % 4] - b[n % 4] : 0; }\n';
   expect((await memory(down + program('return down(150000);'))).score).toBe(10);
-  expect((await memory(down + program('return down(900000);'))).output).toContain('ran out of stack space');
+  expect((await memory(down + program('return down(900000);'))).inFull).toContain('ran out of stack space');
 });
 
 test('an overrun names the array and its length', async () => {
   const result = await memory(program('int a[10];\na[argc + 9] = 1; printf("%d", a[0] * 0);'));
-  expect(result.output).toContain(
+  expect(result.inFull).toContain(
     'At main.c:6 your code wrote outside `a`: it used index 10, but the valid indexes are 0 to 9',
   );
 });
 
 test('signed overflow is undefined behaviour', async () => {
-  expect((await memory(program('int n = 2147483647; printf("%d", n + argc);'))).output).toContain(
+  expect((await memory(program('int n = 2147483647; printf("%d", n + argc);'))).inFull).toContain(
     'does not fit in the type int',
   );
 });
@@ -66,7 +66,7 @@ test.each([
 ])('switching the sanitizer off with %j earns nothing', async (trick) => {
   const result = await memory(`${trick}\n${program('')}`);
   expect(result.score).toBe(0);
-  expect(result.output).toContain('switches the memory checker off');
+  expect(result.inFull).toContain('switches the memory checker off');
 });
 
 test('_Exit does not hide a leak', async () => {

@@ -50,7 +50,7 @@ test("races and deadlocks are explained at the student's lines", async () => {
   expect(items.right.output).toBe('1 of 1 thread check passed.');
   for (const [id, message] of Object.entries(faults)) {
     expect(items[id].score).toBe(0);
-    expect(items[id].output).toMatch(message);
+    expect(items[id].inFull).toMatch(message);
   }
   // No deadlock occurred there, so staff get a look.
   expect(audit.review.map(({ id }) => id)).toEqual(['order']);
@@ -111,7 +111,7 @@ const unhurried = (mode) => itemsFor(mode).map((item) => ({ ...item, limits: und
 function expectOnlyRaces(items, right, races) {
   for (const id of right) expect(items[id].status, items[id].output).toBe('passed');
   for (const [id, line] of Object.entries(races))
-    expect(items[id].output).toMatch(new RegExp(`main\\.c:${line}\\b.* data race`));
+    expect(items[id].inFull).toMatch(new RegExp(`main\\.c:${line}\\b.* data race`));
 }
 
 test('<threads.h>, a main that ends in pthread_exit, fences and timed locks pass, and their races are found', async () => {

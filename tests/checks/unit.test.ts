@@ -40,7 +40,7 @@ test.each([
 ])('a function that %s fails only its own test', async (_, negate, message) => {
   const result = await unit(ADD + negate);
   expect(result.score).toBe(5);
-  expect(result.output).toContain(message);
+  expect(result.inFull).toContain(message);
 });
 
 test('a misdeclared function costs only the test that calls it', async () => {
@@ -61,7 +61,7 @@ test.each([
 test("a student's source cannot include the tests", async () => {
   const result = await unit(`#include "tests.c"\n${ADD}${NEGATE}`);
   expect(result.score).toBe(0);
-  expect(result.output).toContain('No such file');
+  expect(result.inFull).toContain('No such file');
   expect(result.output).not.toContain('negate(2)');
 });
 

@@ -32,5 +32,6 @@ test.each([
 
   const { results } = await submit(filesIn('submission'));
   expect(results.tests.map(({ score }) => score)).toEqual(scores);
-  for (const message of messages) expect(results.tests.map(({ output }) => output).join('\n')).toMatch(message);
+  for (const message of messages)
+    expect([results, ...results.tests].map(({ output }) => output).join('\n')).toMatch(message);
 });
