@@ -25,7 +25,8 @@ import { feedbackOn } from './finding.js';
 import { noteBlocks } from './notes.js';
 import { noticeBlocks } from './notices.js';
 import { regainedNotice } from './repair.js';
-import { otherRepairs, startHere, toldOnce } from './start-here.js';
+import { otherRepairs, startHere } from './start-here.js';
+import { toldOnce } from './told-once.js';
 
 const NOT_YET = 'This item has not been graded yet, so it has no points and your score is provisional.';
 const OUR_FAULT = 'The grader could not reach a result that it can trust, so the item is listed for the course staff.';

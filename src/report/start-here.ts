@@ -1,8 +1,8 @@
-/** The one fault most worth fixing, which a student reads first, and where each of the others is explained. */
+/** The one fault most worth fixing, which a student reads first. */
 import { type Assignment, type Item, isVisible, programsOf } from '../assignment/assignment.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
-import { failedCases, type MeasuredCase, type Measurement, placeOf } from '../core/measurement.js';
+import { failedCases, type MeasuredCase, type Measurement } from '../core/measurement.js';
 import type { Repair } from '../core/repair.js';
 import { plural } from '../core/text.js';
 import type { Grade } from '../policy/finalize.js';
@@ -16,12 +16,11 @@ import {
   placeIn,
   pointsOf,
   readItems,
-  selfContained,
 } from './distinct-faults.js';
 import { faultsOfCase, inputOf, nameCases, sayFailed, tellCase } from './measured/cases.js';
 import { explainDiagnostics } from './measured/compiler.js';
 import { inFull, tellFault } from './measured/faults.js';
-import { type Additions, measuredFeedback } from './measured/index.js';
+import { measuredFeedback } from './measured/index.js';
 import { traceBlocks } from './measured/traces.js';
 import { sentences } from './measured/words.js';
 import { repairNotice } from './repair.js';
@@ -113,32 +112,3 @@ function costsOf({ fault, repaired }: Start, grade: Grade): string[] {
 }
 
 const titleOf = ({ number, item }: ScoredItem) => `${number} ${item.title}`;
-
-/** For a visible item, a fault that is explained elsewhere is only pointed to. A hidden item stands alone. */
-export function toldOnce(assignment: Assignment, grade: Grade, { item, finding }: ScoredItem): Additions | undefined {
-  if (finding.state !== 'graded') return undefined;
-  const inItself = selfContained(assignment, grade.record, item, finding);
-  // Past such a cap there is no "Start here" to point to.
-  if (!isVisible(item) || grade.cap?.scope === 'all') return inItself;
-  const start = startOf(assignment, grade)?.fault;
-  const pointers = new Map<Occurrence['subject'], string>();
-  for (const fault of distinctFaults(assignment, grade)) {
-    const { example } = fault;
-    const isMessage = isFromCompiler(example.fault);
-    // A broken rule takes no longer to tell than to point to.
-    if (!isMessage && !(example.at && example.failed?.shown)) continue;
-    const where =
-      fault === start
-        ? `"${START_HERE}" at the top`
-        : example.failed && example.scored.item === item
-          ? nameCases([example.failed], example.measured, item)
-          : `item ${example.scored.number}`;
-    for (const { scored, subject, points } of fault.occurrences) {
-      const isExample = fault !== start && subject === example.subject;
-      // An item that lists the compiler's messages explains only its first.
-      if (scored.item === item && !isExample && (points > 0 || !isMessage || fault === start))
-        pointers.set(subject, `See ${where}${example.at ? `, about ${placeOf(example.at)}` : ''}.`);
-    }
-  }
-  return (subject) => (pointers.has(subject) ? { pointer: pointers.get(subject) } : inItself(subject));
-}

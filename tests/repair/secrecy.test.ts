@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import fs from 'fs-extra';
 import { expect, test } from 'vitest';
+import { WITH_GDB } from '../faults/course.js';
 import { grade } from '../support/cli.js';
 import { cases, HIDDEN, regraded, SAMPLES, sum } from './course.js';
 
@@ -38,6 +39,34 @@ test('the hidden cases change nothing that a student can see', async () => {
     },
   );
   await fc.assert(property, { seed: 13, numRuns: 6, endOnFailure: true });
+});
+
+test('nor do faults that only they reach, in the values, the listing or what has changed since last time', async () => {
+  // Each line is at fault for some inputs, and the visible cases reach only the first.
+  const faulty = sum(
+    'for (',
+    'if (from == 3) total = 1 / (to - 5);\nif (from < 3 && to > 4) total = *(int *) 0;\nif (from > 7) total = to;\nfor (',
+  );
+  const views = [];
+  let metadata = {};
+  for (const cases of fc.sample(fc.array(rightCase, { minLength: 4, maxLength: 4 }), { seed: 22, numRuns: 3 })) {
+    const items = [
+      SAMPLES,
+      { ...HIDDEN, cases },
+      { id: 'memory', kind: 'memory', of: ['hidden'], visibility: 'hidden' },
+      { id: 'rule', kind: 'rule', forbid: ['scanf'], visibility: 'after_published' },
+    ];
+    const options = { files: { 'metadata.json': metadata }, args: ['--metadata', 'metadata.json'], env: WITH_GDB };
+    const { results, audit } = await grade(items, faulty, options);
+    views.push({ ...seen(results), comments: audit.comments, hidden: results.tests[1].output });
+    metadata = { previous_submissions: [{ results }] };
+  }
+  const [first, { hidden, ...second }, { hidden: other, ...third }] = views;
+  expect(hidden).not.toBe(other);
+  expect(second).toEqual(third);
+  expect(second.extra_data).toEqual(first.extra_data);
+  expect(second.output).toMatch(/^Start here: At main\.c:5 [\s\S]*to = 5[\s\S]*as in your last submission/);
+  expect(second.comments.map(({ line }) => line)).toEqual([5]);
 });
 
 test('nor do they change the inputs on which the solution confirms a repair', async () => {

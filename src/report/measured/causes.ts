@@ -4,6 +4,7 @@ import type { SourceCause } from '../../checks/source-causes.js';
 import { unpack } from '../../core/measurement.js';
 import type { StoredCause } from '../../core/record.js';
 import type { RunFault } from '../../faults/fault.js';
+import { causeOfDifference } from './output-causes.js';
 import { type Words, wordsFor } from './words.js';
 
 const TYPES = { integer: 'a whole number', character: 'a single character', real: 'a float or a double', other: '' };
@@ -50,5 +51,8 @@ const BY_KIND: Partial<Record<RunFault['kind'], string>> = {
 };
 
 export function causeOf(fault: Fault, inSource?: StoredCause): string | undefined {
-  return (inSource && wordsFor(IN_SOURCE, unpack(inSource), undefined)) ?? BY_KIND[fault.kind as RunFault['kind']];
+  const shown = inSource && wordsFor(IN_SOURCE, unpack(inSource), undefined);
+  return (
+    shown ?? (fault.kind === 'output-differs' ? causeOfDifference(fault) : BY_KIND[fault.kind as RunFault['kind']])
+  );
 }
