@@ -45,11 +45,12 @@ test('nor do faults that only they reach, in the values, the listing or what has
   // Each line is at fault for some inputs, and the visible cases reach only the first.
   const faulty = sum(
     'for (',
-    'if (from == 3) total = 1 / (to - 5);\nif (from < 3 && to > 4) total = *(int *) 0;\nif (from > 7) total = to;\nfor (',
+    'if (from == 3) total = 60 / (to - 5);\nif (from < 3 && to > 4) total = *(int *) 0;\nif (from > 7) total = to;\nfor (',
   );
   const views = [];
   let metadata = {};
-  for (const cases of fc.sample(fc.array(rightCase, { minLength: 4, maxLength: 4 }), { seed: 22, numRuns: 3 })) {
+  for (const [seed, stdin] of ['3 5', '1 9', '8 9'].entries()) {
+    const cases = [{ stdin, stdout: 'SECRET' }, ...fc.sample(rightCase, { seed, numRuns: 1 })];
     const items = [
       SAMPLES,
       { ...HIDDEN, cases },
@@ -62,7 +63,7 @@ test('nor do faults that only they reach, in the values, the listing or what has
     metadata = { previous_submissions: [{ results }] };
   }
   const [first, { hidden, ...second }, { hidden: other, ...third }] = views;
-  expect(hidden).not.toBe(other);
+  expect([hidden, other]).toEqual([expect.stringContaining('main.c:6'), expect.stringContaining('SECRET')]);
   expect(second).toEqual(third);
   expect(second.extra_data).toEqual(first.extra_data);
   expect(second.output).toMatch(/^Start here: At main\.c:5 [\s\S]*to = 5[\s\S]*as in your last submission/);

@@ -47,7 +47,7 @@ export function causeOfDifference({ expected, got, slip, line }: Differs): strin
   if (/[ \t]\n?$/.test(got) && got.trimEnd() === expected.trimEnd() && got.length > expected.length)
     return 'Your line has a space or a tab after its last character. That often comes from printing one after every value, though none belongs after the last.';
   if (slip) return undefined;
-  if (line === 1 && /\p{L}{2,} \p{L}{2,}/u.test(got) && !/\p{L}/u.test(expected))
+  if (line === 1 && /\p{L} \p{L}/u.test(got) && !/\p{L}/u.test(expected))
     return 'Your first line has words, and the expected one has none. All that your program prints is compared, so a prompt or a label counts too.';
   return ofNumbers(expected, got);
 }
