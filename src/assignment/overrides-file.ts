@@ -20,22 +20,43 @@ const LOCKING = {
   onCompromised() {},
 };
 
-/** `change` may decline. It is called again if an editor saves the file meanwhile: an editor takes no lock. */
-export async function changeOverrides(folder: string, change: (text: string) => string | undefined): Promise<void> {
-  const path = join(folder, OVERRIDES_FILE);
-  const read = () => (fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0));
+export const bytesOfOverrides = (path: string): Buffer =>
+  fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0);
+
+const withLineEndsOf = (bytes: Buffer, text: string) => (bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+
+async function whileLocked<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
   const release = await lock(path, LOCKING);
-  try {
+  return work().finally(() => release().catch(() => undefined));
+}
+
+/** `change` may be called again, if an editor saves the file meanwhile: an editor takes no lock. */
+export function changeOverrides(folder: string, change: (text: string) => string): Promise<void> {
+  const path = join(folder, OVERRIDES_FILE);
+  return whileLocked(path, async () => {
     for (;;) {
-      const bytes = read();
+      const bytes = bytesOfOverrides(path);
       const text = change(decodeText(bytes));
-      if (text === undefined) return;
-      if (!bytes.equals(read())) continue;
-      return await writeAtomically(path, bytes.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+      if (bytes.equals(bytesOfOverrides(path))) return writeAtomically(path, withLineEndsOf(bytes, text));
     }
-  } finally {
-    await release().catch(() => undefined);
-  }
+  });
+}
+
+/** Resolves to the whole file. It writes nothing, and resolves to nothing, unless the file still holds `expected`. */
+export function appendToOverrides(path: string, expected: Buffer, lines: string): Promise<Buffer | undefined> {
+  const isEnded = expected.length === 0 || expected.at(-1) === 0x0a;
+  const added = Buffer.from(withLineEndsOf(expected, isEnded ? lines : `\n${lines}`));
+  return whileLocked(path, async () => {
+    if (!expected.equals(bytesOfOverrides(path))) return undefined;
+    try {
+      fs.appendFileSync(path, added);
+    } catch (error) {
+      // Half a line, as on a full disk, would make the whole file unreadable.
+      await fs.truncate(path, expected.length).catch(() => undefined);
+      throw error;
+    }
+    return Buffer.concat([expected, added]);
+  });
 }
 
 /** `entries` holds one node for each of `overrides`. */

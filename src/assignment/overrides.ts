@@ -1,5 +1,6 @@
 /** overrides.yaml, beside the rubric: a log of staff's decisions. */
 import * as z from 'zod';
+import { onceEach } from '../core/once.js';
 import { Verdicts } from './criterion-verdicts.js';
 import { count, filledList, fraction, innerPath, text } from './fields.js';
 
@@ -35,10 +36,11 @@ export const Override = z.strictObject({
 export type Override = z.infer<typeof Override>;
 
 /** Gradescope's pages and its CSV give the bare number. */
-export const bareName = (name: string): string =>
+export const bareName = onceEach((name: string): string =>
   name
     .trim()
     .normalize()
     .toLowerCase()
-    .replace(/^submission_/, '');
+    .replace(/^submission_/, ''),
+);
 export const isSameSubmission = (a: string, b: string): boolean => bareName(a) === bareName(b);

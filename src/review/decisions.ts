@@ -1,9 +1,10 @@
 /** Reads overrides.yaml, and adds to its end. Each decision is one line, so that two TAs' files merge in git. */
+import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import type { Assignment } from '../assignment/assignment.js';
 import { OVERRIDES_FILE, type Override } from '../assignment/overrides.js';
-import { changeOverrides, editOverrides } from '../assignment/overrides-file.js';
+import { appendToOverrides, bytesOfOverrides, changeOverrides, editOverrides } from '../assignment/overrides-file.js';
 import { parseOverrides } from '../assignment/read-overrides.js';
 import { UsageError } from '../core/errors.js';
 import { decodeText } from '../documents/decode.js';
@@ -27,7 +28,7 @@ function lineOf(override: Override): string {
 }
 
 export class Decisions {
-  private known?: { text: string; overrides: Override[] };
+  private known?: { bytes: Buffer; overrides: Override[]; takesLines: boolean };
   private readonly path: string;
 
   constructor(private readonly assignment: Pick<Assignment, 'folder' | 'criteria'>) {
@@ -36,28 +37,26 @@ export class Decisions {
 
   /** The same array for as long as the file is the same. */
   read(): Override[] {
-    return this.parse(fs.existsSync(this.path) ? decodeText(fs.readFileSync(this.path)) : '');
+    const bytes = bytesOfOverrides(this.path);
+    if (!this.known?.bytes.equals(bytes)) {
+      const overrides = parseOverrides(this.path, bytes, this.assignment.criteria);
+      this.known = { bytes, overrides, takesLines: isUtf8(bytes) && takesLines(decodeText(bytes)) };
+    }
+    return this.known.overrides;
   }
 
-  /** Resolves to the whole log. It writes nothing, and resolves to nothing, unless the log is still `expected`. */
+  /** Resolves to the whole log. If that is no longer `expected`, it adds nothing and resolves to nothing. */
   async add(decisions: readonly Override[], expected: readonly Override[]): Promise<Override[] | undefined> {
+    const { known } = this;
+    if (known?.overrides !== expected) return undefined;
+    if (!known.takesLines) return void (await this.startAtMargin());
     const lines = decisions.map(lineOf).join('');
-    const added = parseOverrides(this.path, Buffer.from(lines), this.assignment.criteria);
-    if (!takesLines(this.known?.text ?? '')) await this.startAtMargin();
-    let written: typeof this.known;
-    await changeOverrides(this.assignment.folder, (text) => {
-      written = undefined;
-      if (this.parse(text) !== expected) return undefined;
-      written = {
-        text: `${text}${/^$|\n/.test(text.slice(-1)) ? '' : '\n'}${lines}`,
-        overrides: [...expected, ...added],
-      };
-      return written.text;
-    });
-    if (!written) return undefined;
-    this.known = written;
+    const overrides = [...expected, ...parseOverrides(this.path, Buffer.from(lines), this.assignment.criteria)];
+    const bytes = await appendToOverrides(this.path, known.bytes, lines);
+    if (!bytes) return undefined;
+    this.known = { ...known, bytes, overrides };
     this.allowMerging();
-    return written.overrides;
+    return overrides;
   }
 
   private async startAtMargin(): Promise<void> {
@@ -70,12 +69,6 @@ export class Decisions {
       if (takesLines(list)) return list;
       throw new UsageError(`Nothing was saved. Start each entry of ${this.path} at the margin, with "- ".`);
     });
-  }
-
-  private parse(text: string): Override[] {
-    if (this.known?.text !== text)
-      this.known = { text, overrides: parseOverrides(this.path, Buffer.from(text), this.assignment.criteria) };
-    return this.known.overrides;
   }
 
   /** Without this, git refuses two additions at the same place. */

@@ -18,7 +18,7 @@ import {
 } from '../class/blind-sample.js';
 import { readOriginal } from '../class/originals.js';
 import { assignmentForRun, rescoreStudent } from '../class/rescore.js';
-import { CLASS_FILE, readStudent, studentsIn } from '../class/run.js';
+import { CLASS_FILE, namesIn, readStudent, studentsIn } from '../class/run.js';
 import { isSheetBehind, writeCsv, writeSheet } from '../class/sheet.js';
 import { messageOf, UsageError } from '../core/errors.js';
 import { overridesFor } from '../policy/overrides.js';
@@ -56,6 +56,9 @@ export class Session {
   private stamp = '';
   private timers: NodeJS.Timeout[] = [];
   private isPageOld = false;
+  /** The sheet and the page are written beside the decisions, one at a time. */
+  private readonly writing = new Mutex();
+  private pageWriting?: AbortController;
 
   constructor(
     readonly run: string,
@@ -163,20 +166,34 @@ export class Session {
 
   writeSoon(): void {
     for (const timer of this.timers) clearTimeout(timer);
+    this.pageWriting?.abort();
     this.isPageOld = true;
     const after = (milliseconds: number, write: () => Promise<void>) =>
-      setTimeout(() => this.mutex.runExclusive(write).catch((error) => console.error(messageOf(error))), milliseconds);
+      setTimeout(() => write().catch((error) => console.error(messageOf(error))), milliseconds);
     this.timers = [
-      after(PAUSE_MS.sheet(this.rows.size), () => writeCsv(this.run, [...this.rows.values()])),
+      after(PAUSE_MS.sheet(this.rows.size), () => this.writing.runExclusive(() => writeCsv(this.run, this.students))),
       after(PAUSE_MS.page(this.rows.size), () => this.flush()),
     ];
   }
 
-  async flush(): Promise<void> {
-    // First, since the page may take a while.
-    if (this.isPageOld) await writeCsv(this.run, [...this.rows.values()]);
-    if (this.isPageOld) await writeSheet(this.run, this.assignment);
-    this.isPageOld = false;
+  /** The page takes seconds for a large class. No decision waits for that: it ends the writing, which starts again later. */
+  flush(): Promise<void> {
+    return this.writing.runExclusive(async () => {
+      if (!this.isPageOld) return;
+      this.pageWriting = new AbortController();
+      const { run, assignment, pageWriting } = this;
+      async function* students() {
+        for await (const student of studentsIn(run, assignment, namesIn(run))) {
+          pageWriting.signal.throwIfAborted();
+          yield student;
+        }
+      }
+      await writeCsv(run, this.students);
+      await writeSheet(run, assignment, students()).catch((error) => {
+        if (error !== pageWriting.signal.reason) throw error;
+      });
+      this.isPageOld = pageWriting.signal.aborted;
+    });
   }
 
   async student(name: string): Promise<Student> {
