@@ -18,7 +18,8 @@ const gradeOf = ({ output, tests }) => ({
     tests.map(({ extra_data: { id, state }, score, output }) => [id, [state, score, ...repliesIn(output)].join(', ')]),
   ),
 });
-const seenIn = ({ score, output, tests }) => ({ score, output, tests });
+/** The release also called an item for staff "overridden" once they had graded it. */
+const seenIn = ({ score, output, tests }) => ({ score, output: output.replaceAll(', overridden', ''), tests });
 
 async function secondRelease(name) {
   const release = await fixture(`v2/${name}`, () => verdict('met', 'return total'));
@@ -52,15 +53,17 @@ async function secondRelease(name) {
 describe.each([
   {
     name: 'sums',
+    overridden: ['submission_1', 'submission_2'],
     resubmitted: ['submission_3', 'submission_4'],
     audit: { size: 4, isOutOfDate: false, open: [expect.anything(), expect.anything()] },
   },
   {
     name: 'votes',
+    overridden: ['submission_2'],
     resubmitted: ['submission_2'],
     audit: { size: 1, isOutOfDate: false, open: [], result: { differences: 1 } },
   },
-])('$name', ({ name, resubmitted, audit }) => {
+])('$name', ({ name, overridden, resubmitted, audit }) => {
   test('rescore gives the same sheet, and the same output to each student', async () => {
     const { names, stored, now, rows, succeed, asked, remove } = await secondRelease(name);
     const sheet = await rows();
@@ -68,6 +71,7 @@ describe.each([
     expect(await succeed('rescore', 'run')).toContain('0 scores changed');
     expect(await rows()).toEqual(sheet);
     expect(names.map(now('run')).map(seenIn)).toEqual(names.map(stored('run')).map(seenIn));
+    expect(names.filter((each) => now('run')(each).output.includes('overridden'))).toEqual(overridden);
     expect(asked()).toEqual([]);
   });
 
