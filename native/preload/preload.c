@@ -22,7 +22,11 @@
 
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
+enum { TICK = 62, TICK_NANOSECONDS = 20000000 };
+
 static bool reuses_ports, has_utf8, is_debugged;
+/* Looked up early, since signal handlers call it. */
+static __typeof__(&kill) next_kill;
 
 /* AddressSanitizer otherwise refuses to start behind another library. */
 const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
@@ -130,17 +134,28 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
     return is_debugged && stream == stdout ? 0 : NEXT(setvbuf)(stream, buffer, mode, size);
 }
 
-bool _ZNSt8ios_base15sync_with_stdioEb(bool wanted) { return is_debugged || NEXT(_ZNSt8ios_base15sync_with_stdioEb)(wanted); }
+bool _ZNSt8ios_base15sync_with_stdioEb(bool wanted) {
+    bool (*next)(bool) = NEXT(_ZNSt8ios_base15sync_with_stdioEb);
+    return is_debugged || !next || next(wanted);
+}
 
-/* gdb takes this signal, and the program never sees it. It is native/gdb/session.py's chance to look at the clock. */
-static void tick_for_gdb(void) {
-    enum { TICK = 62, NANOSECONDS = 20000000 };
+static void signal_self(int number, long after, long every) {
     int timer;
-    syscall(SYS_timer_create, CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = TICK}, &timer);
-    syscall(SYS_timer_settime, timer, 0, (long[]){0, NANOSECONDS, 0, NANOSECONDS}, NULL);
+    syscall(SYS_timer_create, CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number}, &timer);
+    syscall(SYS_timer_settime, timer, 0, (long[]){0, every, 0, after}, NULL);
+}
+
+/* To try ptrace, gdb has a child stop itself. Where only a run's first process may be named in a signal, a timer does that. */
+int kill(pid_t process, int number) {
+    int result = (next_kill ? next_kill : NEXT(kill))(process, number);
+    if (result == 0 || number != SIGSTOP || process != getpid() || strcmp(program_invocation_short_name, "gdb")) return result;
+    signal_self(SIGSTOP, 1, 0);
+    usleep(100000);
+    return 0;
 }
 
 __attribute__((constructor)) static void start(void) {
+    next_kill = NEXT(kill);
     const char *parts = getenv("RUBRICATE_PRELOAD");
     if (!parts) return;
     reuses_ports = strstr(parts, "ports");
@@ -150,5 +165,6 @@ __attribute__((constructor)) static void start(void) {
     is_debugged = getenv("RUBRICATE_DEBUGGED");
     /* No gdb would stand between the signal and a program that this one starts. */
     unsetenv("RUBRICATE_DEBUGGED");
-    if (is_debugged) tick_for_gdb();
+    /* gdb takes this signal, and the program never sees it. It is native/gdb/session.py's chance to look at the clock. */
+    if (is_debugged) signal_self(TICK, TICK_NANOSECONDS, TICK_NANOSECONDS);
 }

@@ -129,6 +129,7 @@ export async function gdbWorks(sandbox: Sandbox): Promise<boolean> {
   const run = await ifInstalled(sandbox, {
     command,
     files: new Map(),
+    unbuffered: true,
     limits: { time: 10, memory: MOST_MEGABYTES, output: 1 },
   });
   return /^pid [1-9]/m.test(String(run?.stdout));

@@ -15,7 +15,7 @@ import { repairOf } from '../policy/repair.js';
 import type { Assessment } from './assessment.js';
 
 /** Of gdb's, for one submission. On half a CPU that is twice as long, and the builds come on top. */
-const CPU_SECONDS = 3.5;
+const CPU_SECONDS = 3;
 /** A session that would be cut short is not begun. */
 const LEAST_SECONDS = 0.4;
 const CASES_OF_AN_ITEM = 2;

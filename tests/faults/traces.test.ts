@@ -128,7 +128,6 @@ test("a dialogue with a C++ program that make builds shows the library's values"
   const { traces } = await traced(
     itemsFor({ wrong: talk('Ada'), waits: talk('Bo') }),
     {
-      'src/my main.cpp': '',
       'src/greet.cpp': GREETER,
       Makefile: 'greet:\n\tcd src && g++ -O2 greet.cpp -o ../greet\n',
     },
