@@ -15,6 +15,7 @@ import { classPage } from '../report/class/class-page.js';
 import { type Refusal, type Replies, type Request, Requests } from '../report/class/review-api.js';
 import { StaleView } from './changes.js';
 import { adjust, comment, decide, undo } from './deciding.js';
+import { saveNote } from './notes.js';
 import type { RubricTrials } from './rubric-trials.js';
 import type { Session } from './session.js';
 import { similarAnswers } from './similar-answers.js';
@@ -54,6 +55,7 @@ export async function serve(
     undo: (request) => undo(session, request),
     sample: ({ size }) => session.drawBlindSample(size).then(() => ({})),
     example: ({ item, name }) => trials.addExample(item, name),
+    note: (request) => saveNote(session, request),
     wording: ({ item }) => trials.describe(item),
     similar: ({ item }) => similarAnswers(session, item),
     estimate: (edit) => trials.estimate(edit),

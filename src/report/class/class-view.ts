@@ -3,6 +3,7 @@ import { groupBy } from '../../core/group.js';
 import { maximumOf, score, scoredItems } from '../../policy/score.js';
 import { doubtsIn } from './doubt.js';
 import { levelsOf } from './levels.js';
+import { mistakesView } from './mistakes.js';
 import type { Row } from './student.js';
 import type { Cell, ClassView, ItemView, StudentView } from './view.js';
 
@@ -53,6 +54,7 @@ export function classView(assignment: Assignment, rows: readonly Row[], other?: 
     seconds: sum(({ seconds }) => seconds) / Math.max(1, rows.length),
     items,
     students: rows.map(viewOf),
+    mistakes: mistakesView(assignment, rows),
   };
   return { view, viewOf };
 }
@@ -62,7 +64,7 @@ function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
     rows.flatMap(({ items }) => items).filter(({ credit = 1, isDecided }) => credit < 1 && !isDecided),
     ({ id }) => id,
   );
-  return scoredItems(score(criteria)).map(({ item, number, worth }) => {
+  return scoredItems(score(criteria)).map(({ item, number, worth, max }) => {
     const passages = missed.get(item.id)?.flatMap(({ judgment }) => judgment?.passages ?? []);
     const cited = groupBy(passages ?? [], ({ citation }) => citation);
     return {
@@ -72,6 +74,7 @@ function itemViews({ criteria }: Assignment, rows: readonly Row[]): ItemView[] {
       sharedFile: item.shared?.file,
       criterion: criteria.find(({ items }) => items.includes(item))?.name ?? '',
       worth,
+      max,
       gradedBy: item.gradedBy,
       asks: isWritten(item) ? item.asks.slice(0, 1) : (item.asks ?? []),
       criteria: isWritten(item) ? item.criteria : [],

@@ -58,6 +58,8 @@ export const Requests = {
   undo: z.object({ names, ids: ids.optional(), at: z.string().optional(), ...signed }),
   sample: z.object({ size: z.int().min(1) }),
   example: z.object({ name: z.string(), item: z.string() }),
+  /** On the mistake that this student makes. `was` is the note that the page showed, and an empty `say` takes it out. */
+  note: z.object({ name: z.string(), item: z.string(), was: text, say: text }),
   wording: z.object({ item: z.string() }),
   similar: z.object({ item: z.string() }),
   estimate: ItemEdit,
@@ -107,6 +109,7 @@ export interface Replies {
   undo: Saved;
   sample: object;
   example: { file: string };
+  note: object;
   wording: {
     wording: Record<string, string>;
     /** The students whose work is an example already. */

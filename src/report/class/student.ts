@@ -11,6 +11,7 @@ import type { Person } from '../../submission/identity.js';
 import { type Audit, type AuditedFinding, creditIn, isOpen, stateIn } from '../audit.js';
 import { hasOverrides, isOverridden } from '../marks.js';
 import { printable } from '../render.js';
+import { mistakesOf, type RowMistakes } from './mistakes.js';
 import { similarityKey } from './sources.js';
 import type { Cell, StudentView } from './view.js';
 
@@ -37,6 +38,7 @@ export interface Student {
 /** As much of it as can be kept for a whole class: what the page shows, and what only commands need. */
 export interface Row extends Omit<StudentView, 'cells'> {
   items: RowItem[];
+  mistakes: RowMistakes;
   review: Audit['review'];
   max: number;
   first?: number;
@@ -151,6 +153,7 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     adjustments: audit.adjustments,
     keeps: audit.cap && audit.history?.kept?.name,
     slip: audit.repair?.slip,
+    mistakes: mistakesOf(student),
     hasDates: (audit.history?.due ?? audit.lateness) !== undefined,
     score: audit.score,
     max: audit.max_score,

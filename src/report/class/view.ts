@@ -2,6 +2,7 @@
 import type { CriterionResult, Judgment } from '../../core/finding.js';
 import type { LineEdit } from '../../core/repair.js';
 import type { Person } from '../../submission/identity.js';
+import type { MistakesView } from './mistakes-view.js';
 
 export interface LevelView {
   name: string;
@@ -18,6 +19,8 @@ export interface ItemView {
   sharedFile?: string;
   /** What is at stake, for a bonus or a penalty too. */
   worth: number;
+  /** Its share of the maximum, which is 0 for those. */
+  max: number;
   gradedBy: 'runs' | 'model' | 'staff';
   /** What is asked, in a paragraph for each part. */
   asks: string[];
@@ -110,6 +113,7 @@ export interface ClassView {
   seconds: number;
   items: ItemView[];
   students: StudentView[];
+  mistakes: MistakesView;
   sample?: BlindSampleView;
 }
 

@@ -5,37 +5,31 @@ import type { StudentView } from '../class/view.js';
 import { address } from './address.js';
 import { Bound } from './blind-sample.js';
 import { needsLook } from './cases.js';
+import { isFinal, knownScores } from './known-scores.js';
+import { Mistakes } from './mistakes.js';
 import { Card, count, Meter, rounded, StudentLink, signed, Table, Total } from './parts.js';
 import { isEditable, state } from './store.js';
 
-const MOST = { changes: 10, names: 4, bars: 12 };
+const MOST = { changes: 10, bars: 12 };
 
 const linkTo = (student: StudentView) => <StudentLink student={student} />;
 
-const whoMade = ([slip = '', some]: [string | undefined, StudentView[]]) => (
-  <span class="row names">
-    {some.slice(0, MOST.names).map(linkTo)}
-    {some.length > MOST.names && (
-      <a href={`${address('students')}?${new URLSearchParams({ find: slip })}`}>all {some.length}</a>
-    )}
-  </span>
-);
-
 export function Overview() {
-  const { title, students, max, models, cost, tokens, seconds, sample } = state.view;
-  const scores = students.filter(({ isProvisional }) => !isProvisional).map(({ score }) => score);
+  const { title, students, models, cost, tokens, seconds, sample } = state.view;
+  const { scores, max, basis } = knownScores(state.view);
   const cells = students.flatMap((student) => student.cells);
-  const changed = students
+  const regraded = students.filter(({ earlier }) => earlier !== undefined);
+  const compared = regraded.filter(isFinal);
+  const changed = compared
     .filter(({ change }) => change)
     .sort((a, b) => Math.abs(b.change ?? 0) - Math.abs(a.change ?? 0));
   const flagged = students.filter(({ flags }) => flags.length > 0);
-  const slips = [...groupBy(students, ({ slip }) => slip)].filter(([slip]) => slip);
-  slips.sort(([, a], [, b]) => b.length - a.length);
+  const provisional = students.filter(({ isProvisional }) => isProvisional);
   const tiles = [
-    [students.length.toLocaleString('en'), `submissions, ${students.length - scores.length} provisional`],
+    [students.length.toLocaleString('en'), `submissions, ${provisional.length} provisional`],
     scores.length > 0
-      ? [`${rounded(mean(scores))} / ${max}`, `on average; the median is ${rounded(median(scores))}`]
-      : ['–', 'on average'],
+      ? [`${rounded(mean(scores))} / ${max}`, `on average${basis}; the median is ${rounded(median(scores))}`]
+      : ['–', 'on average; nothing is graded yet'],
     [cells.filter(needsLook).length, 'pending or flagged'],
     [cells.filter(({ isDecided }) => isDecided).length, 'decided by staff'],
     [
@@ -49,8 +43,7 @@ export function Overview() {
         <div>
           <h1>{title}</h1>
           <p class="quiet">
-            {models.length > 0 && `Judged by ${models.join(', ')}. `}Provisional scores are left out of the figures.
-            This page holds students' names and work.
+            {models.length > 0 && `Judged by ${models.join(', ')}. `}This page holds students' names and work.
           </p>
         </div>
         <a class="button primary" href={address('queue')}>
@@ -71,16 +64,32 @@ export function Overview() {
       )}
       <div class="columns">
         <Card title="Grades">
-          {scores.length === 0 && (
-            <p class="quiet">Every score is provisional, and counts only the items graded so far.</p>
+          {scores.length === 0 ? (
+            <p class="quiet">No item is graded for everybody yet.</p>
+          ) : (
+            <>
+              {basis && <p class="quiet">These are the points{basis}.</p>}
+              <Histogram scores={scores} max={max} />
+            </>
           )}
-          <Histogram scores={scores.length > 0 ? scores : students.map(({ score }) => score)} max={max} />
         </Card>
-        {students.some(({ earlier }) => earlier !== undefined) && (
+        {regraded.length > 0 && (
           <Card title="Largest changes from Gradescope">
+            {compared.length < regraded.length && (
+              <p class="quiet">
+                {regraded.length - compared.length} of {count(regraded.length, 'score')} cannot be compared until every
+                item of theirs is graded.
+              </p>
+            )}
             <Table
               label="Changes"
-              empty="No score differs from an earlier one."
+              empty={
+                compared.length === regraded.length
+                  ? 'No score differs from an earlier one.'
+                  : compared.length > 0
+                    ? `The other ${compared.length === 1 ? 'one is' : `${compared.length} are`} as before.`
+                    : ''
+              }
               rows={changed.slice(0, MOST.changes)}
               columns={{
                 Student: linkTo,
@@ -91,16 +100,8 @@ export function Overview() {
             />
           </Card>
         )}
-        {slips.length > 0 && (
-          <Card title="Near misses, by the slip">
-            <Table
-              label="Slips"
-              rows={slips}
-              columns={{ Slip: ([slip]) => slip, Students: ([, some]) => some.length, Who: whoMade }}
-            />
-          </Card>
-        )}
       </div>
+      <Mistakes />
       <Card title="What the class missed">
         <ItemTable worstFirst />
       </Card>
