@@ -42,7 +42,8 @@ function onFault({ example, occurrences }: DistinctFault, isStart: boolean): Lin
     const text = sentences(`${said}${/[.?]$/.test(said) ? '' : '.'}`, pointer || adviceOn(fault));
     return [{ ...at, kind: fault.kind, text, items }];
   }
-  const isFault = trace?.event.kind === 'fault' || trace?.event.kind === 'unset';
+  const event = trace?.event;
+  const isFault = event?.kind === 'fault' || event?.kind === 'unset' || (event?.kind === 'looped' && event.repeats);
   const traced = (trace ? traceComments(trace) : []).map(
     ({ at, text }): LineComment => ({ ...at, kind: isFault ? 'fault' : 'clue', text, items }),
   );

@@ -64,8 +64,7 @@ function signsIn(assignment: Assignment, record: SubmissionRecord, { id }: Item,
     const trace = traces.find((each) => each.case === index);
     const inSource = causes.find((each) => each.case === index);
     const at = placeIn(fault) ?? trace?.at;
-    // A variable that was never set explains more than anything that follows from it.
-    const why = trace?.neverSet && !inSource ? undefined : causeOf(fault, inSource);
+    const why = causeOf(fault, inSource);
     return [{ subject: failed, failed, fault, at, trace, why }];
   });
   return [

@@ -87,7 +87,7 @@ function explain({ failed, fault, trace, why, measured, scored }: Occurrence, { 
   const itself = inFull(tellFault(fault, { source, ...around }));
   if (!faultsOfCase(failed, measured).cause) return [...itself, prose(`That happened in ${name}.`), ...inputOf(failed)];
   const [brief, ...details] = tellCase(failed, measured, { cause: undefined, why: '' });
-  return [...itself, prose(sentences(`That is why ${name} failed.`, brief)), ...details];
+  return [...itself, prose(sentences(`That happened in ${name}.`, brief)), ...details];
 }
 
 /** A line for each item. */

@@ -66,7 +66,7 @@ test('nor do faults that only they reach, in the values, the listing or what has
   expect([hidden, other]).toEqual([expect.stringContaining('main.c:6'), expect.stringContaining('SECRET')]);
   expect(second).toEqual(third);
   expect(second.extra_data).toEqual(first.extra_data);
-  expect(second.output).toMatch(/^Start here: At main\.c:5 [\s\S]*to = 5[\s\S]*as in your last submission/);
+  expect(second.output).toMatch(/^Start here: At main\.c:5 [\s\S]*The values there[\s\S]*as in your last submission/);
   expect(second.comments.map(({ line }) => line)).toEqual([5]);
 });
 

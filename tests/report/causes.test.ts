@@ -75,6 +75,8 @@ test.each([
   ['00:01:00\n', '0:1:0\n', /zeros in front/],
   ['3\n', 'Type a number\n', /a prompt/],
   ['3.00\n', '6.00\n', /^$/],
+  ['100\n', '10\n', /^$/],
+  ['99888888888888888888888\n', '99888888888888888888887\n', /^$/],
   ['a/n', 'b/n', /^$/],
 ])('where %j is expected, the cause of %j', (expected, got, cause) => {
   expect(causeOf({ kind: 'output-differs', line: 1, expected, got }) ?? '').toMatch(cause);

@@ -28,7 +28,9 @@ export function nameCases(cases: readonly MeasuredCase[], { headline }: Measurem
   const named = cases.filter(({ name, standIn }) => name || !standIn);
   const names = named.map(({ name, item: from }) => {
     const label = reruns.find(({ id }) => id === from)?.label;
-    return label ? `"${name}" (${label})` : `"${name}"`;
+    // A case that the rubric leaves unnamed is called "case 2".
+    const shown = /^case (\d+)$/.exec(name)?.[1] ?? `"${name}"`;
+    return label ? `${shown} (${label})` : shown;
   });
   const standIns = cases.flatMap(({ name, standIn }) =>
     !name && standIn ? (wordsFor(STAND_INS, standIn, undefined) ?? 'a test') : [],

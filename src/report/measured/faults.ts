@@ -163,10 +163,11 @@ function stopped(subject: string, end: Stopped['end'], beside: Beside): Told {
       ? { what: 'was stopped by the sanitizer, which checks it for faults while it runs' }
       : describeEnd(end);
   if (cause?.kind === 'leak') return [`${subject} ${what}. ${describeRunFault(cause)}`, ...remark(why)];
+  const isLoopKnown = end.kind === 'timed-out' && traced.length > 0;
   const hasCrashed = end.kind === 'crashed' || end.kind === 'by-sanitizer';
   return [
     `${subject} ${what}.`,
-    ...(cause ? inFull(tellFault(cause, beside)) : [...traced, ...remark(why ?? causes)]),
+    ...(cause ? inFull(tellFault(cause, beside)) : [...traced, ...remark(why ?? (!isLoopKnown && causes))]),
     ...listed(hasCrashed ? 'Before the crash it printed' : 'It printed', stdout),
     ...listed(STDERR, stderr),
   ];

@@ -22,11 +22,14 @@ const STRAYS: [stray: string, cause: string][] = [
   ['/n', 'The output has /n, which is two ordinary characters. The sign for a newline starts with a backslash.'],
 ];
 
+/** As text, since a double would take two long numbers for the same. */
+const withoutPadding = (number = '') => number.replace(/(?<=^-?)0+(?=\d)/, '').replace(/\.0*$|(?<=\.\d*[1-9])0+$/, '');
+
 /** The lines hold the same numbers, written in another way. */
 function ofNumbers(expected: string, got: string): string | undefined {
   const [wanted, printed] = [expected, got].map((line) => line.match(NUMBER) ?? []) as [string[], string[]];
   if (expected.replace(NUMBER, '0') !== got.replace(NUMBER, '0')) return undefined;
-  if (wanted.some((number, index) => Number(number) !== Number(printed[index]))) return undefined;
+  if (wanted.some((number, index) => withoutPadding(number) !== withoutPadding(printed[index]))) return undefined;
   const index = wanted.findIndex((number, each) => number !== printed[each]);
   const [right, own] = [wanted[index], printed[index]];
   if (!right || !own) return undefined;
