@@ -17,7 +17,12 @@ export function behaviourOf(finding: Outcome): string | undefined {
   const tells = failed.some(
     ({ behaviour }) => behaviour?.shows === 'values' || (behaviour?.shows === 'place' && passesSome),
   );
-  return tells ? hashOf(cases.map(({ credit, behaviour }) => [credit, behaviour?.digest])).slice(0, 24) : undefined;
+  // As with a prompt and nothing after it, which says no more than an empty output.
+  const ignoresInput =
+    !passesSome && cases.length > 1 && new Set(failed.map((each) => each.behaviour?.digest)).size === 1;
+  return tells && !ignoresInput
+    ? hashOf(cases.map(({ credit, behaviour }) => [credit, behaviour?.digest])).slice(0, 24)
+    : undefined;
 }
 
 export function mistakesIn(assignment: Assignment, finding: Finding): Mistake[] {

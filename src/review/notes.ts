@@ -22,7 +22,8 @@ const SAVED = /^mistakes\/[\w.-]+-[0-9a-f]{8}$/;
 
 /** Adds a note, rewords one or, without `say`, takes one out. Nothing is compiled: the run knows the program's behaviour. */
 export async function saveNote(session: Session, { item: id, name, was, say }: Request<'note'>): Promise<object> {
-  const { assignment } = session;
+  const { assignment, problem } = session;
+  if (problem) throw new UsageError(`Nothing was saved. First fix this: ${problem}`);
   const student = await session.student(name);
   const item = itemsOf(assignment)
     .filter(hasCases)

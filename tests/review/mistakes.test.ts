@@ -136,7 +136,7 @@ test('check proves each program, and a crash or a suite of false asserts matches
           id: 'runs',
           kind: 'io',
           cases: cases({ 2: '4', 3: '6' }),
-          mistakes: likes('square', 'right', 'broken', 'exits'),
+          mistakes: likes('square', 'right', 'broken', 'exits', 'stub'),
         },
         { id: 'units', kind: 'unit', tests: 'test.c', mistakes: likes('square', 'stub') },
       ],
@@ -158,7 +158,8 @@ void test_three(void) { assert(twice(3) == 6); }\n`,
     expect.stringContaining('✗ mistakes/right.c passes every case of "runs"'),
     expect.stringContaining('✗ mistakes/broken.c could not be run on "runs"'),
     expect.stringContaining('Warning: The note on mistakes/exits.c will reach nobody'),
-    expect.stringContaining('Warning: The note on mistakes/stub.c will reach nobody'),
+    expect.stringMatching(/Warning: The note on mistakes.stub.c will reach nobody.*"runs"/),
+    expect.stringMatching(/Warning: The note on mistakes.stub.c will reach nobody.*"units"/),
   ]);
 
   // It fails the same case as the square, with another output. A plain assert cannot tell the two apart.

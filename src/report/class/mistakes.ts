@@ -45,6 +45,10 @@ export function mistakesOf({ audit, sources }: Student): RowMistakes {
     const cases = failedCases(measured).map(nameOf);
     found.signs.push({ kind: 'behaviour', id: groupId(item, behaviour), title: behaviourTitle(measured), item, cases });
   }
+  for (const { id: item, traces } of audit.traced ?? []) {
+    const title = inWords('uninitialised');
+    if (traces.some(({ neverSet }) => neverSet)) found.signs.push({ kind: 'fault', id: title, title, item, cases: [] });
+  }
   const slip = audit.repair?.slip;
   if (slip) {
     const sign = { kind: 'slip', id: slip, title: slip } as const;
