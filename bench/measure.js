@@ -50,7 +50,7 @@ export async function race(count, runners) {
     const cpu = mean(counted.map((each) => each.cpu));
     const megabytes = Math.max(...counted.map((each) => each.megabytes));
     console.error(`  ${name}: ${seconds.toFixed(3)} s, ${cpu.toFixed(3)} s of CPU, ${megabytes.toFixed(0)} MB`);
-    return { seconds, megabytes };
+    return { seconds, cpu, megabytes };
   });
 }
 

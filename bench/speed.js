@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import fs from 'fs-extra';
 import { raceCases } from './cases.js';
+import { raceFractions } from './fractions.js';
 import { timeClass } from './regrade.js';
 import { raceOnHalfACpu, raceSample, sampleImage } from './sample.js';
 
@@ -24,6 +25,12 @@ function times([ours, theirs], most) {
   const ratio = ours.seconds / theirs.seconds;
   return [`${ratio.toFixed(2)} times (${inMs(ours)} and ${inMs(theirs)})`, `${most} times`, ratio <= most];
 }
+/** The script uses one core, and Gradescope gives half of one, so the clock alone would flatter us. */
+function timesAndCpu([ours, theirs], most) {
+  const [measured, target, isMet] = times([ours, theirs], most);
+  const ratio = ours.cpu / theirs.cpu;
+  return [`${measured}; ${ratio.toFixed(2)} times the CPU`, target, isMet && ratio <= most];
+}
 function within({ seconds, megabytes }, most, mostMegabytes) {
   const [measured, target] = [`${seconds.toFixed(seconds < 10 ? 2 : 0)} s, ${megabytes.toFixed(0)} MB`, `${most} s`];
   if (!mostMegabytes) return [measured, target, seconds <= most];
@@ -31,13 +38,15 @@ function within({ seconds, megabytes }, most, mostMegabytes) {
 }
 
 const ROWS = {
-  'gcc and 10 cases, against gradescope-utils': async () => times(await cases(10, 11), 1.75),
+  'gcc and 10 cases, against gradescope-utils': async () => times(await cases(10, 11), 1.4),
   '200 cases': async () => times(await cases(200, 9), 1.25),
   'The sample with the 252-page manual, at 1 s a call, without the repair search': async () =>
     within(await raceSample(await sample(), 5), 2.7),
   'The same on half a CPU': async () => within(await raceOnHalfACpu(await sample(), 5), 4, 150),
   'A class of 1,287': async () => within(await timeClass(join(root, 'class'), 1287), 90),
   '2,000 cases': async () => within((await cases(2000, 3))[0], 4),
+  'C++: examples/fractions, against a g++ script': async () =>
+    timesAndCpu(await raceFractions(join(root, 'c++'), 5), 1),
 };
 
 const lines = ['| Benchmark | Measured | Target | |', '|---|---|---|---|'];

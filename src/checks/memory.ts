@@ -45,7 +45,7 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
   const isThreads = item.tool === 'threads';
   const of = isThreads ? 'threads' : 'memory';
   const translations = await translate(project, VARIANT_FLAGS[isThreads ? 'threads' : 'sanitized']);
-  const where = findSwitch(translations, isThreads ? THREAD_SWITCH : SWITCH);
+  const where = await findSwitch(translations, isThreads ? THREAD_SWITCH : SWITCH);
   if (where) {
     const review = `The source switches a sanitizer off: ${where}.`;
     return { ...measured(0, { kind: 'checker-switched-off', of, where }), review };
@@ -54,7 +54,8 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
   const jobs = await Promise.all(cases.map(({ runnable }) => runnable.job('plain')));
   if (!jobs.some(Boolean)) return notBuilt((await project.executable('plain')).diagnostics, project, of);
 
-  let leakSanitizerWorks = !BYPASSES_LEAK_CHECK.some((name) => findLibraryUse(translations, name));
+  const bypasses = await Promise.all(BYPASSES_LEAK_CHECK.map((name) => findLibraryUse(translations, name)));
+  let leakSanitizerWorks = !bypasses.some(Boolean);
   async function observe(runnable: Case): Promise<Observation> {
     if (isThreads) return underThreadSanitizer(runnable, project);
     if (item.tool === 'valgrind') return underValgrind(runnable, project);
@@ -80,13 +81,14 @@ export async function checkMemory(item: Item<'memory'>, project: Project): Promi
   return isUnproven ? { ...found, review: UNPROVEN_DEADLOCK } : found;
 }
 
-function findSwitch(translations: readonly Translation[], pattern: RegExp): string | undefined {
+async function findSwitch(translations: readonly Translation[], pattern: RegExp): Promise<string | undefined> {
   const header = translations
     .flatMap(({ includes }) => includes)
     .find(({ header }) => /^(sanitizer|valgrind)\//.test(header));
   const at = header?.at ?? firstMention(translations, pattern);
   if (at) return placeOf(at);
-  return translations.flatMap(({ symbols }) => symbols).find(({ name }) => pattern.test(name))?.name;
+  return (await Promise.all(translations.map(({ symbols }) => symbols()))).flat().find(({ name }) => pattern.test(name))
+    ?.name;
 }
 
 export async function casesOf(workload: Workload, project: Project) {

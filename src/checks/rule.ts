@@ -27,7 +27,7 @@ export async function checkRule(item: Item<'rule'>, project: Project): Promise<M
   const { forbid_constructs, require_constructs, max_function_lines, max_nesting } = item;
   const asksShape = forbid_constructs.length + require_constructs.length > 0 || max_function_lines || max_nesting;
   const structure = await readStructure(translations.filter(({ language }) => asksShape || language.hasOverloads));
-  const found = [...namingBreaches(item, translations, structure), ...structuralBreaches(item, structure)];
+  const found = [...(await namingBreaches(item, translations, structure)), ...structuralBreaches(item, structure)];
   // A header is seen once for each file that includes it.
   const keyOf = ({ at, ...breach }: Breach) => JSON.stringify([at?.file, at?.line, breach]);
   const breaches = [...new Map(found.map((breach) => [keyOf(breach), breach])).values()];
@@ -36,28 +36,30 @@ export async function checkRule(item: Item<'rule'>, project: Project): Promise<M
   return measured(0, { kind: 'rule-broken', places: breaches.length }, { faults, own: project.own });
 }
 
-function* namingBreaches(
+async function namingBreaches(
   item: Item<'rule'>,
   translations: readonly Translation[],
   { names, functions }: Structure,
-): Generator<Breach> {
+): Promise<Breach[]> {
+  const breaches: Breach[] = [];
   const libraryUse = (name: string) =>
     findLibraryName(names, name) ?? findLibraryUse(translations, name.replace(/^std::/, ''));
   const isDefined = (name: string) => functions.some((each) => `::${each.name}`.endsWith(`::${name}`));
   for (const name of item.forbid) {
-    const use = libraryUse(name);
-    if (use) yield { kind: 'forbidden-name', name, at: use.at };
+    const use = await libraryUse(name);
+    if (use) breaches.push({ kind: 'forbidden-name', name, at: use.at });
   }
   for (const name of item.require) {
-    if (!libraryUse(name) && !defines(translations, name) && !isDefined(name))
-      yield { kind: 'required-function-missing', name };
+    if (!isDefined(name) && !(await libraryUse(name)) && !(await defines(translations, name)))
+      breaches.push({ kind: 'required-function-missing', name });
   }
   for (const { header, at } of translations.flatMap(({ includes }) => includes)) {
     // <cstring> is string.h under its C++ name.
     const spellings = [header, header.replace(/^c(\w+)$/, '$1.h'), header.replace(/^(\w+)\.h$/, 'c$1')];
     if (spellings.some((spelling) => item.forbid_headers.includes(spelling)))
-      yield { kind: 'forbidden-header', name: header, at };
+      breaches.push({ kind: 'forbidden-header', name: header, at });
   }
+  return breaches;
 }
 
 function* structuralBreaches(item: Item<'rule'>, { constructs, functions }: Structure): Generator<Breach> {

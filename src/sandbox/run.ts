@@ -5,6 +5,8 @@ export interface Job {
   command: readonly string[];
   /** All that the run's fresh folder holds. */
   files: Files;
+  /** Further files, which are too large to be searched for what the run needs. */
+  bulk?: Files<Buffer>;
   limits: Limits;
   stdin?: Buffer;
   env?: Readonly<Record<string, string>>;

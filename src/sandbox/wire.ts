@@ -58,7 +58,7 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload: 
   ];
   const fields: Field<string | Buffer>[] = [[TAG.begin, '']];
   const addFile = (path: string, content: string | Buffer) => fields.push([TAG.path, path], [TAG.content, content]);
-  for (const [path, content] of job.files) addFile(`work/${path}`, content);
+  for (const [path, content] of [...job.files, ...(job.bulk ?? [])]) addFile(`work/${path}`, content);
   fields.push([TAG.stdin, job.stdin ?? '']);
   for (const [name, content] of preload) addFile(`preload/${name}`, content);
   for (const argument of job.command) fields.push([TAG.argument, argument]);

@@ -10,9 +10,14 @@ import { counter, readTally } from './counter.js';
 import { describeAll } from './diagnostics.js';
 import { frameworkOf } from './frameworks/index.js';
 import { LANGUAGES, type Language } from './languages/index.js';
+import { precompile } from './precompiled.js';
+import { Project } from './project.js';
 import { runJob } from './run-case.js';
 import { COMPILER_LIMITS, gcc } from './toolchain.js';
+import { filesForSuite } from './unit/harness.js';
+import { planFor } from './unit/plan.js';
 import { compileRunner } from './unit/runner.js';
+import { testFile } from './unit/test-objects.js';
 
 export const PROBE = '#include <stdio.h>\nint main(void) { return puts("ready") < 0; }\n';
 
@@ -65,6 +70,8 @@ export async function prepareToolchain(sandbox: Sandbox, assignment: Assignment)
     if (!exitedWith(run, 0)) throw new GraderFault(`A trivial program fails in the sandbox: ${run.stderr}`);
   }
   for (const used of frameworksOf(assignment)) await compileRunner(sandbox, used, used.flags);
+  for (const program of programsOf(assignment))
+    await precompileCourse(sandbox, assignment, program).catch(costsOnlyTime);
   if (itemsOf(assignment).some(({ needs }) => needs.counter)) await proveCounter(sandbox);
   if (parsesCode(assignment)) await Promise.all(languagesOf(assignment).map(parserFor));
 }
@@ -74,4 +81,27 @@ async function proveCounter(sandbox: Sandbox): Promise<void> {
   const job = { command: ['./probe'], files: new Map([['probe', output]]), limits: COMPILER_LIMITS };
   const { run, errors } = await runJob(sandbox, job, await counter(sandbox, 1e8));
   if (!exitedWith(run, 0) || !readTally(errors)) throw new GraderFault(`Work cannot be counted here: ${errors}`);
+}
+
+/** With the starter in the student's place. Where a student's build differs, it does without. */
+async function precompileCourse(sandbox: Sandbox, assignment: Assignment, program: Program): Promise<void> {
+  if (!languagesOf(assignment).includes(LANGUAGES['c++']) || (program.tool && !coursesText(program))) return;
+  const items = itemsOf(assignment).filter((item) => item.program === program);
+  const suites = items.flatMap(({ needs }) => needs.suites ?? []);
+  const isSanitized = items.some(({ needs }) => needs.instruments?.includes('LeakSanitizer'));
+  const project = new Project(sandbox, program, assignment.handedOut);
+  for (const variant of isSanitized ? (['plain', 'sanitized'] as const) : (['plain'] as const)) {
+    // A build tool compiles the program by itself.
+    for (const unit of program.tool && suites.length === 0 ? [] : (await project.recipe()).units)
+      if (project.provided.has(unit.path)) await precompile(sandbox, await project.courseFile(unit, variant));
+    for (const suite of suites) {
+      const plan = planFor(sandbox, program, suite);
+      const files = await filesForSuite(project, plan, []);
+      for (const path of plan.paths) await precompile(sandbox, await testFile(project, plan, path, files, variant));
+    }
+  }
+}
+
+function costsOnlyTime(error: unknown): void {
+  if (!(error instanceof GraderFault)) throw error;
 }

@@ -11,6 +11,7 @@ import { type Diagnostic, distinct, isError, placeAmong } from './diagnostics.js
 import { isFrameworkTest } from './frameworks/index.js';
 import { fixIncludes, includersOf } from './includes.js';
 import { LANGUAGES } from './languages/index.js';
+import { type CourseFile, compileCourseFile } from './precompiled.js';
 import { type Compiled, compileUnit, type Unit, VARIANT_FLAGS, type Variant } from './toolchain.js';
 
 export { EXECUTABLE } from './builders/builder.js';
@@ -71,9 +72,18 @@ export class Project {
     const key = `${variant} ${unit.path}`;
     const compiled =
       this.compiled.get(key) ??
-      this.compile(unit, VARIANT_FLAGS[variant]).then(({ output, diagnostics }) => ({ ...unit, output, diagnostics }));
+      this.compileObject(unit, variant).then(({ output, diagnostics }) => ({ ...unit, output, diagnostics }));
     this.compiled.set(key, compiled);
     return compiled;
+  }
+
+  private async compileObject(unit: Unit, variant: Variant): Promise<Compiled> {
+    if (!this.provided.has(unit.path)) return this.compile(unit, VARIANT_FLAGS[variant]);
+    return compileCourseFile(this.sandbox, await this.courseFile(unit, variant), () => true);
+  }
+
+  async courseFile(unit: Unit, variant: Variant): Promise<CourseFile> {
+    return { unit: { ...unit, flags: [...unit.flags, ...VARIANT_FLAGS[variant]] }, files: await this.sources() };
   }
 
   async objects(variant: Variant): Promise<CompiledFile[]> {

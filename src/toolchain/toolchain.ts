@@ -2,7 +2,7 @@
 import { GraderFault } from '../core/errors.js';
 import { type Files, isCSource } from '../core/files.js';
 import { excerpt } from '../core/text.js';
-import { exitedWith, type Run, type Sandbox } from '../sandbox/run.js';
+import { exitedWith, type Job, type Run, type Sandbox } from '../sandbox/run.js';
 import { LACKS_MULTILIB, lacksMultilib } from '../sandbox/x86-32.js';
 import { type Diagnostic, isError, parseDiagnostics } from './diagnostics.js';
 import { asOnUbuntu, UBUNTU_SPECS } from './distribution.js';
@@ -54,11 +54,24 @@ export interface Compiled {
   diagnostics: Diagnostic[];
 }
 
-async function runGcc(sandbox: Sandbox, args: readonly string[], files: Files, language: Language): Promise<Run> {
+async function runGcc(
+  sandbox: Sandbox,
+  args: readonly string[],
+  files: Files,
+  language: Language,
+  bulk?: Job['bulk'],
+): Promise<Run> {
   const { driver, baseline, takes, limits } = language;
   const flags = [...baseline(await compilerRelease(sandbox), args), ...args.filter(takes)];
   const command = [driver, ...asOnUbuntu('.'), ...flags, '-fdiagnostics-color=never', '-o', OUTPUT];
-  return sandbox.run({ command, files: new Map([...files, ...UBUNTU_SPECS]), limits, collect: [OUTPUT], tool: true });
+  return sandbox.run({
+    command,
+    files: new Map([...files, ...UBUNTU_SPECS]),
+    bulk,
+    limits,
+    collect: [OUTPUT],
+    tool: true,
+  });
 }
 
 /** Runs gcc, or g++ for a C++ file. */
@@ -81,8 +94,14 @@ function argumentsFor({ path, flags, language }: Unit, extraFlags: readonly stri
 }
 
 /** With -E among `extraFlags`, it only preprocesses. */
-export function compileUnit(sandbox: Sandbox, unit: Unit, extraFlags: readonly string[], files: Files) {
-  return gcc(sandbox, argumentsFor(unit, extraFlags), files, unit.language);
+export async function compileUnit(
+  sandbox: Sandbox,
+  unit: Unit,
+  extraFlags: readonly string[],
+  files: Files,
+  bulk?: Job['bulk'],
+): Promise<Compiled> {
+  return readBuild(await runGcc(sandbox, argumentsFor(unit, extraFlags), files, unit.language, bulk), OUTPUT);
 }
 
 /** With columns in bytes, notes and fix-its. It stops short of assembling, which finds nothing more. */

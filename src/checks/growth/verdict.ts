@@ -27,7 +27,7 @@ const WHOLE = { within: 0.3, beyond: 0.6 };
 /** Positions from which a line is steep. A line has cheaper work too, which shows most at small sizes. */
 const STEEP = { everyStep: 0.5, lastStep: 0.7 };
 /** The steep lines' share of the work at the largest size. */
-const SHARE = { within: 0.05, beyond: 0.15 };
+const SHARE = { within: 0.05, beyond: 0.08 };
 /** So few instructions are noise, such as the first call of scanf. */
 const LEAST_WORK = 10_000;
 const LEAST_SHARED = 100_000;

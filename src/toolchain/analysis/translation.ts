@@ -4,7 +4,7 @@ import { dropDirectives, editSource } from '../../core/c-text.js';
 import { GraderFault } from '../../core/errors.js';
 import type { Files } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
-import { onceEach } from '../../core/once.js';
+import { once, onceEach } from '../../core/once.js';
 import { exitedWith } from '../../sandbox/run.js';
 import { type Location, ownPath } from '../diagnostics.js';
 import { withIncluded } from '../includes.js';
@@ -31,7 +31,8 @@ export interface Translation {
   language: Language;
   lines: TranslatedLine[];
   includes: { header: string; at: Location }[];
-  symbols: ObjectSymbol[];
+  /** These take a compilation of their own. */
+  symbols(): Promise<ObjectSymbol[]>;
 }
 
 /** Keeps each call as it was written: gcc would turn printf into puts, and glibc isalpha into a table. */
@@ -100,20 +101,25 @@ async function translateAll(
       if (expanded === undefined) return { isSpare };
       // Flags that leave the text as it was leave its symbols too.
       const key = hashOf([unit.path, expanded.replace(/^# \d+ ".*\n/gm, '')]);
-      const compiled = objects.get(key) ?? project.compile(unit, [...flags, '-fno-sanitize=all'], files);
-      objects.set(key, compiled);
-      const { output } = await compiled;
-      if (!output) return { isSpare };
-      const symbols = await readSymbols(project, output);
-      const translation = {
-        ...readExpanded(expanded, project.own),
-        language: unit.language,
-        // What the course's own file calls is not the student's doing.
-        symbols: project.own.has(unit.path) ? symbols : [],
-      };
+      async function compile(): Promise<Buffer | undefined> {
+        const compiled = objects.get(key) ?? project.compile(unit, [...flags, '-fno-sanitize=all'], files);
+        objects.set(key, compiled);
+        return (await compiled).output;
+      }
+      const isProven = extraFlags.length === 0 && (await isBuiltAnyway(project, unit));
+      if (!isProven && !(await compile())) return { isSpare };
+      // What the course's own file calls is not the student's doing.
+      const symbols = once(async () => (project.own.has(unit.path) ? readSymbols(project, await compile()) : []));
+      const translation = { ...readExpanded(expanded, project.own), language: unit.language, symbols };
       return { translation, isSpare };
     }),
   );
+}
+
+/** Few rules need the symbols of C++, which is slow to compile. The program's own build then shows that it does. */
+async function isBuiltAnyway(project: Project, unit: Unit): Promise<boolean> {
+  const isInBuild = project.builder.buildFile === 'none' && (await project.recipe()).units.includes(unit);
+  return unit.language.hasOverloads && isInBuild && (await project.object(unit, 'plain')).output !== undefined;
 }
 
 function readExpanded(expanded: string, own: Files<Buffer>): Pick<Translation, 'lines' | 'includes'> {
@@ -139,7 +145,8 @@ function readExpanded(expanded: string, own: Files<Buffer>): Pick<Translation, '
 
 const unescapePath = (path: string) => path.replace(/\\(["\\])/g, '$1');
 
-async function readSymbols(project: Project, object: Buffer): Promise<ObjectSymbol[]> {
+async function readSymbols(project: Project, object?: Buffer): Promise<ObjectSymbol[]> {
+  if (!object) throw new GraderFault('The code compiles as the course builds it, but not without optimisation.');
   // GNU nm would load every plugin that is installed, and clang's takes ten times as long as the listing.
   const command = ['nm', ...(process.platform === 'linux' ? ['--plugin', '/dev/null'] : []), '-P', 'unit.o'];
   const job = { command, files: new Map([['unit.o', object]]), limits: COMPILER_LIMITS };

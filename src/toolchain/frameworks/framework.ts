@@ -91,6 +91,8 @@ export interface Framework {
   /** Further flags for the search for functions, and for compiling the tests. */
   searchFlags?: string[];
   compileFlags?: string[];
+  /** Its headers read what the harness defines, so they cannot be precompiled without it. */
+  followsHarness?: boolean;
   /** Where its headers are. */
   includeFlags?(suite: SuiteFiles): string[];
   libraries?(suite: SuiteFiles): string[];

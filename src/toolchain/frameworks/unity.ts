@@ -20,6 +20,7 @@ export const unity: Framework = {
   mention: { pattern: /\bRUN_TEST\s*\(\s*(\w+)\s*[,)]/g },
   searchFlags: ['-DRUN_TEST(...)=rubricate_listed'],
   compileFlags: ['-DRUBRICATE_UNITY'],
+  followsHarness: true,
   /** Only for a file that has no runner of Unity's kind. Unity's own generator of runners goes by the names, too. */
   findFunctions({ name: file, code }) {
     if (!/\bUnityBegin\b/.test(code) && /\bUNITY_BEGIN\b|\bTEST_ASSERT/.test(code)) {

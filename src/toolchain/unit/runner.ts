@@ -1,14 +1,12 @@
 /** Compiles a framework's runner once for the machine. It holds no student's code. */
-import fs from 'fs-extra';
-import { placeInCache } from '../../core/cache.js';
 import { GraderFault } from '../../core/errors.js';
-import { type Files, writeAtomically } from '../../core/files.js';
+import type { Files } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
 import type { Sandbox } from '../../sandbox/run.js';
 import { describeAll, isError } from '../diagnostics.js';
+import { findKept, keep } from '../kept.js';
 import { languageOf } from '../languages/index.js';
 import { type Compiled, compileUnit, type Unit } from '../toolchain.js';
-import { compilerVersion } from '../version.js';
 import { nativeFile } from './harness.js';
 import type { Plan } from './plan.js';
 
@@ -27,21 +25,11 @@ function compileOnce(sandbox: Sandbox, unit: Unit, files: Files): Promise<Compil
 }
 
 async function readOrCompile(sandbox: Sandbox, unit: Unit, files: Files): Promise<Compiled> {
-  // The system's headers count too, since a framework may be upgraded.
-  const expanded = await compileUnit(sandbox, unit, ['-w', '-E', '-P'], files);
-  if (!expanded.output) return expanded;
-  const key = hashOf([await compilerVersion(sandbox), unit.flags, expanded.output]);
-  const path = sandbox.cache && (await placeInCache(sandbox.cache, `objects/${key}.o`));
-  const kept = path && (await fs.readFile(path).catch(() => undefined));
-  if (kept) return { output: kept, diagnostics: [] };
-  const compiled = await compileUnit(
-    sandbox,
-    { ...unit, language: { ...unit.language, limits: FRAMEWORK_LIMITS } },
-    ['-w'],
-    files,
-  );
-  // A cache that cannot be written costs only time.
-  if (path && compiled.output) await writeAtomically(path, compiled.output).catch(() => {});
+  const kept = await findKept(sandbox, unit, files, '.o');
+  if (kept) return { output: kept.content(), diagnostics: [] };
+  const patient = { ...unit, language: { ...unit.language, limits: FRAMEWORK_LIMITS } };
+  const compiled = await compileUnit(sandbox, patient, ['-w'], files);
+  if (compiled.output) await keep(sandbox, unit, files, '.o', compiled.output);
   return compiled;
 }
 

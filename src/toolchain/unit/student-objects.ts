@@ -1,9 +1,11 @@
 /** The student's side of a program of tests. */
 import { posix } from 'node:path';
 import { isStudentTest } from '../../assignment/assignment.js';
+import { GraderFault } from '../../core/errors.js';
+import { exitedWith, type Sandbox } from '../../sandbox/run.js';
 import { isFrameworkTest } from '../frameworks/index.js';
 import type { CompiledFile, Project } from '../project.js';
-import { type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { COMPILER_LIMITS, type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import type { Plan } from './plan.js';
 
 /** The program's files, without any tests that its Makefile builds as well. */
@@ -34,10 +36,24 @@ export async function linkable(
       const { output } = file;
       if (!output) return undefined;
       const renames = clashes.filter((name) => output.includes(name)).map((name) => `-D${name}=${name}_of_student`);
-      if (output.includes('main\0')) renames.push(`-Dmain=rubricate_main_${index}`);
-      if (renames.length === 0) return (await project.object(file, variant)).output;
-      return (await project.compile(file, [...VARIANT_FLAGS[variant], '-w', ...renames])).output;
+      const main = output.includes('main\0') && `main=rubricate_main_${index}`;
+      // objcopy cannot reach into code that is kept for link-time optimisation.
+      if (renames.length > 0 || (main && output.includes('.gnu.lto_'))) {
+        const flags = [...VARIANT_FLAGS[variant], '-w', ...renames, ...(main ? [`-D${main}`] : [])];
+        return (await project.compile(file, flags)).output;
+      }
+      const object = (await project.object(file, variant)).output;
+      return object && main ? withSymbolRenamed(project.sandbox, object, main) : object;
     }),
   );
   return compiled.filter((object) => object !== undefined);
+}
+
+async function withSymbolRenamed(sandbox: Sandbox, object: Buffer, oldAndNew: string): Promise<Buffer> {
+  const command = ['objcopy', '--redefine-sym', oldAndNew, 'old.o', 'new.o'];
+  const files = new Map([['old.o', object]]);
+  const run = await sandbox.run({ command, files, limits: COMPILER_LIMITS, collect: ['new.o'], tool: true });
+  const renamed = exitedWith(run, 0) && run.files.get('new.o');
+  if (!renamed) throw new GraderFault(`objcopy could not set the program's main aside: ${run.stderr}`);
+  return renamed;
 }

@@ -3,10 +3,12 @@ import { posix } from 'node:path';
 import { holdsMain } from '../../core/c-text.js';
 import { type Files, isCSource } from '../../core/files.js';
 import { hashOf } from '../../core/hash.js';
+import { isError } from '../diagnostics.js';
 import { withIncluded } from '../includes.js';
 import { LANGUAGES, languageOf } from '../languages/index.js';
+import { type CourseFile, compileCourseFile } from '../precompiled.js';
 import type { Project } from '../project.js';
-import { compileUnit, type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import { HARNESS, isGuarded } from './harness.js';
 import { compilesFramework, type Plan } from './plan.js';
 
@@ -53,8 +55,14 @@ function testFlags(
   ];
 }
 
-/** Compiles a file of tests, or of their support, unless the very same was compiled a moment ago. */
-export async function compileTests(project: Project, plan: Plan, path: string, all: Files<Buffer>, variant: Variant) {
+/** A file of tests, or of their support, as it is compiled. */
+export async function testFile(
+  project: Project,
+  plan: Plan,
+  path: string,
+  all: Files<Buffer>,
+  variant: Variant,
+): Promise<CourseFile> {
   const unit = await unitForTests(project, path);
   const reached = withIncluded([path], all);
   const isComputed = reached.some(
@@ -65,9 +73,16 @@ export async function compileTests(project: Project, plan: Plan, path: string, a
     ...testFlags(unit, plan, variant, await coursesFlags(project, path)),
     ...(plan.paths.includes(path) ? [] : ['-w']),
   ];
+  const { followsHarness, header: libraryHeader } = plan.framework;
+  const forced = followsHarness ? [] : [HARNESS.header, 'catch2-session.h'];
+  return { unit: { ...unit, flags }, files, forced, overriding: [`${HARNESS.folder}/assert.h`], libraryHeader };
+}
 
-  const key = hashOf([path, flags, files]);
-  const compiled = plan.compiled.get(key) ?? compileUnit(project.sandbox, { ...unit, flags }, [], files);
+/** Compiles it, unless the very same was compiled a moment ago. */
+export async function compileTests(project: Project, plan: Plan, path: string, all: Files<Buffer>, variant: Variant) {
+  const file = await testFile(project, plan, path, all, variant);
+  const key = hashOf([path, file.unit.flags, file.files]);
+  const compiled = plan.compiled.get(key) ?? compileCourseFile(project.sandbox, file, isError);
   plan.compiled.delete(key);
   plan.compiled.set(key, compiled);
   for (const old of [...plan.compiled.keys()].slice(0, -MOST_KEPT)) plan.compiled.delete(old);
