@@ -64,8 +64,8 @@ export type Notice =
   | { kind: 'requires'; title: string; min: number }
   | { kind: 'after-due' }
   | { kind: 'for-staff' }
-  /** `times` is the work for twice the input. */
-  | { kind: 'growth-unclear'; times?: number }
+  /** `times` is the work for twice the input, of the whole program or of a part. */
+  | { kind: 'growth-unclear'; times?: number; isPart?: boolean }
   | { kind: 'kept' }
   /** An older release stored its sentences and not what they say. They stand for all of a finding's feedback. */
   | { kind: 'worded'; blocks: Block[] };

@@ -93,7 +93,7 @@ async function precompileCourse(sandbox: Sandbox, assignment: Assignment, progra
   for (const variant of isSanitized ? (['plain', 'sanitized'] as const) : (['plain'] as const)) {
     // A build tool compiles the program by itself.
     for (const unit of program.tool && suites.length === 0 ? [] : (await project.recipe()).units)
-      if (project.provided.has(unit.path)) await precompile(sandbox, await project.courseFile(unit, variant));
+      if (project.provided.has(unit.path)) await precompile(sandbox, await project.fileFor(unit, variant));
     for (const suite of suites) {
       const plan = planFor(sandbox, program, suite);
       const files = await filesForSuite(project, plan, []);

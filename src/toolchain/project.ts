@@ -11,6 +11,7 @@ import { type Diagnostic, distinct, isError, placeAmong } from './diagnostics.js
 import { isFrameworkTest } from './frameworks/index.js';
 import { fixIncludes, includersOf } from './includes.js';
 import { LANGUAGES } from './languages/index.js';
+import { asVariant, servesBoth } from './objcopy.js';
 import { type CourseFile, compileCourseFile } from './precompiled.js';
 import { type Compiled, compileUnit, type Unit, VARIANT_FLAGS, type Variant } from './toolchain.js';
 
@@ -26,6 +27,7 @@ export class Project {
   readonly files: Files<Buffer>;
   readonly builder: Builder;
   private readonly compiled = new Map<string, Promise<CompiledFile>>();
+  private readonly forBoth = new Map<string, Promise<Compiled>>();
 
   constructor(
     readonly sandbox: Sandbox,
@@ -78,12 +80,25 @@ export class Project {
   }
 
   private async compileObject(unit: Unit, variant: Variant): Promise<Compiled> {
-    if (!this.provided.has(unit.path)) return this.compile(unit, VARIANT_FLAGS[variant]);
-    return compileCourseFile(this.sandbox, await this.courseFile(unit, variant), () => true);
+    if (!servesBoth(unit, variant)) return this.compileFile(await this.fileFor(unit, variant));
+    const both = this.forBoth.get(unit.path) ?? this.fileFor(unit, variant).then((file) => this.compileFile(file));
+    this.forBoth.set(unit.path, both);
+    // The debug variant builds even where the course makes a warning fatal.
+    if (variant === 'debug' && !(await both).output) return this.compile(unit, VARIANT_FLAGS.debug);
+    return asVariant(this.sandbox, await both, variant);
   }
 
-  async courseFile(unit: Unit, variant: Variant): Promise<CourseFile> {
-    return { unit: { ...unit, flags: [...unit.flags, ...VARIANT_FLAGS[variant]] }, files: await this.sources() };
+  private compileFile(file: CourseFile): Promise<Compiled> {
+    const { unit, files } = file;
+    return this.provided.has(unit.path)
+      ? compileCourseFile(this.sandbox, file, () => true)
+      : this.compile(unit, [], files);
+  }
+
+  /** With all its flags in that variant. */
+  async fileFor(unit: Unit, variant: Variant): Promise<CourseFile> {
+    const flags = [...unit.flags, ...(servesBoth(unit, variant) ? ['-g'] : VARIANT_FLAGS[variant])];
+    return { unit: { ...unit, flags }, files: await this.sources() };
   }
 
   async objects(variant: Variant): Promise<CompiledFile[]> {

@@ -104,6 +104,7 @@ function outcomeOf(item: Item<'growth'>, { own }: Project, round: Decision & { c
     return pending(forStaff(atMost, figures, lines), {
       kind: 'growth-unclear',
       times: (figures.part ?? figures.whole)?.times,
+      isPart: figures.part !== undefined,
     });
   const shown = { growth: figures };
   if (verdict === 'within') return measured(1, { kind: 'growth-within', atMost }, { shown });

@@ -26,6 +26,9 @@ export interface SuiteBuild extends Compiled {
 const MOST_ROUNDS = 10;
 const SYMBOL = /^[A-Za-z_]\w*$/;
 
+/** By their stubs. All the variants of a suite share them. */
+const harnesses = onceEach((_: Files<Buffer>) => new Map<string, Promise<Compiled>>());
+
 export class SuiteBuilder {
   private readonly reasons: Diagnostic[] = [];
   private readonly quarantines: Quarantine[];
@@ -97,13 +100,15 @@ export class SuiteBuilder {
     return compileTests(this.project, this.plan, path, new Map([...this.files, [path, source]]), this.variant);
   });
 
-  private readonly compileHarness = onceEach(async (stubs: string) => {
+  private async compileHarness(stubs: string): Promise<Compiled> {
     const { flags } = await unitForTests(this.project, this.plan.suite.name);
     const files = new Map([...this.files].filter(([path]) => path.startsWith(HARNESS.folder)));
     files.set(HARNESS.source, Buffer.from(`${files.get(HARNESS.source)}${stubs}`));
     const unit = { path: HARNESS.source, flags: flags.filter(isAbiFlag), language: LANGUAGES.c };
-    return compileUnit(this.project.sandbox, unit, ['-w'], files);
-  });
+    const compiled = harnesses(this.files).get(stubs) ?? compileUnit(this.project.sandbox, unit, ['-w'], files);
+    harnesses(this.files).set(stubs, compiled);
+    return compiled;
+  }
 
   private async link(course: readonly Buffer[]): Promise<Compiled> {
     const { project, plan, variant } = this;

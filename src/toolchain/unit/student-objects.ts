@@ -1,11 +1,10 @@
 /** The student's side of a program of tests. */
 import { posix } from 'node:path';
 import { isStudentTest } from '../../assignment/assignment.js';
-import { GraderFault } from '../../core/errors.js';
-import { exitedWith, type Sandbox } from '../../sandbox/run.js';
 import { isFrameworkTest } from '../frameworks/index.js';
+import { objcopy } from '../objcopy.js';
 import type { CompiledFile, Project } from '../project.js';
-import { COMPILER_LIMITS, type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
+import { type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
 import type { Plan } from './plan.js';
 
 /** The program's files, without any tests that its Makefile builds as well. */
@@ -43,17 +42,8 @@ export async function linkable(
         return (await project.compile(file, flags)).output;
       }
       const object = (await project.object(file, variant)).output;
-      return object && main ? withSymbolRenamed(project.sandbox, object, main) : object;
+      return object && main ? objcopy(project.sandbox, object, ['--redefine-sym', main]) : object;
     }),
   );
   return compiled.filter((object) => object !== undefined);
-}
-
-async function withSymbolRenamed(sandbox: Sandbox, object: Buffer, oldAndNew: string): Promise<Buffer> {
-  const command = ['objcopy', '--redefine-sym', oldAndNew, 'old.o', 'new.o'];
-  const files = new Map([['old.o', object]]);
-  const run = await sandbox.run({ command, files, limits: COMPILER_LIMITS, collect: ['new.o'], tool: true });
-  const renamed = exitedWith(run, 0) && run.files.get('new.o');
-  if (!renamed) throw new GraderFault(`objcopy could not set the program's main aside: ${run.stderr}`);
-  return renamed;
 }

@@ -6,6 +6,7 @@ import { hashOf } from '../../core/hash.js';
 import { isError } from '../diagnostics.js';
 import { withIncluded } from '../includes.js';
 import { LANGUAGES, languageOf } from '../languages/index.js';
+import { asVariant, servesBoth } from '../objcopy.js';
 import { type CourseFile, compileCourseFile } from '../precompiled.js';
 import type { Project } from '../project.js';
 import { type Unit, VARIANT_FLAGS, type Variant } from '../toolchain.js';
@@ -29,17 +30,13 @@ export async function coursesFlags(project: Project, path: string): Promise<read
   return project.builder.buildFile === 'student' ? project.program.flags : (await unitForTests(project, path)).flags;
 }
 
-function testFlags(
-  { flags: given, language }: Unit,
-  plan: Plan,
-  variant: Variant,
-  trusted: readonly string[],
-): string[] {
+function testFlags(unit: Unit, plan: Plan, variant: Variant, trusted: readonly string[]): string[] {
+  const { flags: given, language } = unit;
   const { framework } = plan;
   const flags = given.filter((flag) => trusted.includes(flag) || !isGuarded(/^-[DU](\w+)/.exec(flag)?.[1] ?? '', plan));
   const isStrict = flags.includes('-Werror') && language === LANGUAGES.c;
   // A mismatch must fail in every variant alike, so -w goes too.
-  const kept = [...flags, ...VARIANT_FLAGS[variant]].filter(
+  const kept = [...flags, ...(servesBoth(unit, variant) ? ['-g'] : VARIANT_FLAGS[variant])].filter(
     (flag) => !/^(-w|-Werror(=.*)?|-pedantic-errors)$/.test(flag),
   );
   return [
@@ -88,7 +85,9 @@ export async function compileTests(project: Project, plan: Plan, path: string, a
   for (const old of [...plan.compiled.keys()].slice(0, -MOST_KEPT)) plan.compiled.delete(old);
   // A failure of the machine's is not kept for the next student.
   compiled.catch(() => plan.compiled.delete(key));
-  return compiled;
+  return servesBoth(await unitForTests(project, path), variant)
+    ? asVariant(project.sandbox, await compiled, variant)
+    : compiled;
 }
 
 /** The support's sources, but for those that a test includes, and for the framework's own, which its runner holds. */
