@@ -35,7 +35,7 @@ function processesFor(job: Job): number {
   return job.tool ? PROCESSES.tool : PROCESSES.program;
 }
 
-export function encodeJob(job: Job, variables: Record<string, string>, preload: Files): Buffer {
+export function encodeJob(job: Job, variables: Record<string, string>, preload: Files): Buffer[] {
   const { limits, dialogue } = job;
   const names = (folder: string) => mentions(job.files, folder) || job.command.some((word) => word.includes(folder));
   const chosen = [
@@ -58,7 +58,7 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload: 
   ];
   const fields: Field<string | Buffer>[] = [[TAG.begin, '']];
   const addFile = (path: string, content: string | Buffer) => fields.push([TAG.path, path], [TAG.content, content]);
-  for (const [path, content] of [...job.files, ...(job.bulk ?? [])]) addFile(`work/${path}`, content);
+  for (const [path, content] of job.files) addFile(`work/${path}`, content);
   fields.push([TAG.stdin, job.stdin ?? '']);
   for (const [name, content] of preload) addFile(`preload/${name}`, content);
   for (const argument of job.command) fields.push([TAG.argument, argument]);
@@ -66,8 +66,21 @@ export function encodeJob(job: Job, variables: Record<string, string>, preload: 
   for (const name of job.collect ?? []) fields.push([TAG.collect, name]);
   for (const entry of dialogue?.typed ?? [])
     fields.push([TAG.typed, typeof entry === 'string' ? entry : `${entry.key}${entry.afterPrinting}`]);
-  fields.push([TAG.report, numbers.map(Math.ceil).join(' ')]);
+  const report: Field<string> = [TAG.report, numbers.map(Math.ceil).join(' ')];
+  if (!job.bulk) return [encode([...fields, report])];
+  // These are not copied: each follows a head of its own.
+  const bulk = [...job.bulk].flatMap(([path, content]) => {
+    const head = encode([
+      [TAG.path, `work/${path}`],
+      [TAG.content, ''],
+    ]);
+    head.writeUInt32LE(content.length, head.length - HEAD + 1);
+    return [head, content];
+  });
+  return [encode(fields), ...bulk, encode([report])];
+}
 
+function encode(fields: readonly Field<string | Buffer>[]): Buffer {
   const message = Buffer.allocUnsafe(fields.reduce((sum, [, content]) => sum + HEAD + Buffer.byteLength(content), 0));
   let offset = 0;
   for (const [tag, content] of fields) {
