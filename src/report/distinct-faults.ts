@@ -108,11 +108,13 @@ function occurrencesIn(
   const perCase = lost / failedCases(measured).length;
   // Later errors often only follow from the first, which therefore bears the loss.
   const first = signs.find(({ fault }) => fault.kind === 'error') ?? signs[0];
+  // Beside cases, a file's error costs something only where a test lacked what the file defines.
+  const isToBlame = measured.cases.length === 0 || signs.some(({ fault }) => fault.kind === 'not-defined');
   return signs.map((sign) => ({
     ...sign,
     scored,
     measured,
-    points: sign.failed ? perCase : sign === first && measured.cases.length === 0 ? lost : 0,
+    points: sign.failed ? perCase : sign === first && isToBlame ? lost : 0,
   }));
 }
 

@@ -130,7 +130,7 @@ test("a file of the course's does not stand in for one that the student left out
     files: { Makefile: 'app: main.c src/word.c\n\tgcc -Ilib -o $@ $^\n', ...LIBRARY },
     rubric: { build: { provide: ['Makefile', 'lib'], make: { program: 'app' } } },
   });
-  expect(items.runs.output).toContain("No rule to make target 'src/word.c'");
+  expect(items.runs.inFull).toContain("No rule to make target 'src/word.c'");
 });
 
 test("gcc stands in for clang without clang's own flags, and check shows the build", async () => {

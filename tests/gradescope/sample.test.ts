@@ -78,6 +78,6 @@ test('with no key and no hub, npm start grades the tests and says how to get the
   const { stdout, stderr } = await execa(process.execPath, ['dist/start.js'], { cwd: folder, env, extendEnv: false });
   expect(stderr).toContain('a small local model stands in');
   expect(stdout).toMatch(
-    /One small change on line 24[\s\S]*Sample runs \(3.5 \/ 4\)[\s\S]*Comments \(pending[\s\S]*set GROQ_API_KEY/,
+    /Start here: .*One small change on line 24[\s\S]*24 \| .*\n +\^+ Fault[\s\S]*Sample runs \(3.5 \/ 4\)[\s\S]*Comments \(pending[\s\S]*set GROQ_API_KEY/,
   );
 });

@@ -27,7 +27,7 @@ const withoutPadding = (number = '') => number.replace(/(?<=^-?)0+(?=\d)/, '').r
 
 /** The lines hold the same numbers, written in another way. */
 function ofNumbers(expected: string, got: string): string | undefined {
-  const [wanted, printed] = [expected, got].map((line) => line.match(NUMBER) ?? []) as [string[], string[]];
+  const [wanted, printed] = [expected.match(NUMBER) ?? [], got.match(NUMBER) ?? []];
   if (expected.replace(NUMBER, '0') !== got.replace(NUMBER, '0')) return undefined;
   if (wanted.some((number, index) => withoutPadding(number) !== withoutPadding(printed[index]))) return undefined;
   const index = wanted.findIndex((number, each) => number !== printed[each]);
