@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fs from 'fs-extra';
 import * as z from 'zod';
+import { UsageError } from '../core/errors.js';
 import { type Criterion, type Item, isWritten } from './assignment.js';
 import { problemWith } from './criterion-verdicts.js';
 import { bareName, OVERRIDES_FILE, Override } from './overrides.js';
@@ -17,6 +18,11 @@ export async function readOverrides(folder: string, criteria: Items): Promise<Ov
 
 /** One for each entry of the file, in its order. */
 export function parseOverrides(path: string, bytes: Buffer, criteria: Items): Override[] {
+  if (/^<{7} /m.test(bytes.toString('latin1'))) {
+    throw new UsageError(
+      `${path} has git's marks of a conflict. Keep both sides, and delete the lines that start with <<<<<<<, ======= and >>>>>>>.`,
+    );
+  }
   const { data, reject } = parseYaml(path, bytes);
   const { valid: entries = [], problems } = validate(z.array(Override), data ?? []);
   const items = criteria.flatMap((criterion) => criterion.items);

@@ -1,7 +1,8 @@
 /** Takes a run's reviewed grades back to Gradescope. */
 import type { Assignment } from '../assignment/assignment.js';
+import { idleLines } from '../assignment/overrides-log.js';
 import { mayBeOutOfDate, rescore } from '../class/rescore.js';
-import { gradeOf, studentsIn } from '../class/run.js';
+import { gradeOf, namesIn, studentsIn } from '../class/run.js';
 import { isSheetBehind } from '../class/sheet.js';
 import { UsageError } from '../core/errors.js';
 import type { Files } from '../core/files.js';
@@ -9,6 +10,7 @@ import type { Progress } from '../core/progress.js';
 import { workOf } from '../core/record.js';
 import { listOf, plural } from '../core/text.js';
 import { type Index, ownersOf, REVIEWED_FOLDER, REVIEWED_INDEX } from '../gradescope/reviewed.js';
+import { overridesFor } from '../policy/overrides.js';
 import { scoredItems, stateOf } from '../policy/score.js';
 
 export async function reviewedFiles(assignment: Assignment, run: string, progress: Progress): Promise<Files<Buffer>> {
@@ -16,6 +18,7 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
   const index: Index = [];
   const compilers = new Set<string>();
   const unfinished: string[] = [];
+  const disputed: string[] = [];
   let isSheetOld = isSheetBehind(run, assignment);
   for await (const student of studentsIn(run, assignment)) {
     const { name, audit, people } = student;
@@ -30,6 +33,7 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
       );
     }
     if (open.length > 0) unfinished.push(name);
+    if (overridesFor(assignment, { name }, grade.record).conflicts.length > 0) disputed.push(name);
     if (audit.toolchain) compilers.add(audit.toolchain.compiler);
     isSheetOld ||= grade.score !== audit.score || grade.max !== audit.max_score;
     const work = workOf(audit);
@@ -51,5 +55,8 @@ export async function reviewedFiles(assignment: Assignment, run: string, progres
     );
   if (unfinished.length > 0)
     progress.note(`Items are still pending for ${listOf(unfinished)}. Gradescope will grade those that it can.`);
+  if (disputed.length > 0)
+    progress.note(`Warning: decisions conflict for ${listOf(disputed)}. Settle them in review, and pack again.`);
+  for (const line of idleLines(assignment.overrides, namesIn(run))) progress.note(line);
   return files.set(REVIEWED_INDEX, Buffer.from(JSON.stringify(index)));
 }

@@ -5,7 +5,7 @@ import { judgmentIn } from '../core/finding.js';
 import { listOf, percent, plural } from '../core/text.js';
 import { type Audit, type AuditedFinding, creditIn, exchangesOf, isOpen } from './audit.js';
 import { adjustmentNotice, lateNotice } from './feedback.js';
-import { marksOn } from './marks.js';
+import { isOverridden, marksOn } from './marks.js';
 import { printable, render } from './render.js';
 import { describeRepair } from './repair.js';
 
@@ -83,16 +83,12 @@ function explainEntry(entry: AuditedFinding, { exchanges }: Audit): string {
     : [];
   const found = [...(grounds ?? []), ...regained, ...feedback].join('\n');
   if (!entry.override) return [heading, indent(found)].join('\n');
-  const { note, by, at } = entry.override;
+  const { note, by, at, criteria = {} } = entry.override;
   const decision = `Decided by ${by ?? 'staff'}${at ? ` on ${at}` : ''}: ${note}`;
-  return [
-    heading,
-    indent(
-      [decision, ...(found ? ['What the autograder had found, which no longer counts:', indent(found)] : [])].join(
-        '\n',
-      ),
-    ),
-  ].join('\n');
+  const verdicts = Object.entries(criteria).map(([name, verdict]) => `Staff's verdict on ${name}: ${verdict}`);
+  const isSetAside = isOverridden(entry) && verdicts.length === 0;
+  const label = `What the autograder had found${isSetAside ? ', which no longer counts' : ''}:`;
+  return [heading, indent([decision, ...verdicts, ...(found ? [label, indent(found)] : [])].join('\n'))].join('\n');
 }
 
 function conversations(id: string, audit: Audit): string[] {

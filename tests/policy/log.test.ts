@@ -97,6 +97,10 @@ test.each([
   await expect(gradeWith(['adjust: 1, id: a', line])).rejects.toThrow(new RegExp(`:2: .*${cause.replace('?', '')}`));
 });
 
+test("git's marks of a conflict are named", () => {
+  expect(() => parseOverrides('overrides.yaml', Buffer.from('<<<<<<< HEAD\n- {}\n'), [])).toThrow('Keep both sides');
+});
+
 test('a correction waits for the other verdicts, unless the answer was blank or it gives them all', async () => {
   const outage = { state: 'pending', review: 'The model is down.' };
   const one = ['item: why, criteria: { fix: full }'];
