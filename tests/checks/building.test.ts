@@ -194,7 +194,7 @@ test('a document or a program under the name of a source is called what it is', 
     rubric: { criteria },
     files: { Makefile: 'part1: part1.c\n', 'unit.c': 'int one(void);\nvoid test_one(void) { one(); }\n' },
   });
-  for (const [id, { status, output }] of Object.entries(items)) {
+  for (const [id, { status, inFull: output }] of Object.entries(items)) {
     expect(status).toBe('failed');
     expect(output).toContain(`part${id.at(-1)}.c is ${Object.keys(uploads)[id.at(-1)]}`);
     expect(output).not.toMatch(/stray|expected/);

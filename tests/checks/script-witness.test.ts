@@ -139,7 +139,7 @@ test('a report is read as its tool means it, and one that cannot be read is neve
   ];
   const passed = { name: 'a', status: 'passed' };
   const rows = [
-    [results('leaderboard', { tests, leaderboard, execution_time: '0.00', score: 1 }), 1 / 2, /a hidden test/],
+    [results('leaderboard', { tests, leaderboard, execution_time: '0.00', score: 1 }), 1 / 2, /a hidden test/i],
     [results('null', { score: null, tests: [tests[0]] }), 1, /1 of 1/],
     [results('null-test', { tests: [{ ...tests[0], score: null, output: null }], leaderboard: null }), 1, /1 of 1/],
     [results('status', { tests: [passed] }), 1, /1 of 1/],

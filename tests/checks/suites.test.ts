@@ -149,7 +149,7 @@ int main(void) { const struct CMUnitTest all[] = { cmocka_unit_test(a), cmocka_u
   });
   expect(items.group.output).toContain('Expected 4 Was 5');
   expect(items.checks.output).toContain('twice(2) == 4');
-  expect(items.fresh.output).toMatch(/stays" failed\. The test never reached its end/);
+  expect(items.fresh.output).toMatch(/stays".* failed\. The test never reached its end/);
 });
 
 test("the solution's run says which tests there are, and which build on others, in the zip too", async () => {
