@@ -3,17 +3,11 @@ from functools import partial
 
 import gdb
 import values
-from own_code import SOURCES, covering, function_of, place_of
+from own_code import SOURCES, covering, depth_of, function_of, place_of
 
 # Seconds of the program's own. A loop that is not left within this long is taken for the one that used the time.
 SLICE = 0.05
 PASSES = 6
-
-
-def depth_of(frame):
-    """Tells one call of a function from another. It is larger for the callers."""
-    caller = frame.older()
-    return int(caller.read_register("sp")) if caller else 0
 
 
 def find_loop(run, places):

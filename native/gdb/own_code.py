@@ -70,6 +70,18 @@ def functions():
     return list(found.values())
 
 
+@lru_cache(maxsize=None)
+def test_functions():
+    """Those of the file of unit tests. What they declare is filled, and never read."""
+    try:
+        symtab = gdb.decode_line('"%s":1' % os.path.basename(request["tests"]))[1][0].symtab
+    except (KeyError, TypeError, gdb.error):
+        return []
+    table = [(entry.pc, entry.line) for entry in symtab.linetable() if entry.line]
+    blocks = filter(None, (function_block(gdb.block_for_pc(pc)) for pc, _ in table))
+    return [Function(block, None, table) for block in {block.start: block for block in blocks}.values()]
+
+
 def function_of(frame):
     start = function_block(frame.block()).start
     return next((each for each in functions() if each.block.start == start), None)
@@ -98,6 +110,12 @@ def own_frames():
         except gdb.error:
             break
     return [place for place in places if place]
+
+
+def depth_of(frame):
+    """Tells one call of a function from another. It is larger for the callers."""
+    caller = frame.older()
+    return int(caller.read_register("sp")) if caller else 0
 
 
 def calls_in(places):

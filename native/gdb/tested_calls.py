@@ -5,8 +5,7 @@ from types import SimpleNamespace
 
 import gdb
 import values
-from loops import depth_of
-from own_code import SOURCES, function_block, functions, place_of
+from own_code import SOURCES, depth_of, function_block, functions, place_of
 from session import WORK, read_file
 
 MOST_CALLS = 150

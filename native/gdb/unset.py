@@ -5,17 +5,19 @@ from functools import lru_cache, partial
 
 import gdb
 import values
-from own_code import SOURCES, covering, function_of, functions
-from session import Run
+from own_code import SOURCES, covering, depth_of, function_of, functions, test_functions
+from session import Run, request
 
 # Each call that is filled costs two stops. In later calls, such variables are not told at all.
 MOST_CALLS = 100
 MOST_BYTES = 1 << 20
 MOST_READS = 150
+# A function that calls no other may keep this many bytes below the stack pointer.
+RED_ZONE = 128
 SCALARS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_PTR)
 
 Variable = namedtuple("Variable", "file line name")
-# Stands for all that malloc and new give.
+# Stands for all that malloc and new give, and for what a unit test hands over.
 HEAP = Variable(None, 0, None)
 
 
@@ -31,7 +33,7 @@ def unset_in(function):
                     continue
                 kind = symbol.type.strip_typedefs()
                 is_own_object = kind.code == gdb.TYPE_CODE_STRUCT and not (kind.name or "").startswith(("std::", "__"))
-                is_bare = [symbol.line, symbol.name] in SOURCES[function.file]["bare"]
+                is_bare = function.file is None or [symbol.line, symbol.name] in SOURCES[function.file]["bare"]
                 if is_own_object or (is_bare and kind.code != gdb.TYPE_CODE_STRUCT):
                     found[Variable(function.file, symbol.line, symbol.name)] = symbol
             block = None if block.function else block.superblock
@@ -52,12 +54,12 @@ class FilledRun(Run):
             "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":malloc_fill_byte=%d:max_malloc_fill_size=%d" % (heap, MOST_BYTES),
         }
         super().__init__(environment=environment, **options)
-        for function in functions():
+        for function in functions() + test_functions():
             unset = unset_in(function)
             fixed = {variable: symbol for variable, symbol in unset.items() if not symbol.type.dynamic}
             if fixed:
                 self.fill_between(function, function.address(0), function.body(), fixed)
-            for variable in unset.keys() - fixed.keys():
+            for variable in unset.keys() - fixed.keys() if function.file else []:
                 self.fill_sized_array(function, variable, unset[variable])
 
     def fill_sized_array(self, function, variable, symbol):
@@ -89,8 +91,11 @@ class FilledRun(Run):
         try:
             value = symbol.value(frame)
             start, size = int(value.address), min(value.type.sizeof, MOST_BYTES)
-            gdb.selected_inferior().write_memory(start, bytes([self.fill_of(variable)]) * size)
-            self.filled.setdefault(variable, []).append(range(start, start + size))
+            # What a lambda has captured lies outside its frame, and has its value already.
+            if int(frame.read_register("sp")) - RED_ZONE <= start < (depth_of(frame) or float("inf")):
+                owner = variable if variable.file else HEAP
+                gdb.selected_inferior().write_memory(start, bytes([self.fill_of(owner)]) * size)
+                self.filled.setdefault(owner, []).append(range(start, start + size))
         except (gdb.error, TypeError):
             pass
 
@@ -164,6 +169,6 @@ def watch_first_read(run, culprit):
     for function in functions():
         for address, line in function.addresses(bool):
             reads = reads_at(Variable(function.file, line, None))
-            uses = [use for use in reads if (use["text"] == culprit.name if by_name else use["steps"])]
+            uses = [use for use in reads if (use["text"] == culprit.name if by_name else use["steps"] or request["isCpp"])]
             if uses and address >= function.body():
                 run.watch(address, partial(check, uses), MOST_READS)

@@ -119,7 +119,7 @@ async function unitRun(item: Item<'unit'>, project: Project, index: number, faul
   const asked = askAboutTest(fault, cause, suite);
   const inProject = async (other: Project) =>
     (await prepareSuite(other, suite)).cases(suite.limits).find(({ name }) => name === runnable.name);
-  return asked && { ...asked, inProject, subject: { project, runnable, ...secrecyOf(item.suites) } };
+  return asked && { ...asked, inProject, subject: { project, runnable, tests: suite.name, ...secrecyOf(item.suites) } };
 }
 
 async function memoryRun(item: Item<'memory'>, project: Project, index: number, fault: Fault) {

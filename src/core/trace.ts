@@ -51,7 +51,7 @@ export const Trace = z.object({
   /** Innermost first. */
   calls: z.array(Call),
   values: z.array(Value),
-  /** What the result depends on, though nothing was stored in it. Memory from malloc or new has no `declaredAt`. */
+  /** What the result depends on, though nothing was stored in it. Memory from the heap or from a test has no `declaredAt`. */
   neverSet: z
     .object({
       name: z.string(),

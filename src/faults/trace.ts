@@ -24,6 +24,8 @@ export interface Subject extends Pick<Session<unknown>, 'notOwn'> {
   runnable: Case;
   /** The program holds tests that students may not see. */
   hidesConstants?: boolean;
+  /** The file of unit tests that is run. */
+  tests?: string;
   /** Of a dialogue, how many lines are typed. */
   turns?: number;
 }
@@ -74,8 +76,8 @@ async function jobFor({ runnable, turns }: Subject, cause?: RunFault): Promise<J
 }
 
 async function ask<Reply>(subject: Subject, budget: Budget, session: Omit<Session<Reply>, 'seconds'>) {
-  const { project, notOwn, hidesConstants } = subject;
-  const request = { ...session.request, hidesConstants };
+  const { project, notOwn, hidesConstants, tests } = subject;
+  const request = { ...session.request, hidesConstants, tests };
   const { reply, seconds } = await runUnderGdb(project, {
     ...session,
     request,

@@ -146,6 +146,9 @@ double mean(const char *label, int total, int count) {
   if (count < 0) return 0;
   return total / count; /* returns */
 }
+int bump(int *counts) {
+  return counts[1] + 1; /* bumps */
+}
 `;
 const MEAN_TESTS = `#include <assert.h>
 double mean(const char *, int, int);
@@ -154,16 +157,28 @@ void test_half(void) {
     assert(mean("marks", total, 2) == total / 2.0);
 }
 void test_one(void) { assert(mean("one", 3, 1) == 3); }
+int bump(int *);
+void test_bump(void) { int given[2]; given[0] = 1; assert(bump(given) == -5); }
 `;
 
 test("a unit test's failure shows the call that it made, and a failed assert its values", async () => {
-  const { audit, results } = await traced([{ id: 'mean', kind: 'unit', tests: 'tests.c' }], MEAN, {
-    files: { 'tests.c': MEAN_TESTS },
-  });
+  const unit = { kind: 'unit', tests: 'tests.c' };
+  const { audit, results, traces } = await traced(
+    [
+      { ...unit, id: 'mean', except: ['*bump'] },
+      { ...unit, id: 'bump', only: ['*bump'] },
+    ],
+    MEAN,
+    {
+      files: { 'tests.c': MEAN_TESTS },
+    },
+  );
   const [half, one] = audit.traced[0].traces;
   expect(half).toMatchObject({ event: { kind: 'returned', function: 'mean', result: '1.0' }, at: at('returns', MEAN) });
-  expect(valuesIn({ values: half.event.arguments })).toEqual({ label: '"marks"', total: '3', count: '2' });
+  expect(valuesIn({ values: half.event.arguments })).toEqual({ total: '3', count: '2' });
   expect(one).toMatchObject({ event: { kind: 'fault' }, calls: [{ function: 'mean', at: at('asserts', MEAN) }] });
   expect(valuesIn(one)).toEqual({ left: '0' });
+  expect(traces.bump.neverSet).toEqual({ name: 'counts[1]', usedAt: at('bumps', MEAN) });
+  expect([valuesIn(traces.bump), traces.bump.event.result]).toEqual([{ 'counts[1]': 'never-set' }, undefined]);
   expect(JSON.stringify(results)).toContain('It returned 1.0 at line 6');
 });

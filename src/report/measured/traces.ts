@@ -104,7 +104,9 @@ function neverSetSentence(
   named: (at: Location) => string,
 ): string {
   const declared = /^\w+$/.test(name) ? 'It is declared' : 'It is a part of the variable that is declared';
-  const origin = declaredAt ? `${declared} at ${named(declaredAt)}` : 'It lies in memory from malloc or new';
+  const origin = declaredAt
+    ? `${declared} at ${named(declaredAt)}`
+    : 'It lies in memory that your code allocated or was given';
   return sentences(
     `The result depends on ${isPart ? 'a part of ' : ''}${code(name)}${isPart ? ' that' : ', which'} was never set.`,
     `${origin}${usedAt ? `, and ${named(usedAt)} reads it before anything is stored in it` : ''}.`,
