@@ -33,7 +33,7 @@ const SUBMISSIONS = {
   Passes: { 'main.c': RIGHT },
   'A wrong number': { 'main.c': RIGHT.replace('<=', '<') },
   'No output': { 'main.c': RIGHT.replace(/printf.*/, '') },
-  'A crash': { 'main.c': RIGHT.replace('&n', '(int *)0') },
+  'A crash': { 'main.c': RIGHT.replace('int n;', 'int n = 0;').replace('&n', 'n') },
   'A variable that is never set': {
     'main.c': RIGHT.replace('total = 0', 'total').replace('return total', 'return total + 1'),
   },

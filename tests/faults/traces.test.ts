@@ -178,7 +178,7 @@ test("a unit test's failure shows the call that it made, and a failed assert its
   expect(valuesIn({ values: half.event.arguments })).toEqual({ total: '3', count: '2' });
   expect(one).toMatchObject({ event: { kind: 'fault' }, calls: [{ function: 'mean', at: at('asserts', MEAN) }] });
   expect(valuesIn(one)).toEqual({ left: '0' });
-  expect(traces.bump.neverSet).toEqual({ name: 'counts[1]', usedAt: at('bumps', MEAN) });
+  expect(traces.bump.at).toEqual(at('bumps', MEAN));
   expect([valuesIn(traces.bump), traces.bump.event.result]).toEqual([{ 'counts[1]': 'never-set' }, undefined]);
   expect(JSON.stringify(results)).toContain('It returned 1.0 at line 6');
 });
