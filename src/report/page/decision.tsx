@@ -119,7 +119,7 @@ export function Decision({ cases, home = cases[0] as Case, advice, onward }: Pro
         students={cases.length > 0 ? students : studentsOf(home)}
         text={draft ?? standing}
         onText={setFeedback}
-        placeholder="Optional. It is saved with your verdict, in place of the autograder's."
+        placeholder="Saved with your verdict, in place of the autograder's."
       >
         {' '}
         {key('f')} Feedback for the student
@@ -163,7 +163,7 @@ function OtherCredit({ worth, field, isDisabled, give, children }: RenderablePro
     <form class="row other-credit" onSubmit={submit}>
       <label class="inline">
         {children}
-        <input ref={field} size={14} placeholder={`0 to ${rounded(worth)}, or 80%`} onInput={() => setProblem('')} />
+        <input ref={field} size={11} placeholder={`0 to ${rounded(worth)}, or 80%`} onInput={() => setProblem('')} />
       </label>
       <SaveButton type="submit" disabled={isDisabled}>
         Give

@@ -98,7 +98,7 @@ export function Finding({ student, item, cell, detail }: FindingProps) {
         <ul class="list">
           {detail.criteria.map(({ name, pass, verdict, message }) => (
             <li key={name}>
-              <Tag kind={pass ? 'full' : 'short'}>{verdict ?? (pass ? 'met' : 'unmet')}</Tag> <b>{name}</b> {message}
+              <Tag kind={pass ? 'full' : 'short'}>{verdict ?? (pass ? 'right' : 'wrong')}</Tag> <b>{name}</b> {message}
             </li>
           ))}
         </ul>

@@ -7,6 +7,7 @@ import { Decision } from './decision.js';
 import { Causes, Finding, ItemFold, Question, Repair } from './finding.js';
 import { useKeys } from './keys.js';
 import { Card, count, Neighbours, StudentLink, Total, useDetail } from './parts.js';
+import { linesIn } from './source.js';
 import { detailOf, go, isEditable, state } from './store.js';
 import { Work } from './work.js';
 
@@ -44,7 +45,7 @@ export function Grading({ title, cases: linedUp, wanted, view, end }: Props) {
   useLayoutEffect(() => void (matchMedia('(width < 56rem)').matches && scrollTo(0, 0)), [item.id, student.name]);
 
   useEffect(() => {
-    for (const each of cases.slice(position + 1, position + 3)) detailOf(studentOf(each).name).catch(() => undefined);
+    for (const each of cases.slice(position + 1, position + 3)) prepare(each).catch(() => undefined);
   }, [item.id, student.name]);
   const similar = isEditable && view !== 'audit' && address('similar', item.id, student);
   useKeys({ s: similar ? () => go(similar) : undefined });
@@ -117,6 +118,12 @@ export function Grading({ title, cases: linedUp, wanted, view, end }: Props) {
       </div>
     </div>
   );
+}
+
+/** Fetches and colours a case's work before it is needed. */
+async function prepare(each: Case): Promise<void> {
+  const { sources, items } = await detailOf(studentOf(each).name);
+  for (const source of sources) if (items[each.item.id]?.files.includes(source.path)) linesIn(source);
 }
 
 function NoDoubt({ isFirst, hasAny }: { isFirst: boolean; hasAny: boolean }) {

@@ -10,7 +10,7 @@ type Actions = Record<string, (() => void) | false | undefined>;
 
 /** A key this long after a save began is not typed ahead: it is meant for the case that is still on the screen. */
 const TYPED_AHEAD_MS = 500;
-const DECIDING = /^[\dac]$/;
+const DECIDING = /^[\dacp]$/;
 
 const bindings = new Set<{ current: Actions }>();
 let waiting: { key: string; meantFor?: string }[] = [];

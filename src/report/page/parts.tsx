@@ -1,11 +1,11 @@
 /** The small pieces that the views share. */
 import type { ComponentChildren, ComponentProps, RenderableProps } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useReducer, useRef } from 'preact/hooks';
 import type { Cell, Detail, ItemView, StudentView } from '../class/view.js';
 import { address, labelOf } from './address.js';
 import { useKeys } from './keys.js';
 import { maskedDetail } from './names.js';
-import { change, detailOf, go, state } from './store.js';
+import { change, detailAtHand, detailOf, go, state } from './store.js';
 
 export const count = (number: number, noun: string) =>
   `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
@@ -128,17 +128,21 @@ export const Meter = ({ share }: { share: number }) => (
 
 /** The student's record, once it has come. It follows changes to the student. */
 export function useDetail(student: StudentView): Detail | undefined {
-  const [loaded, setLoaded] = useState<{ name: string; detail: Detail }>();
+  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
+  // The old record stays on the screen until the new one has come.
+  const shown = useRef<{ name: string; detail?: Detail }>();
+  const detail =
+    detailAtHand(student.name) ?? (shown.current?.name === student.name ? shown.current.detail : undefined);
+  shown.current = { name: student.name, detail };
   useLayoutEffect(() => {
     let isWanted = true;
     detailOf(student.name).then(
-      (detail) => isWanted && setLoaded({ name: student.name, detail }),
+      (latest) => isWanted && latest !== shown.current?.detail && redraw(),
       (error) => change({ error: error.message }),
     );
     return () => {
       isWanted = false;
     };
   }, [student]);
-  const detail = loaded?.name === student.name ? loaded.detail : undefined;
   return useMemo(() => detail && maskedDetail(detail, student), [detail, state.hidesNames]);
 }

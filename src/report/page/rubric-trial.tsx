@@ -44,7 +44,10 @@ export function RubricTrial({ item }: { item: ItemView }) {
     if (await save({ at: 'keep', action: 'keep', request: draft, done, onward })) setDraft(draftKey);
   }
 
-  const isCorrection = (each: Case) => Number(!isSameCredit(cellOf(each).credit, cellOf(each).judged));
+  function isCorrection(each: Case) {
+    const { credit, judged = credit } = cellOf(each);
+    return Number(!isSameCredit(credit, judged));
+  }
   const offered = casesOn(item)
     .filter((each) => cellOf(each).isDecided)
     .sort((a, b) => isCorrection(b) - isCorrection(a))
@@ -134,8 +137,8 @@ function Result({ trial: { flips, before, after, conclusion, failed, failure, ob
     <>
       {failed > 0 && (
         <p class="note short">
-          The model gave no verdict for {count(failed, 'submission')}. {maskedMessage(failure ?? '')}{' '}
-          {obstacle ?? 'Ask again to try only those.'}
+          {obstacle ?? `The model gave no verdict on ${count(failed, 'submission')}. Ask again to try only those.`}{' '}
+          {maskedMessage(failure ?? '')}
         </p>
       )}
       <p class="claim">

@@ -56,8 +56,7 @@ export async function save<Action extends keyof Replies>({
   const seen = { version: begunIn.get(draft ?? '') ?? state.seenVersion, tab };
   const signal = action === 'keep' ? undefined : AbortSignal.timeout(PATIENCE_MS);
   change({ saving: { at, since: performance.now() }, failure: undefined, warning: '' });
-  try {
-    const reply = await post(action, { ...request, key, seen, by: state.user.trim() || undefined }, signal);
+  function onReply(reply: Replies[Action]) {
     // After another change, the same wish is a new one.
     unanswered.clear();
     // What was typed during the save stays.
@@ -68,6 +67,10 @@ export async function save<Action extends keyof Replies>({
     change({ saving: undefined, status: done, warning });
     then.onSaved?.();
     if (isHere(address)) then.onward?.();
+  }
+  try {
+    const by = state.user.trim() || undefined;
+    const reply = await post(action, { ...request, key, seen, by }, { signal, onReply });
     applyWaitingKeys();
     return reply;
   } catch (error) {
@@ -144,7 +147,7 @@ export function Failure({ error }: { error: Error }) {
   const changes = error instanceof StaleView ? error.refusal.changes : [];
   return (
     <>
-      <b>Not saved.</b> {maskedMessage(error.message)}
+      <b>Not saved.</b> {changes.length > 0 ? 'This has changed since you saw it.' : maskedMessage(error.message)}
       {error instanceof Silence && ' If only the reply was lost, trying again will not count twice.'}
       {changes.map(({ name, now }) => {
         const student = studentAt(name);

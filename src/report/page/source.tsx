@@ -5,6 +5,7 @@ import makefile from 'highlight.js/lib/languages/makefile';
 import { createLowlight } from 'lowlight';
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { onceEach } from '../../core/once.js';
 import type { ItemDetail, SourceView, Span, StudentView } from '../class/view.js';
 import { masked } from './names.js';
 import { cut, findQuotes } from './quotes.js';
@@ -45,8 +46,10 @@ export type Marks = Partial<
 >;
 
 export const languageOf = (path: string) => Object.entries(LANGUAGES).find(([, pattern]) => pattern.test(path))?.[0];
-export const shownPath = (source: SourceView, student: StudentView) =>
-  masked(((state.hidesNames && source.masked) || source).path, [student]);
+const shownOf = (source: SourceView) => (state.hidesNames && source.masked) || source;
+/** It can be called ahead, while staff read the case before. */
+export const linesIn = onceEach(({ path, text }: SourceView) => linesOf(text.trimEnd(), languageOf(path)));
+export const shownPath = (source: SourceView, student: StudentView) => masked(shownOf(source).path, [student]);
 
 export interface Comments {
   /** What stands below a line. */
@@ -64,9 +67,9 @@ interface Props {
 }
 
 export function Source({ student, source, marks, comments }: Props) {
-  const { text } = (state.hidesNames && source.masked) || source;
+  const { text } = shownOf(source);
   const language = languageOf(source.path);
-  const lines = useMemo(() => linesOf(text.trimEnd(), language), [text, language]);
+  const lines = linesIn(shownOf(source));
   const { section } = marks;
   const [first, last] = section?.file === source.path ? [section.line, section.lastLine] : [1, MOST.lines];
   // Preact skips a node that it has seen, so a key's or a save's redrawing costs nothing here.

@@ -95,14 +95,24 @@ const call = async <Value>(...parts: Parameters<typeof request>): Promise<Value>
   (await request(...parts)).json().catch(silence);
 
 const details = new Map<string, Promise<Detail>>();
+const arrived = new WeakMap<Promise<Detail>, Detail>();
 
 export function detailOf(name: string): Promise<Detail> {
   const position = () => state.view.students.findIndex((student) => student.name === name);
   const detail =
     details.get(name) ?? (isEditable ? call<Detail>('student', { name }) : embedded<Detail>(`student-${position()}`));
   details.set(name, detail);
-  detail.catch(() => details.delete(name));
+  detail.then(
+    (value) => arrived.set(detail, value),
+    () => details.delete(name),
+  );
   return detail;
+}
+
+/** One that was fetched ahead is drawn in the same pass as its case. */
+export function detailAtHand(name: string): Detail | undefined {
+  const detail = details.get(name);
+  return detail && arrived.get(detail);
 }
 
 const conflictsOf = (student: StudentView) => student.cells.filter(({ hasConflict }) => hasConflict).length;
@@ -129,6 +139,9 @@ function see(version: number): void {
   state.seenVersion = Math.max(state.seenVersion, version);
 }
 
+/** A reply brings the news too, so while staff decide, no poll need get in their way. */
+let lastReply = 0;
+
 export async function open(): Promise<void> {
   followSettings(change);
   if (!isEditable) return change({ view: await embedded<ClassView>('class') });
@@ -136,29 +149,31 @@ export async function open(): Promise<void> {
   const follow = () => document.hidden || state.saving || poll().catch((error) => change({ problem: error.message }));
   await poll();
   see(state.version);
-  setInterval(follow, POLL_MS);
+  setInterval(() => performance.now() - lastReply < POLL_MS / 2 || follow(), POLL_MS);
   addEventListener('visibilitychange', follow);
   addEventListener('beforeunload', (event) => state.saving && event.preventDefault());
 }
 
-export async function post<Action extends keyof Replies>(action: Action, body: Request<Action>, signal?: AbortSignal) {
+/** `onReply` runs before the page is drawn again, so that a decision and the move to the next case are drawn as one. */
+export async function post<Action extends keyof Replies>(
+  action: Action,
+  body: Request<Action>,
+  { signal, onReply }: { signal?: AbortSignal; onReply?(reply: Replies[Action]): void } = {},
+) {
   const init = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body), signal };
-  try {
-    const { reply, update } = await call<{ reply?: Replies[Action]; update: Update }>(
-      action,
-      { since: `${state.version}` },
-      init,
-    );
-    take(update);
-    if (update.whole) see(update.version);
-    return reply ?? ({} as Replies[Action]);
-  } catch (error) {
+  const answer = call<{ reply: Replies[Action]; update: Update }>(action, { since: `${state.version}` }, init);
+  const { reply, update } = await answer.catch((error) => {
     if (error instanceof StaleView) {
       take(error.refusal.update);
       see(state.version);
     }
     throw error;
-  }
+  });
+  take(update);
+  if (update.whole) see(update.version);
+  lastReply = performance.now();
+  onReply?.(reply);
+  return reply;
 }
 
 /** For what changes nothing. It resolves to nothing after an error, which the page then shows. */
