@@ -26,12 +26,15 @@ export interface Linter {
   limits: Limits;
 }
 
-/** clang-tidy's analyser can take many times as long as the compiler. */
-const LIMITS: Limits = { time: 60, memory: 768, output: 16 };
+const LIMITS: Record<Spec['tool'], Limits> = {
+  // Its analyser can take many times as long as the compiler, and its report is slow to parse.
+  'clang-tidy': { time: 60, memory: 768, output: 2 },
+  'clang-format': { time: 60, memory: 768, output: 16 },
+};
 
 export function load(spec: Spec, { place, files, starter }: ItemContext) {
   const config = files.text(spec.config, [...place, 'config']);
-  const linter: Linter = { tool: spec.tool, config, limits: { ...LIMITS, ...spec.limits } };
+  const linter: Linter = { tool: spec.tool, config, limits: { ...LIMITS[spec.tool], ...spec.limits } };
   // Each tool would fall back on its own defaults, which differ from release to release.
   if (!/^[^#\n]*\w/m.test(config)) throw new RubricProblem([...place, 'config'], `"${spec.config}" is empty.`);
   const handedOut = files.sideBySide(starter, ['starter']);

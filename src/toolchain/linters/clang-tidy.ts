@@ -16,7 +16,7 @@ import { failure, Lines, type LintFinding, NotParsed, runLinter } from './linter
 
 const REPORT = '.findings.yaml';
 const CONFIG = '--config-file=.clang-tidy';
-const ARGUMENTS = [CONFIG, '--quiet', '--header-filter=.*', '--warnings-as-errors=-*', `--export-fixes=${REPORT}`];
+const ARGUMENTS = [CONFIG, '--quiet', '--warnings-as-errors=-*', `--export-fixes=${REPORT}`];
 
 /** The build's flags that say what the code means, and its warnings, which a configuration may ask to see. */
 const UNDERSTOOD =
@@ -57,7 +57,7 @@ function withoutSilencers(source: string): string {
 }
 
 export async function findTidyFaults(linter: Linter, project: Project): Promise<LintFinding[]> {
-  const { own, sandbox } = project;
+  const { own } = project;
   const files = new Map(
     [...(await project.sources())].map(([path, content]) => [
       path,
@@ -65,7 +65,7 @@ export async function findTidyFaults(linter: Linter, project: Project): Promise<
     ]),
   );
   const units = await unitsToRead(project);
-  const outcomes = await Promise.all(units.map(({ unit }) => tidy(sandbox, linter, unit, files)));
+  const outcomes = await Promise.all(units.map(({ unit }) => tidy(project, linter, unit, files)));
   // A file that the program can do without need not compile.
   const [error] = outcomes.flatMap(({ error }, index) => (units[index]?.isSpare ? [] : (error ?? [])));
   const parsed = outcomes.filter(({ error }) => !error);
@@ -78,7 +78,7 @@ export async function findTidyFaults(linter: Linter, project: Project): Promise<
 /** The tool says nothing of a header in a system folder, and a student's Makefile could call their own that. */
 const withoutSystemFolder = (flag: string) => flag.replace(/^-(isystem|idirafter)(?=[^/])/, '-I');
 
-async function tidy(sandbox: Sandbox, linter: Linter, { path, flags, language }: Unit, files: Files<Buffer>) {
+async function tidy({ sandbox, own }: Project, linter: Linter, { path, flags, language }: Unit, files: Files<Buffer>) {
   const understood = flags.filter((flag, index) => UNDERSTOOD.test(flag) || TAKES_VALUE.test(flags[index - 1] ?? ''));
   const kind = /\.h\w*$/.test(path) ? `${language.kind}-header` : language.kind;
   const compiling = [
@@ -88,7 +88,10 @@ async function tidy(sandbox: Sandbox, linter: Linter, { path, flags, language }:
     '-x',
     kind,
   ];
-  const run = await runLinter(sandbox, linter, [...ARGUMENTS, `./${path}`, '--', ...compiling], files, [REPORT]);
+  // A large header of the course's would otherwise fill the report.
+  const names = [...own.keys()].map((each) => posix.basename(each).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const args = [...ARGUMENTS, `--header-filter=(^|/)(${names.join('|')})$`, `./${path}`, '--', ...compiling];
+  const run = await runLinter(sandbox, linter, args, files, [REPORT]);
   // It writes no report where it has nothing to say.
   const report = run.files.get(REPORT);
   const reported =
@@ -119,7 +122,7 @@ export async function unknownChecks(sandbox: Sandbox, linter: Linter): Promise<s
     const pattern = new RegExp(`^${glob.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`);
     return known.some((name) => pattern.test(name));
   };
-  const entries = String(parse(String(dumped?.stdout), { schema: 'failsafe' })?.Checks ?? '').split(',');
+  const entries = String(parse(String(dumped?.stdout), { schema: 'failsafe' })?.Checks ?? '').split(/[,\n]/);
   return entries
     .map((entry) => entry.trim())
     .filter((glob) => !/^($|-|clang-diagnostic-)/.test(glob) && !matches(glob));
