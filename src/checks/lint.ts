@@ -56,7 +56,7 @@ export async function checkLint(item: Item<'lint'>, project: Project): Promise<M
   });
   const layouts = kept.flatMap((each) =>
     each.kind === 'layout' && each.expected.join('')
-      ? [[placeOf(each.at), excerptOf(each.expected.join('\n'), MOST_LINES)] as const]
+      ? [[placeOf(each.at), excerptOf(`${each.expected.join('\n')}\n`, MOST_LINES)] as const]
       : [],
   );
   return measured(
