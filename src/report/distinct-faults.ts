@@ -60,7 +60,8 @@ function signsIn(assignment: Assignment, record: SubmissionRecord, { id }: Item,
   const ofCases = measured.cases.flatMap((failed, index): Sign[] => {
     const { fault: own, cause } = faultsOfCase(failed, measured);
     const fault = cause ?? own;
-    if (!fault) return [];
+    // A script may hide some of its own tests, and there is no starting from one of those.
+    if (!fault || failed.standIn?.kind === 'hidden-test') return [];
     const trace = traces.find((each) => each.case === index);
     const inSource = causes.find((each) => each.case === index);
     const at = placeIn(fault) ?? trace?.at;
