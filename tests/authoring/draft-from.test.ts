@@ -110,8 +110,10 @@ test('code finds what the model dropped, reworded or repriced, even where the to
   expect(stderr).toMatch(/"output" is left to staff, since its tests need a solution[\s\S]*no .clang-format/);
   expect(text).toMatch(/^# +Uses no goto$/m);
 
-  const short = await drafted(FAITHFUL.slice(1), { 'own.csv': sheet }, '--from', 'own.csv');
+  const stricter = criterion(2, item('Layout', 'Follows the course style 100%', 'model'));
+  const short = await drafted(FAITHFUL.slice(1).with(2, stricter), { 'own.csv': sheet }, '--from', 'own.csv');
   expect(short.stderr).toContain("✗ The draft's points add up to 9.5, but those of own.csv add up to 19.5.");
+  expect(short.stderr).toMatch(/not in own.csv:\n +Follows the course style 100%/);
 });
 
 const TOTALS = {

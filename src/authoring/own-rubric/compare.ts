@@ -9,6 +9,8 @@ import type { ProposedCriterion, ProposedItem } from './proposal.js';
 import { Quotes } from './quotes.js';
 import type { OwnRubric } from './source.js';
 
+const ONLY_FIGURES = /^(?:\P{L}|points?|pts?|marks?)*$/iu;
+
 export function checkTotal({ criteria, sharedFiles }: Assignment, { path, lines }: OwnRubric): Remark {
   const own = toCents(criteria.reduce((sum, { type, points }) => sum + (type === 'normal' ? points : 0), 0));
   const total = totalOf(lines);
@@ -36,19 +38,20 @@ export function compare(
   const remarks: Remark[] = [];
   const reworded: string[] = [];
   let from = 0;
+  const numbersOn = (some: readonly number[]) => some.flatMap((line) => numbersIn(lines[line]?.text ?? ''));
   const carry = (...texts: string[]) =>
     texts.flatMap((text) => {
       const found = quotes.carry(text, from);
-      if (!found) reworded.push(text);
+      const hasOtherNumber = found?.length && numbersIn(text).some((number) => !numbersOn(found).includes(number));
+      if (!found || hasOtherNumber) reworded.push(text);
       return found ?? [];
     });
-  const numbersOn = (some: readonly number[]) => some.flatMap((line) => numbersIn(lines[line]?.text ?? ''));
   /** A table's headings may hold the points of its levels, and a PDF may set a number on a line by itself. */
   const numbersNear = (some: readonly number[]) =>
     numbersOn(
       some.flatMap((line) => {
         const head = lines.findLastIndex(({ cells }, at) => at <= line && cells && !lines[at - 1]?.cells);
-        const bare = [line - 1, line + 1].filter((at) => !/\p{L}{7}/u.test(lines[at]?.text ?? ''));
+        const bare = [line - 1, line + 1].filter((at) => ONLY_FIGURES.test(lines[at]?.text ?? ''));
         return [line, ...(lines[line]?.cells ? [head] : bare)];
       }),
     );

@@ -18,9 +18,9 @@ const TOTAL = new RegExp(
 const NOT_IN_TOTAL = /\b(bonus|extra[- ]credit|penalt|deduct|subtract|late\b)/i;
 
 const toNumber = (text: string) => Number(text.replace(',', '.'));
-const plain = (text: string) => text.replace(/[*`]/g, '').trim();
+const plain = (text: string) => text.normalize('NFKC').replace(/[*`]/g, '').trim();
 export const numbersIn = (text: string): number[] =>
-  [...text.matchAll(/\d+(?:[.,]\d+)?/g)].map(([each]) => toNumber(each));
+  [...plain(text).matchAll(/\d+(?:[.,]\d+)?/g)].map(([each]) => toNumber(each));
 /** As in "passes 80% of the tests". */
 const SHARE_IN_SENTENCE = /(?<=[a-z] )\d+%(?= [a-z])/g;
 const figuresIn = (text: string) =>

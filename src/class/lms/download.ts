@@ -39,15 +39,15 @@ export interface Downloaded {
 
 /** A text entry or a link has no number, and its name is fixed. */
 const CANVAS =
-  /^(?<who>(?<anonymousLate>LATE_)?(?<anonymous>anon_[A-Za-z\d]+)|(?<name>.+?)(?<late>_LATE)?_(?<id>[1-9]\d*))_(?:(?<number>[1-9]\d*)_|(?=(?:text|link)\.html$))(?<file>.+)$/s;
-/** Moodle turns each `_` of a name into a space. Before version 4.1, a folder's name ends in one. */
-const MOODLE = /^(?<who>(?<name>[^_]+)(?:_(?<id>\d+))?)_assignsubmission_[a-z\d]+(?:_(?<file>.*))?$/s;
+  /^(?<who>(?<anonymousLate>LATE_)?(?<anonymous>anon_[A-Za-z\d]+)|(?<name>.+?)(?<late>_LATE|_late)?_(?<id>[1-9]\d*))_(?:(?<number>[1-9]\d*)_|(?=(?:text|link)\.html$))(?<file>.+)$/s;
+/** Before version 4.1, a folder's name ends in one. */
+const MOODLE = /^(?<who>(?<name>.+?)(?:_(?<id>\d+))?)_assignsubmission_[a-z\d]+(?:_(?<file>.*))?$/s;
 
 function canvasPart(entry: string): Part | undefined {
   const { who, anonymousLate, anonymous, name, late, id, number, file } = CANVAS.exec(entry)?.groups ?? {};
   if (!file) return undefined;
   // Canvas takes a file back only under the number of one that the student handed in.
-  const page = `${[who, number, 'feedback.html'].filter(Boolean).join('_')}`;
+  const page = [who, number, 'feedback.html'].filter(Boolean).join('_');
   const sender = { system: 'Canvas' as const, id, name, isLate: Boolean(late ?? anonymousLate), page };
   return { entry, submission: anonymous ?? `${name}_${id}`, sender, file, number: Number(number ?? 0) };
 }
@@ -55,8 +55,9 @@ function canvasPart(entry: string): Part | undefined {
 function moodlePart(entry: string): Part | undefined {
   const { who, name, id, file = '' } = MOODLE.exec(entry)?.groups ?? {};
   if (!who) return undefined;
-  // Every version takes the flat form.
-  const sender = { system: 'Moodle' as const, id, name, page: `${who}_assignsubmission_file_feedback.html` };
+  // Every version takes the flat form, and reads the id after the first `_`.
+  const page = [name?.replaceAll('_', ' '), id, 'assignsubmission_file_feedback.html'].filter(Boolean).join('_');
+  const sender = { system: 'Moodle' as const, id, name, page };
   return { entry, submission: who, sender, file };
 }
 
