@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Assignment } from '../assignment/assignment.js';
+import { GraderFault, messageOf } from '../core/errors.js';
 import { readJson, writeJsonAtomically } from '../core/files.js';
 
 const RestatedFile = z.object({ version: z.literal(1), restated: z.array(z.tuple([z.string(), z.string()])) });
@@ -17,4 +18,6 @@ export const keepRestatement = (assignment: Assignment, query: string, restated:
   writeJsonAtomically(pathFor(assignment), {
     version: 1,
     restated: [...readRestatements(assignment).set(query, restated)],
+  }).catch((error) => {
+    throw new GraderFault(`The model's restatement cannot be saved (${messageOf(error)}).`);
   });

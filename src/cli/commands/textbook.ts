@@ -64,7 +64,8 @@ async function search(words: string[], flags: Flags): Promise<void> {
   const query = words.join(' ').trim();
   if (query === '') throw new UsageError('The query is empty.');
   const { retriever, setup, topK } = await openTextbook(flags);
-  await restateWithKey(setup, [queryOf(query)]);
+  // Whoever asks for a lone name, such as `isalpha`, wants where it stands.
+  if (/\s/.test(query)) await restateWithKey(setup, [queryOf(query)]);
   for (const restated of restatedOf(setup.assignment, [queryOf(query)]).values())
     console.error(printable(`Looking it up as “${restated}”`));
   const passages = await (await retriever()).search(query, flags.top ?? topK);
