@@ -14,6 +14,13 @@ const WEIGHTS = { words: 0.2, reranker: 0.015, stockHeading: 0.15, aside: -0.15 
 const LEAST = { together: 0.345, cosineAlone: 0.41, rerankerAlone: -3 };
 const RERANKED_SECTIONS = 16;
 
+/**
+ * The reranker refuses a text that shares no words with the query. That is right for a query in a textbook's terms,
+ * which gets `sure` matches. One in its author's own words gets `likely` ones: where the reranker leaves nothing, the
+ * vectors decide alone. The `nearest` need not be relevant at all.
+ */
+type Wanted = 'sure' | 'likely' | 'nearest';
+
 export function openMatcher(
   { embedder, sections, vectors }: Pick<Index, 'sections' | 'vectors'> & { embedder: string },
   rerank: Reranker | undefined,
@@ -53,19 +60,20 @@ export function openMatcher(
     return sections.flatMap(candidateFrom).sort((a, b) => b.score - a.score);
   }
 
-  /** With `evenDoubtful`, the nearest sections count as matches whether they seem relevant or not. */
-  return async (query: string, vector: number[], count = 0, evenDoubtful = false): Promise<Match[]> => {
+  return async (query: string, vector: number[], wanted: Wanted, count = 0): Promise<Match[]> => {
     const candidates = (await candidatesFor(query, vector)).slice(0, Math.max(count, RERANKED_SECTIONS));
     const matches: Match[] = [];
+    const similar: Match[] = [];
     for (const { id, nearest, whole, cosine, words, score } of candidates) {
       const reranked = (await rerank?.(query, nearest.text)) ?? 0;
       // The section's own cosine is left for whoever queries the index.
       const support = Number((score + WEIGHTS.reranker * reranked - whole / 2).toFixed(4));
+      const match = { id, piece: nearest.at, support };
       // The models make little of a lone name such as `isalpha`, and whoever asks for one wants where it stands.
       const hasName = words > 0 && !query.includes(' ');
-      if (evenDoubtful || hasName || isRelevant(cosine, words, reranked))
-        matches.push({ id, piece: nearest.at, support });
+      if (wanted === 'nearest' || hasName || isRelevant(cosine, words, reranked)) matches.push(match);
+      if (embedder === DEFAULT_EMBEDDER && cosine >= LEAST.cosineAlone) similar.push(match);
     }
-    return matches;
+    return matches.length === 0 && wanted === 'likely' ? similar : matches;
   };
 }

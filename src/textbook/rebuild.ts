@@ -12,7 +12,7 @@ import type { Embedder } from '../model/embedder.js';
 import { sectionsOf } from './extract.js';
 import { openMatcher } from './matching.js';
 import { findPinned } from './pins.js';
-import { pinsOf, queriesOf, restatedOf } from './queries.js';
+import { itemQueriesOf, pinsOf, queriesOf, restatedOf } from './queries.js';
 import { type Section, withHeadings } from './section.js';
 import { fingerprintsOf, readSource, type SourceFile } from './sources.js';
 import { draftVectors, embedderOf, type Index, keyOf, type Manifest, pieceId, rounded, writeIndex } from './store.js';
@@ -123,11 +123,13 @@ export async function rebuild(
     earlier?.manifest.reranked === facts.reranked && isDeepStrictEqual(earlier.manifest.hashes, facts.hashes);
   const known = isSameBook ? earlier.manifest.searches : {};
   const match = openMatcher({ embedder: facts.embedder, sections, vectors: draft.vectors }, rerank);
+  const asWritten = new Set(itemQueriesOf(assignment));
   const searches: Manifest['searches'] = {};
   await withBar(progress.bar('Choosing passages', queries.length, 'searches'), async (update) => {
     for (const [at, query] of queries.entries()) {
       const vector = vectorOf(query);
-      searches[keyOf(query)] = known[keyOf(query)] ?? { vector, matches: await match(query, vector) };
+      const wanted = asWritten.has(query) ? 'likely' : 'sure';
+      searches[keyOf(query)] = known[keyOf(query)] ?? { vector, matches: await match(query, vector, wanted) };
       update(at + 1);
     }
   });

@@ -92,7 +92,7 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
       const query = searchedFor(item) ?? '';
       const vector = manifest.searches[keyOf(query)]?.vector;
       if (!vector || assignment.packed) return [];
-      const found = await rank({ vector, matches: await (await matcher())(query, vector, count, true) });
+      const found = await rank({ vector, matches: await (await matcher())(query, vector, 'nearest', count) });
       return [...new Set(show(found.slice(0, count), 0).flatMap((passage) => pinFor(passage, sections) ?? []))];
     },
     restated: (item) => restated.get(queryOfItem(item)),
@@ -112,7 +112,7 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
         );
       }
       const vector = rounded(embedded);
-      const matches = await (await matcher())(query, vector, count);
+      const matches = await (await matcher())(query, vector, query === written ? 'likely' : 'sure', count);
       return show((await rank({ vector, matches })).slice(0, count), PASSAGE_TOKENS);
     },
     warnings: () =>
