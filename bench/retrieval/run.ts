@@ -66,5 +66,8 @@ for (const rerank of [false, true]) {
   for (const { ask } of questions) searched.push(await retriever.search(ask, 3));
   report(`search, rerank: ${rerank}`, keys, searched);
   report(`grading, rerank: ${rerank}`, keys, await Promise.all(items.map(retriever.forItem)));
+  const nearest: Passage[][] = [];
+  for (const { ask } of questions) nearest.push(await retriever.search(ask, 3, 'nearest'));
+  report(`nearest, rerank: ${rerank}`, keys, nearest);
 }
 await scratch.remove();

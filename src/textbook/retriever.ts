@@ -24,8 +24,8 @@ export interface Retriever {
   nearest(item: Item, count: number): Promise<string[]>;
   /** What a model made of the item, where that was searched for in its place. */
   restated(item: Item): string | undefined;
-  /** For any query, so it needs the models. */
-  search(query: string, count: number): Promise<Passage[]>;
+  /** For any query, so it needs the models. The `nearest` passages need not be relevant. */
+  search(query: string, count: number, wanted?: 'nearest'): Promise<Passage[]>;
   /** For the author: the passages that give the solution away. */
   warnings(): string[];
 }
@@ -96,7 +96,7 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
       return [...new Set(show(found.slice(0, count), 0).flatMap((passage) => pinFor(passage, sections) ?? []))];
     },
     restated: (item) => restated.get(queryOfItem(item)),
-    async search(text, count) {
+    async search(text, count, wanted) {
       const written = queryOf(text);
       const query = restatedOf(assignment, [written]).get(written) ?? written;
       if (query === '') return [];
@@ -112,7 +112,7 @@ export async function openRetriever(assignment: Assignment, models: () => Promis
         );
       }
       const vector = rounded(embedded);
-      const matches = await (await matcher())(query, vector, query === written ? 'likely' : 'sure', count);
+      const matches = await (await matcher())(query, vector, wanted ?? (query === written ? 'likely' : 'sure'), count);
       return show((await rank({ vector, matches })).slice(0, count), PASSAGE_TOKENS);
     },
     warnings: () =>

@@ -42,6 +42,7 @@ it('without one, check lists the nearest sections as entries that `read` takes',
   const { cwd, run, rubricWith } = await course(twice);
   const keys = parse(/"tidy" cites nothing.*\n +(read: .*)/.exec((await run(['check'])).stdout)[1]);
   expect(keys.read.toSorted()).toEqual(['"Odd": title', 'a.md: Summary', 'b.md: Summary']);
+  expect((await run(['search', EVERYDAY])).stdout).toMatch(/nothing on that. Nearest to it: .*“Summary \(a.md\)”/);
   await write(cwd, { 'rubric.yaml': rubricWith(keys) });
   expect((await run(['check'])).stdout).toMatch(/"tidy" cites .*Summary \(a.md\)/);
 });

@@ -7,7 +7,7 @@ import { UsageError } from '../../core/errors.js';
 import { plural } from '../../core/text.js';
 import { missingSetting } from '../../model/open-chat.js';
 import { printable } from '../../report/render.js';
-import { citationOf } from '../../textbook/passage.js';
+import { citationOf, quoted } from '../../textbook/passage.js';
 import { itemQueriesOf, queryOf, restatedOf } from '../../textbook/queries.js';
 import { wholeNumber } from '../class.js';
 import { type CommonFlags, setUp, withModel } from '../options.js';
@@ -68,10 +68,16 @@ async function search(words: string[], flags: Flags): Promise<void> {
   if (/\s/.test(query)) await restateWithKey(setup, [queryOf(query)]);
   for (const restated of restatedOf(setup.assignment, [queryOf(query)]).values())
     console.error(printable(`Looking it up as “${restated}”`));
-  const passages = await (await retriever()).search(query, flags.top ?? topK);
+  const { search } = await retriever();
+  const passages = await search(query, flags.top ?? topK);
+  if (flags.json) return console.log(JSON.stringify(passages, null, 2));
+  if (passages.length === 0) {
+    const nearest = (await search(query, flags.top ?? topK, 'nearest')).map(citationOf);
+    const hint = nearest.length > 0 ? ` Nearest to it: ${quoted(nearest)}.` : '';
+    return console.log(printable(`The textbook seems to have nothing on that.${hint}`));
+  }
   const described = passages.map(
     (passage) => `${citationOf(passage)} (${passage.source}, score ${passage.score.toFixed(3)})\n\n${passage.text}`,
   );
-  const text = described.join('\n\n---\n\n') || 'The textbook seems to have nothing on that.';
-  console.log(flags.json ? JSON.stringify(passages, null, 2) : printable(text));
+  console.log(printable(described.join('\n\n---\n\n')));
 }
