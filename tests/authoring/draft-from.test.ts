@@ -143,6 +143,10 @@ const TOTALS = {
     ]),
   ],
   'flat.pdf': [40, pdfOf(['Tests: 20 points', 'Names: 10 points', 'Layout: 10 points', 'A warning: -2 points'])],
+  'scale.pdf': [
+    100,
+    pdf([[{ text: 'Poor (0) Good (8) Best (10)', y: 500 }], [{ text: 'Tests (70%) Style (30%)', y: 400 }]]),
+  ],
   'none.md': [undefined, 'Write 3 good functions.'],
 };
 

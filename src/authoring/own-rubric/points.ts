@@ -36,6 +36,8 @@ function worthsOf(lines: readonly Line[]): number[][] {
   return lines.map(({ text, cells, isJoined }) => {
     if (!cells) {
       head = undefined;
+      // A PDF's table has its scale, from 0 up, in a line of its own.
+      if (isJoined && figuresIn(text).length > 2 && figuresIn(text)[0] === 0) return [];
       // A number deep in a sentence is seldom its worth.
       return isJoined ? figuresIn(text) : figuresIn(text.length < 200 ? text : text.slice(0, 80)).slice(0, 1);
     }
