@@ -76,6 +76,8 @@ export async function counter(sandbox: Sandbox, most: number): Promise<Instrumen
         ...job.command,
       ],
       files: new Map([...job.files, [TOOL, tool]]),
+      // Its limits are ours, so `check` has no advice on them.
+      tool: true,
       limits: { time: time + 5 + Math.ceil(most / SLOWEST_PER_SECOND), memory: memory + 64, output: output + 1 },
     };
   }

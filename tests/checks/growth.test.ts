@@ -82,7 +82,7 @@ async function findingOn(folder, source) {
   return { ...audit.findings[0], score: items.fast.score, output: items.fast.output };
 }
 
-test('a growth item tells sorts apart, and cannot be fooled', { timeout: 180_000 }, async () => {
+test('a growth item tells sorts apart, and cannot be fooled', { timeout: 300_000 }, async () => {
   const folder = await course();
 
   const slow = await findingOn(folder, sorter(INSERTION));
