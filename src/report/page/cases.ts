@@ -30,11 +30,12 @@ const standingOf = ({ identical, isDecided, credit, comment, criteria, hasConfli
 
 /** A member that somebody has decided otherwise since becomes a case of its own, beside the others. */
 export function regrouped(cases: Case[]): Case[] {
-  return cases.flatMap((each) => {
-    if (each.rows.length === 1) return each;
-    const groups = groupBy(each.rows, (row) => standingOf(cellOf({ ...each, rows: [row] })));
-    return groups.size === 1 ? each : [...groups.values()].map((rows) => ({ ...each, rows }));
-  });
+  const partsOf = (each: Case) => [
+    ...groupBy(each.rows, (row) => standingOf(cellOf({ ...each, rows: [row] }))).values(),
+  ];
+  const isSplit = (each: Case) => each.rows.length > 1 && partsOf(each).length > 1;
+  if (!cases.some(isSplit)) return cases;
+  return cases.flatMap((each) => (isSplit(each) ? partsOf(each).map((rows) => ({ ...each, rows })) : each));
 }
 
 function casesFor(item: ItemView, isBlind: boolean): Case[] {

@@ -35,7 +35,7 @@ export function Grading({ title, cases: linedUp, wanted, view, end }: Props) {
   const [student, cell, { item }] = [studentOf(current), cellOf(current), current];
   const detail = useDetail(student);
   const own = detail?.items[item.id];
-  const decided = useMemo(() => cases.filter((each) => isSettled(cellOf(each))).length, [cases]);
+  const decided = useMemo(() => cases.filter((each) => isSettled(cellOf(each))).length, [cases, state.view]);
   const doubtful = useMemo(() => cases.filter(({ isDoubtful }) => isDoubtful).length, [cases]);
   const isOrderedByDoubt = view === 'queue' || (view === 'item' && item.gradedBy === 'model');
 

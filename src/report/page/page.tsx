@@ -1,6 +1,8 @@
 /** The class's page, for `rubricate review` and for report.html alike. */
 import { render } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { onceEach } from '../../core/once.js';
+import type { StudentView } from '../class/view.js';
 import { address, currentAddress, readdressed, studentAt } from './address.js';
 import { Alert, Alerts } from './alerts.js';
 import { BlindSample } from './blind-sample.js';
@@ -40,6 +42,10 @@ function set(settings: Partial<Settings>): void {
   change(settings);
 }
 
+const waitingOn = onceEach(
+  ({ cells, hasTotalConflict = false }: StudentView) => cells.filter(needsLook).length + Number(hasTotalConflict),
+);
+
 function App() {
   useStore();
   const [view = ''] = currentAddress().steps;
@@ -65,11 +71,7 @@ function App() {
   useKeys({ u: undo, h: toggleNames });
 
   const { students } = state.view;
-  const waiting = useMemo(
-    () =>
-      students.reduce((sum, each) => sum + each.cells.filter(needsLook).length + Number(each.hasTotalConflict ?? 0), 0),
-    [students],
-  );
+  const waiting = useMemo(() => students.reduce((sum, student) => sum + waitingOn(student), 0), [students]);
   const drafted = isEditable ? draftedCases() : [];
   const tabs = [
     ['', 'Overview', ['']],
