@@ -54,7 +54,7 @@ test('each test of a report is a case, and stopping early earns nothing more', a
     [tap('late-fault', 'echo 1..1; echo ok 1; exit 3'), 0.5, /exit status 3/],
     [tap('junit', 'echo testing; cat junit.xml', { report: 'junit' }), 0.5, /1 < 2\n +at <sort>[\s\S]*frees/],
     [tap('file', 'cp junit.xml out.xml', { report: 'junit', report_file: 'out.xml' }), 0.5, /2 of 4/],
-    [tap('gradescope', 'cat results.json', { report: 'gradescope' }), 0.5, /Too slow[\s\S]*a hidden test/],
+    [tap('gradescope', 'cat results.json', { report: 'gradescope' }), 0.5, /Too slow[\s\S]*A hidden test/],
     [tap('total', `echo '{"score": 30}'`, { report: 'gradescope', out_of: 40 }), 0.75, /75%/],
     [tap('enough', 'cat whole.tap', { full_marks: 0.6 }), 1, /60% earns full marks/],
     [script('short', `echo '{"score": 0.35}'`, { full_marks: 0.7 }), 0.5, /Your result is 35%/],
