@@ -5,6 +5,7 @@ All of this runs inside the sandbox, as the student's program does, and is trust
 """
 import json
 import os
+import re
 import resource
 import time
 from collections import defaultdict, namedtuple
@@ -17,7 +18,7 @@ WORK = os.path.dirname(FOLDER)
 TICK = "SIG62"
 CRASHES = ["SIGSEGV", "SIGFPE", "SIGABRT", "SIGBUS", "SIGILL"]
 # In ticks without progress. A program that reads an empty input will wait for ever, and one that sleeps may not.
-PATIENCE = {"reading": 2, "otherwise": 20}
+PATIENCE = {"reading": 2, "otherwise": 8}
 # Every file of a run has this limit, and a write beyond it raises SIGXFSZ.
 FILE_LIMIT = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
 
@@ -53,6 +54,7 @@ def command(text):
 
 for setting in [
     "set may-call-functions off",
+    "set sysroot " + path_of("nothing"),
     "set breakpoint always-inserted on",
     "set print frame-arguments none",
     "set print frame-info short-location",
@@ -68,8 +70,13 @@ for setting in [
 
 
 def read_libraries():
-    """For the calls that led to a stop in one."""
-    command("set sysroot /")
+    """For the calls that led to a stop in one. A sanitizer's has debugging data that would take seconds, so gdb gets a copy without."""
+    maps = read_file("/proc/%d/maps" % gdb.selected_inferior().pid).decode("latin1")
+    for path, name in set(re.findall(r"(/\S*/(lib\w+san\.so\.\d+)\S*)", maps)):
+        if not os.path.exists(path_of(name)):
+            os.spawnlp(os.P_WAIT, "objcopy", "objcopy", "--strip-debug", path, path_of(name))
+    folders = sorted(set(re.findall(r"(/\S*)/[^/\s]+\.so", maps)))
+    command("set solib-search-path " + ":".join([FOLDER, *folders]))
     command("sharedlibrary")
 
 
@@ -128,7 +135,7 @@ class Run:
         for name, value in (environment or {}).items():
             command("set environment %s %s" % (name, value))
         # Where gdb finds no library it does not follow the loader, which halves the cost of a run.
-        command("set sysroot " + path_of("nothing"))
+        command("set solib-search-path")
         command("starti")
         self.pid = gdb.selected_inferior().pid
 

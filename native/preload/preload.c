@@ -23,7 +23,7 @@
 
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 
-enum { TICK = 62, TICK_NANOSECONDS = 20000000 };
+enum { TICK = 62, BUSY_TICK_NS = 20000000, IDLE_TICK_NS = 100000000 };
 
 static bool reuses_ports, has_utf8, is_debugged;
 /* Looked up early, since signal handlers call it. */
@@ -140,9 +140,9 @@ bool _ZNSt8ios_base15sync_with_stdioEb(bool wanted) {
     return is_debugged || !next || next(wanted);
 }
 
-static void signal_self(int number, long after, long every) {
+static void signal_self(clockid_t clock, int number, long after, long every) {
     int timer;
-    syscall(SYS_timer_create, CLOCK_MONOTONIC, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number}, &timer);
+    syscall(SYS_timer_create, clock, &(struct sigevent){.sigev_notify = SIGEV_SIGNAL, .sigev_signo = number}, &timer);
     syscall(SYS_timer_settime, timer, 0, (long[]){0, every, 0, after}, NULL);
 }
 
@@ -150,7 +150,7 @@ static void signal_self(int number, long after, long every) {
 int kill(pid_t process, int number) {
     int result = (next_kill ? next_kill : NEXT(kill))(process, number);
     if (result == 0 || number != SIGSTOP || process != getpid() || strcmp(program_invocation_short_name, "gdb")) return result;
-    signal_self(SIGSTOP, 1, 0);
+    signal_self(CLOCK_MONOTONIC, SIGSTOP, 1, 0);
     usleep(100000);
     return 0;
 }
@@ -166,6 +166,8 @@ __attribute__((constructor)) static void start(void) {
     is_debugged = getenv("RUBRICATE_DEBUGGED");
     /* No gdb would stand between the signal and a program that this one starts. */
     unsetenv("RUBRICATE_DEBUGGED");
+    if (!is_debugged) return;
     /* gdb takes this signal, and the program never sees it. It is native/gdb/session.py's chance to look at the clock. */
-    if (is_debugged) signal_self(TICK, TICK_NANOSECONDS, TICK_NANOSECONDS);
+    signal_self(CLOCK_PROCESS_CPUTIME_ID, TICK, BUSY_TICK_NS, BUSY_TICK_NS);
+    signal_self(CLOCK_MONOTONIC, TICK, IDLE_TICK_NS, IDLE_TICK_NS);
 }

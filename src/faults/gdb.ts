@@ -29,6 +29,8 @@ export interface Session<Reply> {
 const FOLDER = '.debugger';
 const REPLY = `${FOLDER}/reply.json`;
 const GDB_MEGABYTES = 150;
+/** The script writes a copy of a sanitizer's library. */
+const LIBRARY_MEGABYTES = 4;
 /** Keeps the limits of a whole session inside Gradescope's smallest container. */
 const MOST_MEGABYTES = 550;
 
@@ -85,7 +87,7 @@ export async function runUnderGdb<Reply>(
       time: seconds,
       wall: 4 * seconds + 2,
       memory: Math.min(memory + GDB_MEGABYTES, MOST_MEGABYTES),
-      output: 2 * output + 1,
+      output: 2 * output + LIBRARY_MEGABYTES,
       allow,
     },
   });
