@@ -8,7 +8,7 @@ import tested_calls
 import values
 from own_code import SOURCES, calls_in, function_of, functions, own_frames
 from session import changed_files, command, path_of, read_file, reply, request
-from unset import HEAP, FilledRun, find_culprit, is_scalar, watch_first_read
+from unset import HEAP, FilledRun, find_culprit, is_scalar, set_on_line, watch_first_read
 from values import FILLS
 
 QUESTION = request["question"]
@@ -114,7 +114,13 @@ def look_at_first_read(culprit, fill):
     with FilledRun(fill) as run:
         watch_first_read(run, culprit)
         stop = run.resume(SECONDS)
-        return seen_here(run, {"kind": "unset", "name": stop.detail}) if stop.kind == "watched" else None
+        if stop.kind != "watched":
+            return None
+        places = own_frames()
+        seen = seen_here(run, {"kind": "unset", "name": stop.detail}, places)
+        # The line has yet to run, so the counter of `for (j = 0; j < n; j++)` still holds what it did before.
+        early = set_on_line(places[0]) - {stop.detail}
+        return seen._replace(readings={name: each for name, each in seen.readings.items() if name not in early})
 
 
 def trace_from(look, depends_on_filling=False):

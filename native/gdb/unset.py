@@ -139,6 +139,10 @@ def is_scalar(variable):
     return any(symbol is not None and symbol.type.strip_typedefs().code in SCALARS for symbol in symbols)
 
 
+def set_on_line(place):
+    return {use["text"] for each in covering(place, "statements") for use in each["uses"] if use["role"] == "written"}
+
+
 def reads_at(place):
     """What a line reads before it has had a chance to set it."""
     written, reads = set(), []
