@@ -3,7 +3,7 @@ from functools import partial
 
 import gdb
 import values
-from own_code import SOURCES, covering, depth_of, function_of, place_of
+from own_code import SOURCES, covering, depth_of, function_of, own_frames, place_of
 
 # Seconds of the program's own. A loop that is not left within this long is taken for the one that used the time.
 SLICE = 0.05
@@ -56,8 +56,12 @@ def watch_passes(run, loop, function, depth):
     # Without optimisation a loop's body comes before its condition, so the lowest address that it reaches starts a pass.
     for address, _ in function.addresses(lambda line: loop["first"] <= line <= loop["last"])[:12]:
         run.watch(address, partial(note, address), 1)
-    if run.resume(1.5 * SLICE).kind != "running" or not seen:
+    if run.resume(1.5 * SLICE).kind != "running":
         return []
-    start = min(seen)
+    # gdb may know no address inside a loop that stands on one line, but the one at which the program has stopped.
+    start = min(seen or [place.frame.pc() for place in own_frames() if depth_of(place.frame) == depth], default=None)
+    if start is None:
+        return []
+    seen.setdefault(start, [])
     run.watch(start, lambda: note(start) or len(seen[start]) == PASSES, PASSES)
     return seen[start] if run.resume(3 * SLICE).kind in ("watched", "running") and len(seen[start]) > 1 else []
