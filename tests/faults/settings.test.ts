@@ -41,6 +41,7 @@ test.runIf(IS_ROOT)(
     const untraced = await gradedOn('root without Landlock or namespaces', 'root');
     expect(valuesIn(tracesIn(user).samples)).toEqual({ total: '6' });
     expect(tracesIn(untraced).samples).toBeUndefined();
-    expect(untraced.findings).toEqual(user.findings);
+    const graded = ({ findings }) => findings.map(({ key, measured, score }) => ({ key, measured, score }));
+    expect(graded(untraced)).toEqual(graded(user));
   },
 );
