@@ -24,8 +24,8 @@ export type Listed = z.infer<typeof Listed>;
 export const Gradebook = z.object({
   version: z.literal(1),
   system: Sender.shape.system,
-  /** From the headings on. */
-  rows: z.array(z.array(z.string())),
+  /** From the headings on. Checking each cell of a large one would hold up a review. */
+  rows: z.custom<string[][]>(Array.isArray),
   delimiter: z.string(),
   hasBom: z.boolean(),
   hasDecimalComma: z.boolean(),

@@ -1,5 +1,6 @@
 /** A run's upload.csv: the instructor's sheet with the grades filled in, for import. */
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import fs from 'fs-extra';
 import Papa from 'papaparse';
 import { UsageError } from '../../core/errors.js';
@@ -12,6 +13,8 @@ import { Gradebook, type Listed } from './gradebook.js';
 export const UPLOAD_FILE = 'upload.csv';
 /** The sheet as it was given, so that it can be filled in again. */
 const GRADEBOOK_FILE = '.gradebook.json';
+
+const ROWS_AT_A_TIME = 100;
 
 export const storedGradebook = (run: string) => readStored(Gradebook, join(run, GRADEBOOK_FILE));
 
@@ -49,13 +52,19 @@ export function fill(gradebook: Gradebook, rows: readonly Row[]): Filled[] {
   });
 }
 
-/** Does nothing for a run that was given no sheet. */
+/** Does nothing for a run that was given no sheet. It works in short steps, so that a review's decision never waits for it. */
 export async function writeUpload(run: string, rows: readonly Row[]): Promise<void> {
+  await setImmediate();
   const gradebook = storedGradebook(run);
   if (!gradebook) return;
+  await setImmediate();
   const { column, delimiter, hasBom } = gradebook;
   for (const { student, grade } of fill(gradebook, rows))
     if (grade !== undefined) (gradebook.rows[student.row] as string[])[column] = grade;
-  const text = Papa.unparse(gradebook.rows, { delimiter });
-  await writeAtomically(join(run, UPLOAD_FILE), `${hasBom ? '\ufeff' : ''}${text}\r\n`);
+  let text = hasBom ? '\ufeff' : '';
+  for (let at = 0; at < gradebook.rows.length; at += ROWS_AT_A_TIME) {
+    await setImmediate();
+    text += `${Papa.unparse(gradebook.rows.slice(at, at + ROWS_AT_A_TIME), { delimiter })}\r\n`;
+  }
+  await writeAtomically(join(run, UPLOAD_FILE), text);
 }
