@@ -175,7 +175,8 @@ function Note({ at, was, item, name, size }: NoteProps) {
   if (!isEditable) return was ? <blockquote>{was}</blockquote> : null;
   const say = (draft ?? was).trim();
   function send(text: string) {
-    const done = () => (text ? `Saved: a note for ${count(size, 'submission')}.` : 'The note was taken out.');
+    const scope = state.view.items.find(({ id }) => id === item)?.sharedFile ? ', in this assignment only' : '';
+    const done = () => `${text ? `Saved: a note for ${count(size, 'submission')}` : 'The note was taken out'}${scope}.`;
     save({ at, draft: at, action: 'note', request: { item, name, was, say: text }, done });
   }
   return (
