@@ -15,7 +15,9 @@ def number_in(value):
     value = values.plain(value)
     if values.code_of(value) == gdb.TYPE_CODE_FLT:
         return float(values.shortest(float(value), value.type.sizeof)) if math.isfinite(float(value)) else None
-    return int(value) if values.code_of(value) == gdb.TYPE_CODE_INT and value.type.sizeof > 1 else None
+    is_number = values.code_of(value) == gdb.TYPE_CODE_INT and value.type.sizeof > 1
+    # In C++ a comparison gives a bool.
+    return int(value) if is_number or (values.code_of(value) == gdb.TYPE_CODE_BOOL and value.address is None) else None
 
 
 def number_at(frame, line, reading):

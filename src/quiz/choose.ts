@@ -6,11 +6,11 @@ export const USUAL_STEPS = 10;
 
 const inputOf = ({ stdin, args }: Question) => JSON.stringify([stdin, args]);
 const subjectOf = (question: Question) =>
-  question.form === 'variable'
-    ? question.variable
-    : question.form === 'expression'
-      ? question.expression
-      : question.form;
+  'variable' in question ? question.variable : 'expression' in question ? question.expression : question.form;
+
+/** It has only two likely answers, so it is a last resort. */
+export const isGuessable = (question: Question): boolean =>
+  question.form === 'comparison' || (question.form === 'branches' && question.lines.length < 3);
 
 /** On one input, a second question with the same answer is the first one again. */
 const repeats = (one: Question, other: Question) => inputOf(one) === inputOf(other) && one.answer === other.answer;
@@ -18,11 +18,10 @@ const repeats = (one: Question, other: Question) => inputOf(one) === inputOf(oth
 /** In steps of tracing. */
 function drawbacks(question: Question, chosen: readonly Question[]): number {
   const sharing = (part: (each: Question) => string) => chosen.filter((each) => part(each) === part(question)).length;
-  const isGuessable = question.form === 'branches' && question.lines.length < 3;
   const spent = chosen.reduce((sum, { steps }) => sum + steps, 0);
   return (
     Math.abs(spent + question.steps - USUAL_STEPS * (chosen.length + 1)) +
-    (isGuessable ? 12 : question.form === 'branches' ? 3 : 0) +
+    (isGuessable(question) ? 24 : question.form === 'branches' ? 3 : 0) +
     2 * sharing(({ form }) => form) +
     4 * sharing(subjectOf) +
     6 * sharing(({ answer }) => answer) +

@@ -55,6 +55,8 @@ function wording(question: Question, { sources }: Quiz): Html {
       return html`What is <code>${question.variable}</code> just before ${line} runs ${timeOf(question.visit)}?`;
     case 'expression':
       return html`What is the value of <code>${question.expression}</code> when ${line} runs ${timeOf(question.visit)}?`;
+    case 'comparison':
+      return html`Is <code>${question.expression}</code> true or false when ${line} runs ${timeOf(question.visit)}?`;
     case 'passes':
       return html`How many times does ${line} run, in all?`;
     case 'result':
@@ -105,6 +107,7 @@ function briefly(question: Question): Html {
     case 'variable':
       return html`<code>${question.variable}</code>, ${line}`;
     case 'expression':
+    case 'comparison':
       return html`<code>${question.expression}</code>, ${line}`;
     case 'passes':
       return html`runs of ${line}`;

@@ -5,7 +5,7 @@ import { numbersIn, type Outline, type Stop } from './stops.js';
 type Asked =
   /** What it holds just before the line runs for the `visit`-th time. */
   | { form: 'variable'; visit: number; variable: string }
-  | { form: 'expression'; visit: number; expression: string }
+  | { form: 'expression' | 'comparison'; visit: number; expression: string }
   /** How often the line runs, which opens a loop's body. */
   | { form: 'passes' }
   /** What the first call returns. `line` is where the function starts. */
@@ -60,7 +60,13 @@ function aboutValues({ steps }: Recording, outline: Outline, isFair: IsFair): Fo
             Number.isInteger(numbers[text]) &&
             names.every((name) => Number.isInteger(numbers[name]) && isByHand(numbers[name], outline)),
         )
-        .flatMap(({ text }) => ask(text, { form: 'expression', visit, expression: text }, 1)),
+        .flatMap(({ text: expression, names, isComparison }): Found[] => {
+          if (!isComparison) return ask(expression, { form: 'expression', visit, expression }, 1);
+          // Of two numbers that were only read in, the input shows which is greater.
+          const takesTracing = /[-+*/%]/.test(expression) || names.some((name) => stop.variables.includes(name));
+          const answer = String(numbers[expression] !== 0);
+          return takesTracing ? [{ form: 'comparison', visit, expression, file, line, answer, steps: done + 1 }] : [];
+        }),
     ];
   });
 }

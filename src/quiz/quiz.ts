@@ -9,7 +9,7 @@ import { recordOf } from '../report/audit.js';
 import type { Student } from '../report/class/student.js';
 import type { Sandbox } from '../sandbox/run.js';
 import type { Project } from '../toolchain/project.js';
-import { choose } from './choose.js';
+import { choose, isGuessable } from './choose.js';
 import type { QuizInput } from './inputs.js';
 import { type Question, questionsAbout } from './questions.js';
 import { hasUnsequencedChange, isDefined, type Recording, record } from './recording.js';
@@ -50,7 +50,7 @@ async function askAbout(project: Project, inputs: QuizInput[], count: number, ch
   const found = new Map<Question, Recording>();
   const isSound = onceEach((recording: Recording) => isDefined(project, recording));
   let [questions, shortfall]: [Question[], Shortfall] = [[], 'too-plain'];
-  for (const size of ROUNDS) {
+  for (const [round, size] of ROUNDS.entries()) {
     const tried = left.splice(0, size);
     if (tried.length === 0) break;
     const recordings = await record(project, outline, tried);
@@ -68,9 +68,9 @@ async function askAbout(project: Project, inputs: QuizInput[], count: number, ch
         [isSettled, shortfall] = [false, 'undefined'];
       }
     }
-    if (questions.length === count) return { questions };
+    if (questions.length === count && (round > 0 || !questions.some(isGuessable))) break;
   }
-  return { questions, shortfall };
+  return questions.length === count ? { questions } : { questions, shortfall };
 }
 
 /** Of several programs, it asks about the first that has questions enough. */

@@ -24,6 +24,7 @@ export interface Reading {
   /** With numbers in place of macros, which gdb does not know. */
   code: string;
   names: string[];
+  isComparison?: boolean;
 }
 
 /** A line that runs once each time that it is reached, so that "the third time" has one meaning. */
@@ -31,7 +32,7 @@ export interface Stop {
   file: string;
   line: number;
   readings: Reading[];
-  /** The variables that the function computes, and the arithmetic on the line. */
+  /** The variables that the function computes, and the arithmetic and comparisons on the line. */
   variables: string[];
   expressions: Reading[];
   /** It is the first line of a loop's body. */
@@ -57,6 +58,7 @@ const STATEMENTS = [...SIMPLE, ...LOOPS, 'if_statement', 'switch_statement', 'br
 const CHANGES = ['assignment_expression', 'update_expression'];
 const UNREPEATABLE =
   /^(s?rand(om)?|[dl]rand48|time|clock|clock_gettime|gettimeofday|getpid|fork|pthread_create|thrd_create|j?thread|async|random_device|mt19937\w*|chrono)$/;
+const WHOLE_NUMBER = /^(0|[1-9]\d*)$/;
 const CHARACTER_CALL = /^(std::)?(f?getc(har)?|to(upper|lower))$/;
 
 const first = (node: Node) => node.startPosition.row + 1;
@@ -68,9 +70,12 @@ export const numbersIn = (text: string): number[] => (text.match(/\d+(\.\d+)?/g)
 
 function isArithmetic(node: Node | undefined): boolean {
   if (node?.type === 'parenthesized_expression') return isArithmetic(partsIn(node)[0]);
-  if (node?.type !== 'binary_expression') return node?.type === 'identifier' || /^[1-9]\d*$/.test(node?.text ?? '');
+  if (node?.type !== 'binary_expression') return node?.type === 'identifier' || WHOLE_NUMBER.test(node?.text ?? '');
   return /^[-+*/%]$/.test(operatorOf(node)) && isArithmetic(field(node, 'left')) && isArithmetic(field(node, 'right'));
 }
+
+const isComparison = (node: Node) =>
+  /^([<>]=?|[=!]=)$/.test(operatorOf(node)) && isArithmetic(field(node, 'left')) && isArithmetic(field(node, 'right'));
 
 interface Definitions {
   /** The calls of the student's own functions in a node. */
@@ -100,11 +105,12 @@ function expressionsIn(code: Node, { ownCalls, macros }: Definitions): Reading[]
       .every((guard) => isInside(node, guard.firstChild as Node));
   return code
     .descendantsOfType('binary_expression')
-    .filter((node) => isArithmetic(node) && isSure(node))
+    .filter((node) => (isArithmetic(node) || isComparison(node)) && isSure(node))
     .map((node) => ({
       text: node.text,
       code: node.text.replace(/\w+/g, (word) => macros.get(word) ?? word),
       names: namesIn(node).filter((name) => !macros.has(name)),
+      isComparison: isComparison(node),
     }))
     .filter(({ names }) => names.length > 0);
 }
@@ -187,7 +193,7 @@ export async function outlineOf(project: Project): Promise<Outline> {
   );
   const macros = new Map(
     defined.filter(
-      ([name, value]) => /^[1-9]\d*$/.test(value) && defined.filter(([other]) => other === name).length === 1,
+      ([name, value]) => WHOLE_NUMBER.test(value) && defined.filter(([other]) => other === name).length === 1,
     ),
   );
   const isOpen = (node: Node) =>

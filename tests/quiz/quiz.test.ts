@@ -45,6 +45,7 @@ async function printedAt(folder, source, { form, line, visit, variable, expressi
   lines[at - 1] = `fprintf(stderr, "%d\\n", ${value}); ${lines[at - 1]}`;
   await execa('gcc', ['-x', 'c', '-', '-o', 'marked'], { cwd: folder, input: lines.join('\n') });
   const values = (await execa('./marked', { cwd: folder, input: stdin })).stderr.split('\n');
+  if (form === 'comparison') return String(values[visit - 1] === '1');
   return form === 'passes' ? String(values.length) : values[(visit ?? 1) - 1];
 }
 
