@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import gdb
 import values
-from own_code import SOURCES, functions, place_of
+from own_code import SOURCES, covering, functions, place_of
 from session import path_of, reply, request
 from unset import FilledRun, reads_at
 
@@ -54,7 +54,11 @@ class Recorder:
     def tests_unset(self):
         """Both fillings may well take the same branch, so the recording ends at a condition that reads one."""
         place = place_of(gdb.newest_frame())
-        readings = [values.read(place.frame, use) for use in reads_at(place)] if place else []
+        if not place:
+            return False
+        # As in `(c = getchar()) != EOF && c != ' '`.
+        written = {use["text"] for each in covering(place, "statements") for use in each["uses"] if use["role"] == "written"}
+        readings = [values.read(place.frame, use) for use in reads_at(place) if use["text"] not in written]
         return any(isinstance(each, values.Scalar) and values.is_filling(each.raw, self.fill) for each in readings)
 
     def enter(self, function):

@@ -160,9 +160,9 @@ class Run:
         if self.input is not None:
             os.close(self.input)
 
-    def watch(self, address, action, most=float("inf")):
+    def watch(self, address, action, most=float("inf"), goes_first=False):
         """Calls `action` before the first `most` visits to an address. The run stops where that returns something."""
-        self.watchers[address].append([action, most])
+        self.watchers[address].insert(0 if goes_first else len(self.watchers[address]), [action, most])
         if address not in self.breakpoints:
             self.breakpoints[address] = gdb.Breakpoint("*%d" % address, internal=True)
             self.breakpoints[address].silent = True

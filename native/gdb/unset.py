@@ -77,7 +77,8 @@ class FilledRun(Run):
             self.calls[key] = self.calls.get(key, 0) + 1
             if not due and self.calls[key] <= MOST_CALLS:
                 due.append(True)
-                self.watch(address, fill, 1)
+                # Whatever else watches a function's first line must find the filling there.
+                self.watch(address, fill, 1, goes_first=True)
 
         def fill():
             due.clear()

@@ -112,3 +112,30 @@ int main(int, char **argv) {
     expect(question).toMatchObject({ args: ['6'], answer: String(expected(question)) });
   expect((await rubricate(['quiz', 'run', '--rubric', 'hidden.yaml'], { cwd })).stderr).toContain('a visible io case');
 });
+
+test("a quiz asks nothing of a variable on its function's first line, and follows a loop that sets what it tests", async () => {
+  const code = `#include <stdio.h>
+int count(int most) {
+  int c, sum;
+  if (most < 0) return 0;
+  sum = 0;
+  while ((c = getchar()) != EOF && c != ' ')
+    sum += c - '0';
+  return sum;
+}
+void soil(void) { volatile int junk[8] = {17, 17, 17, 17, 17, 17, 17, 17}; (void)junk; }
+int main(void) {
+  int most = 0;
+  soil();
+  most = count(most);
+  puts(most % 9 ? "no" : "yes");
+}
+`;
+  const item = { id: 'nines', kind: 'io', cases: [{ stdin: '758', stdout: 'no' }] };
+  const cwd = await workspace({ 'rubric.yaml': rubricOf([item]), 'class/one/main.c': code });
+  await rubricate(['regrade', 'class', '--out', 'run'], { cwd });
+  await rubricate(['quiz', 'run', '--questions', '8'], { cwd });
+  const [{ questions }] = (await fs.readJson(join(cwd, 'run/quiz.json'))).students;
+  expect(questions).toHaveLength(8);
+  expect(questions.filter(({ line }) => line === 4 || line === 5)).toEqual([]);
+});
