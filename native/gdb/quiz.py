@@ -52,9 +52,9 @@ class Recorder:
         return len(self.steps) >= request["mostSteps"]
 
     def tests_unset(self):
-        """Both fillings may well take the same branch, so the recording ends at a condition that reads one."""
+        """Every filling may well take the same branch, so the recording ends at a condition that reads one."""
         place = place_of(gdb.newest_frame())
-        if not place:
+        if not place or self.fill == 0:
             return False
         # As in `(c = getchar()) != EOF && c != ' '`.
         written = {use["text"] for each in covering(place, "statements") for use in each["uses"] if use["role"] == "written"}
@@ -88,30 +88,30 @@ def record(fill):
         return {"steps": recorder.steps, "calls": recorder.calls, "isWhole": is_whole, "ending": ending, "output": run.output()}
 
 
-def same_start(one, other):
-    return [mine for mine, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other))]
+def is_unanimous(readings):
+    return all(each == readings[0] for each in readings)
 
 
 def agreed(stdin):
-    """Only what two runs with different bytes in their unset memory have in common."""
+    """Only what runs with different bytes in their unset memory have in common. Zeros end a string that was never ended."""
     with open(path_of("stdin"), "wb") as file:
         file.write(stdin.encode())
-    one, other = map(record, values.FILLS)
-    if one["ending"].kind != "exit" or other["ending"].kind != "exit":
+    runs = [record(fill) for fill in (*values.FILLS, 0)]
+    if any(run["ending"].kind != "exit" for run in runs):
         return False
-    way = same_start(*([step["stop"] for step in each["steps"]] for each in (one, other)))
-    steps = one["steps"][: len(way)]
-    for step, again in zip(steps, other["steps"]):
-        step["numbers"] = {text: each for text, each in step["numbers"].items() if each == again["numbers"][text]}
+    steps = []
+    for same in takewhile(lambda same: is_unanimous([step["stop"] for step in same]), zip(*(run["steps"] for run in runs))):
+        numbers = {text: each for text, each in same[0]["numbers"].items() if is_unanimous([step["numbers"][text] for step in same])}
+        steps.append({"stop": same[0]["stop"], "numbers": numbers})
     return {
         "steps": steps,
-        "calls": [call for call in one["calls"] if call in other["calls"] and call["to"] <= len(way)],
-        "isWhole": all(each["isWhole"] and len(each["steps"]) == len(way) for each in (one, other)),
-        "output": one["output"][:5000].decode("latin1") if one["output"] == other["output"] else None,
+        "calls": [call for call in runs[0]["calls"] if all(call in run["calls"] for run in runs) and call["to"] <= len(steps)],
+        "isWhole": all(run["isWhole"] and len(run["steps"]) == len(steps) for run in runs),
+        "output": runs[0]["output"][:5000].decode("latin1") if is_unanimous([run["output"] for run in runs]) else None,
     }
 
 
-runs = []
+recordings = []
 for each in request["inputs"]:
-    runs.append(agreed(each))
-    reply(runs)
+    recordings.append(agreed(each))
+    reply(recordings)

@@ -21,7 +21,7 @@ h1 { font-size: 13pt; margin: 0; overflow-wrap: anywhere }
 small { font-weight: normal }
 p { margin: 1mm 0 2mm }
 .sheet + .sheet { break-before: page }
-.ask { display: grid; grid-template-columns: 38mm 1fr; gap: 4mm; border-top: 1px solid #999; padding: 1.5mm 0; break-inside: avoid }
+.ask { display: grid; grid-template-columns: minmax(38mm, max-content) 1fr; gap: 4mm; border-top: 1px solid #999; padding: 1.5mm 0; break-inside: avoid }
 .ask p { display: flex; justify-content: space-between; align-items: end; gap: 4mm; margin: 1.5mm 0 }
 .ask pre, .ask code, .key code { margin: 0; font: 9.5pt / 1.25 monospace; white-space: pre-wrap; overflow-wrap: anywhere }
 .blank { flex: 0 0 28mm; height: 7mm; border-bottom: 1px solid #000 }
@@ -67,10 +67,10 @@ function wording(question: Question, { sources }: Quiz): Html {
 }
 
 function inputOf({ stdin, args }: Question): Html {
-  const ending = stdin.endsWith('\n') ? html`<span aria-label="line break">↵</span>` : '';
+  const lines = stdin.replaceAll('\n', '↵\n').replace(/\n$/, '');
   const quoted = args?.map((arg) => (/^\S+$/.test(arg) ? arg : JSON.stringify(arg)));
   return html`${quoted && html`With the arguments<pre>${quoted.join(' ')}</pre>`}${
-    stdin ? html`With the input<pre>${stdin.replace(/\n$/, '')}${ending}</pre>` : !args && 'With no input'
+    stdin ? html`With the input<pre>${lines}</pre>` : !args && 'With no input'
   }`;
 }
 

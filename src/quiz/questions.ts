@@ -31,7 +31,7 @@ const LARGEST = 9999;
 const MOST_BRANCHES = 6;
 
 /** It could be the code of a character, or the end of the input. */
-const mayBeCharacter = (value: number) => value === -1 || (value >= 32 && value < 127);
+const mayBeCharacter = (value: number) => value === -1 || value === 10 || (value >= 32 && value < 127);
 
 function isByHand(value: number | undefined, { usesCharacters }: Outline): value is number {
   if (value === undefined || (usesCharacters && mayBeCharacter(value))) return false;
