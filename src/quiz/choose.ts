@@ -12,8 +12,13 @@ const subjectOf = (question: Question) =>
 export const isGuessable = (question: Question): boolean =>
   question.form === 'comparison' || (question.form === 'branches' && question.lines.length < 3);
 
-/** On one input, a second question with the same answer is the first one again. */
-const repeats = (one: Question, other: Question) => inputOf(one) === inputOf(other) && one.answer === other.answer;
+const wordingOf = (question: Question) =>
+  JSON.stringify([subjectOf(question), question.line, 'visit' in question && question.visit]);
+
+/** A choice among lines or truths has few answers, so on another input the same one may come again. */
+const repeats = (one: Question, other: Question) =>
+  one.answer === other.answer &&
+  (inputOf(one) === inputOf(other) || (!/branches|comparison/.test(one.form) && wordingOf(one) === wordingOf(other)));
 
 /** In steps of tracing. */
 function drawbacks(question: Question, chosen: readonly Question[]): number {
@@ -22,6 +27,7 @@ function drawbacks(question: Question, chosen: readonly Question[]): number {
   return (
     Math.abs(spent + question.steps - USUAL_STEPS * (chosen.length + 1)) +
     (isGuessable(question) ? 24 : question.form === 'branches' ? 3 : 0) +
+    (question.isCounter ? 16 : 0) +
     2 * sharing(({ form }) => form) +
     4 * sharing(subjectOf) +
     6 * sharing(({ answer }) => answer) +

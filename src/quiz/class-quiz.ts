@@ -60,7 +60,11 @@ export async function writeQuiz(run: string, plan: Omit<Plan, 'inputs'>, { sandb
   const title = assignment.title ?? '';
   await writeAtomically(files.sheets, quizPage(title, quizzes));
   await writeAtomically(files.key, keyPage(title, quizzes, count));
-  const students = quizzes.map(({ name, questions, shortfall }) => ({ submission: name, questions, shortfall }));
+  const students = quizzes.map(({ name, questions, shortfall }) => ({
+    submission: name,
+    questions: questions.map(({ isCounter: _, ...kept }) => kept),
+    shortfall,
+  }));
   await writeJsonAtomically(files.data, { version: 1, seed, students });
   return quizzes;
 }

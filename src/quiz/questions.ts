@@ -21,9 +21,11 @@ export type Question = Asked & {
   answer: string;
   /** The lines to trace on the way to the answer. */
   steps: number;
+  /** The value has only gone up or down by one at each visit. */
+  isCounter?: true;
 };
 
-type Found = Asked & Pick<Question, 'file' | 'line' | 'answer' | 'steps'>;
+type Found = Asked & Pick<Question, 'file' | 'line' | 'answer' | 'steps' | 'isCounter'>;
 type IsFair = (answer: number | undefined) => answer is number;
 
 const FEWEST_STEPS = 2;
@@ -48,9 +50,11 @@ function aboutValues({ steps }: Recording, outline: Outline, isFair: IsFair): Fo
     const { file, line } = stop;
     const ask = (text: string, asked: Asked, more: number): Found[] => {
       const answer = numbers[text];
-      // A loop's counter gives itself away.
-      const isCount = visit > 1 && (answer === visit || answer === visit - 1);
-      return isFair(answer) && !isCount ? [{ ...asked, file, line, answer: String(answer), steps: done + more }] : [];
+      // Such a counter gives itself away.
+      if (!isFair(answer) || (visit > 1 && (answer === visit || answer === visit - 1))) return [];
+      const earlier = steps.slice(0, done).flatMap((step) => (step.stop === index ? (step.numbers[text] ?? []) : []));
+      const isCounter = visit > 1 && earlier.every((value, at) => Math.abs(answer - value) === visit - 1 - at);
+      return [{ ...asked, file, line, answer: String(answer), steps: done + more, ...(isCounter && { isCounter }) }];
     };
     return [
       ...stop.variables.flatMap((variable) => ask(variable, { form: 'variable', visit, variable }, 0)),
@@ -73,6 +77,8 @@ function aboutValues({ steps }: Recording, outline: Outline, isFair: IsFair): Fo
 
 function aboutTheWay({ steps }: Recording, { stops }: Outline, isFair: IsFair): Found[] {
   const timesOf = (stop: Stop) => steps.filter((step) => stops[step.stop] === stop).length;
+  const isCalled = (stop: Stop) =>
+    stops.some((other) => other.file === stop.file && other.function === stop.function && timesOf(other) > 0);
   const passes = stops.flatMap((stop): Found[] => {
     const { file, line } = stop;
     const answer = timesOf(stop);
@@ -81,7 +87,9 @@ function aboutTheWay({ steps }: Recording, { stops }: Outline, isFair: IsFair): 
       : [];
   });
   const branches = [...new Set(stops.map(({ file }) => file))].flatMap((file): Found[] => {
-    const all = stops.filter((stop) => stop.file === file && stop.opensBranch).slice(0, MOST_BRANCHES);
+    const all = stops
+      .filter((stop) => stop.file === file && stop.opensBranch && isCalled(stop))
+      .slice(0, MOST_BRANCHES);
     const [lines, taken] = [all, all.filter(timesOf)].map((some) => some.map(({ line }) => line)) as [
       number[],
       number[],

@@ -31,6 +31,8 @@ export interface Reading {
 export interface Stop {
   file: string;
   line: number;
+  /** The line on which its function's body opens. */
+  function: number;
   readings: Reading[];
   /** The variables that the function computes, and the arithmetic and comparisons on the line. */
   variables: string[];
@@ -78,7 +80,7 @@ const isComparison = (node: Node) =>
   /^([<>]=?|[=!]=)$/.test(operatorOf(node)) && isArithmetic(field(node, 'left')) && isArithmetic(field(node, 'right'));
 
 interface Definitions {
-  /** The calls of the student's own functions in a node. */
+  /** The calls of the student's own functions and macros in a node. */
   ownCalls(node: Node): Node[];
   /** Those that stand for a whole number. */
   macros: ReadonlyMap<string, string>;
@@ -166,6 +168,7 @@ function stopsIn(file: string, body: Node, definitions: Definitions): Stop[] {
     return {
       ...{ file, line, variables, expressions },
       readings: [...[...names].map((name) => ({ text: name, code: name, names: [name] })), ...expressions],
+      function: first(body),
       opensLoop: LOOPS.includes(owner),
       opensBranch: node.type !== 'if_statement' && ['if_statement', 'else_clause'].includes(owner),
     };
@@ -185,7 +188,11 @@ export async function outlineOf(project: Project): Promise<Outline> {
   );
   const all = (...types: string[]) => files.flatMap(({ tree }) => tree.rootNode.descendantsOfType(types));
   const lastName = (name: string) => name.replace(/^.*[:.>]/, '');
-  const own = new Set(all('function_definition').map((definition) => lastName(nameOf(definition))));
+  // A macro may make other arithmetic of its arguments.
+  const own = new Set([
+    ...all('function_definition').map((definition) => lastName(nameOf(definition))),
+    ...all('preproc_function_def').map((definition) => field(definition, 'name')?.text),
+  ]);
   const ownCalls = (node: Node) =>
     node.descendantsOfType('call_expression').filter((call) => own.has(lastName(calleeOf(call))));
   const defined = all('preproc_def').map(

@@ -113,7 +113,7 @@ int main(int, char **argv) {
   expect((await rubricate(['quiz', 'run', '--rubric', 'hidden.yaml'], { cwd })).stderr).toContain('a visible io case');
 });
 
-test("a quiz asks nothing of a variable on its function's first line, and follows a loop that sets what it tests", async () => {
+test("a quiz asks nothing of a variable on its function's first line or of dead code, and follows a loop that sets what it tests", async () => {
   const code = `#include <stdio.h>
 int count(int most) {
   int c, sum;
@@ -122,6 +122,12 @@ int count(int most) {
   while ((c = getchar()) != EOF && c != ' ')
     sum += c - '0';
   return sum;
+}
+int unused(int n) {
+  if (n)
+    return 1;
+  else
+    return 2;
 }
 void soil(void) { volatile int junk[8] = {17, 17, 17, 17, 17, 17, 17, 17}; (void)junk; }
 int main(void) {
@@ -137,5 +143,5 @@ int main(void) {
   await rubricate(['quiz', 'run', '--questions', '8'], { cwd });
   const [{ questions }] = (await fs.readJson(join(cwd, 'run/quiz.json'))).students;
   expect(questions).toHaveLength(8);
-  expect(questions.filter(({ line }) => line === 4 || line === 5)).toEqual([]);
+  expect(questions.filter(({ line, form }) => line === 4 || line === 5 || form === 'branches')).toEqual([]);
 });
