@@ -1,4 +1,5 @@
 /** Several decisions may stand on one thing, as after a merge. The latest counts for now, and staff are told. */
+import { distance } from 'fastest-levenshtein';
 import type { Override } from '../assignment/overrides.js';
 import { idOf, isComment, variantOf } from '../assignment/overrides-log.js';
 import { groupBy } from '../core/group.js';
@@ -53,12 +54,19 @@ const wordsOf = (text = '') => text.toLowerCase().replace(/[\s\p{P}]+/gu, '');
 export const isSameAdjustment = (a: Override, b: Override): boolean =>
   a.adjust === b.adjust && wordsOf(a.note) === wordsOf(b.note) && !differ(a.feedback, b.feedback);
 
+/** As after a typing error was corrected, or a few words were added. */
+function isReworded(a: Override, b: Override): boolean {
+  const [shorter = '', longer = ''] = [a, b].map(({ note }) => wordsOf(note)).sort((x, y) => x.length - y.length);
+  return a.adjust === b.adjust && (longer.includes(shorter) || distance(shorter, longer) <= longer.length / 3);
+}
+
 function onTotal(entries: readonly Entry[], forerunnersOf: Forerunners) {
   const lineOf = (override: Override) => [idOf(override), ...forerunnersOf(override)];
   const isOne = (a: Override, b: Override) => isSameAdjustment(a, b) || lineOf(a).some((id) => lineOf(b).includes(id));
   // Two TAs seldom give one fault the same words, and a line that was edited by hand may come back in a merge.
   const mayBeOne = (a: Override, b: Override) =>
-    (a.adjust === b.adjust && a.by !== b.by) || (!a.id && !b.id && !a.at && !b.at && a.note === b.note);
+    (a.adjust === b.adjust && a.by !== b.by) ||
+    (!a.id && !b.id && !a.at && !b.at && (a.note === b.note || isReworded(a, b)));
 
   const adjustments = entries.filter(({ override }) => override.adjust !== undefined);
   const all = adjustments.map(({ override }) => override);

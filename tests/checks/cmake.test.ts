@@ -128,7 +128,7 @@ add_executable(app main.c)\n`;
   expect(JSON.stringify(course.audit)).toContain('CMake tried to download something');
   const own = await grade([runs], { 'CMakeLists.txt': lists('URL'), 'main.c': HI }, students);
   expect(scores(own.items)).toEqual({ runs: 'failed' });
-  expect(own.items.runs.output).toContain('tried to download something, and has no network');
+  expect(own.items.runs.inFull).toContain('tried to download something, and has no network');
   expect(connections).toBe(0);
 });
 
@@ -176,7 +176,7 @@ test("the zip installs what the solution's own project looks for, and grades a s
   const { root, submit } = await deploy(await workspace({ 'rubric.yaml': rubric, ...under('solution', work) }));
   const grader = (flag) =>
     execa(process.execPath, [`${root}/source/dist/autograder.js`, root, flag], { env: CLEAN_ENV, extendEnv: false });
-  expect((await grader('--packages')).stdout.split('\n').join(' ')).toBe('gcc libc6-dev g++ cmake make zlib1g-dev gdb');
+  expect((await grader('--packages')).stdout.split('\n').join(' ')).toBe('gcc libc6-dev g++ cmake make gdb zlib1g-dev');
   await grader('--self-test');
   expect((await submit(work)).results.score).toBe(10);
 });

@@ -68,6 +68,12 @@ test.each([
   ['a line by hand after an older page', [`${FULL}, ${at(1)}`, ZERO], 10, /conflict/],
   ['one adjustment by two TAs', ['adjust: -1, id: a, by: A', 'adjust: -1, id: b, note: seen'], 4, /Only the first/],
   ['perhaps one adjustment', ['adjust: -1, by: A, note: Header', 'adjust: -1, by: B, note: No head'], 3, /made twice/],
+  [
+    'a note that was corrected, and merged',
+    ['adjust: -1, note: No hedaer', 'adjust: -1, note: No header'],
+    3,
+    /made twice/,
+  ],
   ['two adjustments', ['adjust: -1, note: Header', 'adjust: -1, note: Demo'], 3],
   ['an older line, edited and merged', [`adjust: -2, ${at(1)}`, `adjust: -1, ${at(1)}`], 4, /made twice/],
   ['two changes of one', ['adjust: 1, id: a', 'adjust: 2, replaces: a', 'adjust: 3, replaces: a'], 8, /made twice/],

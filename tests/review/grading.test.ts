@@ -70,6 +70,32 @@ function script({ prompt }) {
 }
 
 describe.skipIf(lacksBrowser)('in a browser (needs Chromium)', () => {
+  test('feedback is saved where storage is blocked, by the keys of a Russian or a French keyboard', async () => {
+    const criteria = [{ name: 'Design', points: 5, items: [{ id: 'design', kind: 'staff', ask: 'It is clear.' }] }];
+    const { folder, regrade } = await course(1, { rubric: { criteria } });
+    await regrade();
+    const { address, call } = await review(folder);
+    const { page, shows, trouble } = await browse(`${address}#/queue`);
+    await page.addInitScript(() => {
+      for (const area of ['localStorage', 'sessionStorage'])
+        Object.defineProperty(window, area, {
+          get() {
+            throw new DOMException('Blocked', 'SecurityError');
+          },
+        });
+    });
+    await page.reload();
+    await shows('It is clear.');
+    const press = (key, code) => page.locator('body').dispatchEvent('keydown', { key, code });
+    await press('а', 'KeyF');
+    await page.keyboard.type('Well split.');
+    await page.keyboard.press('Escape');
+    await press('&', 'Digit1');
+    await shows('Saved');
+    expect((await call('class')).whole.students[0].cells[0]).toMatchObject({ credit: 1, comment: 'Well split.' });
+    expect(trouble).toEqual([]);
+  });
+
   test('staff correct a criterion, comment on lines, decide similar answers at once, and hide names', async () => {
     const { folder, regrade, server } = await course(CLASS, { script, files: { 'rubric.yaml': RUBRIC } });
     await regrade();

@@ -113,7 +113,7 @@ function faultTitle(fault: Fault, hasCause: boolean): string | undefined {
       return 'No output';
     default:
       return 'slip' in fault && fault.slip
-        ? `The output is right but for this: ${fault.slip.replaceAll('-', ' ')}`
+        ? `In some case, the output is right but for this: ${fault.slip.replaceAll('-', ' ')}`
         : undefined;
   }
 }

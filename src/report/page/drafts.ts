@@ -1,12 +1,13 @@
 /** Text that was typed and not yet saved. It outlasts moving on, a reload and the tab. */
 import { useReducer } from 'preact/hooks';
+import { storedIn, storeIn } from './storage.js';
 import { state } from './store.js';
 
 const PREFIX = 'rubricate-draft ';
 
-/** Read once, so that another tab's typing never changes what this one is about to save. */
+/** Read once, so that another tab's typing never changes what this one is about to save. The tab's own copy wins. */
 const drafts = new Map(
-  Object.entries<string>(localStorage).flatMap(([key, text]) =>
+  Object.entries({ ...storedIn('localStorage'), ...storedIn('sessionStorage') }).flatMap(([key, text]) =>
     key.startsWith(PREFIX) ? [[key.slice(PREFIX.length), text] as const] : [],
   ),
 );
@@ -21,12 +22,11 @@ export function setDraft(key: string, text?: string): void {
   if (text === undefined) {
     drafts.delete(key);
     begunIn.delete(key);
-    localStorage.removeItem(PREFIX + key);
   } else {
     if (!drafts.has(key)) begunIn.set(key, state.seenVersion);
     drafts.set(key, text);
-    localStorage.setItem(PREFIX + key, text);
   }
+  for (const area of ['localStorage', 'sessionStorage'] as const) storeIn(area, PREFIX + key, text);
 }
 
 export function useDraft(key: string): [text: string | undefined, set: (text?: string) => void] {

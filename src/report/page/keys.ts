@@ -13,7 +13,7 @@ const TYPED_AHEAD_MS = 500;
 const DECIDING = /^[\dacp]$/;
 
 const bindings = new Set<{ current: Actions }>();
-let waiting: { key: string; meantFor?: string }[] = [];
+let waiting: { key: string; shortcut: string; meantFor?: string }[] = [];
 
 export function useKeys(actions: Actions): void {
   const latest = useRef(actions);
@@ -27,20 +27,28 @@ export function useKeys(actions: Actions): void {
 const actionFor = (key: string) => [...bindings].map(({ current }) => current[key]).find(Boolean);
 const focusedField = () => document.activeElement?.closest<HTMLElement>('textarea, select, input:not([type=checkbox])');
 
+/** On a French keyboard the digits need Shift, and a Russian one has no Latin letters. There the key's place counts. */
+function shortcutOf({ key, code, shiftKey }: KeyboardEvent): string {
+  const [, digit, letter] = /^(?:Digit(\d)|Key(\w))$/.exec(code) ?? [];
+  if (shiftKey || /^[a-z\d]$/i.test(key)) return key;
+  return digit ?? (letter && /^\p{L}$/u.test(key) ? letter.toLowerCase() : key);
+}
+
 export function onKey(event: KeyboardEvent): void {
   const { key, repeat } = event;
+  const shortcut = shortcutOf(event);
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const field = focusedField();
   // Those that wait may open a field, for which this one is text.
   const isText = waiting.length > 0 && /^(.|Backspace|Enter|Escape)$/u.test(key);
   if (!isText && field && key === 'Escape') field.blur();
-  const isShortcut = state.saving ? /^[a-z\d]$/.test(key) : actionFor(key);
+  const isShortcut = state.saving ? /^[a-z\d]$/.test(shortcut) : actionFor(shortcut);
   if (!isText && (field || !state.usesKeys || !isShortcut)) return;
   event.preventDefault();
   // A key that is held down must not decide a row of students unseen.
-  if (repeat && (state.saving || !/^[jk]$/.test(key))) return;
+  if (repeat && (state.saving || !/^[jk]$/.test(shortcut))) return;
   const isLate = state.saving && event.timeStamp - state.saving.since > TYPED_AHEAD_MS;
-  waiting.push({ key, meantFor: isLate ? location.hash : undefined });
+  waiting.push({ key, shortcut, meantFor: isLate ? location.hash : undefined });
   applyWaitingKeys();
 }
 
@@ -51,11 +59,11 @@ export function applyWaitingKeys(): void {
     drawNow();
     const field = focusedField();
     if (field) type(press.key, field);
-    else if (press.meantFor && !isHere(press.meantFor) && DECIDING.test(press.key)) {
+    else if (press.meantFor && !isHere(press.meantFor) && DECIDING.test(press.shortcut)) {
       const { status } = state;
       change({ status: () => `${status()} A key pressed meanwhile was left out, since you had not seen this case.` });
       dropWaitingKeys();
-    } else (actionFor(press.key) || undefined)?.();
+    } else (actionFor(press.shortcut) || undefined)?.();
   }
 }
 
