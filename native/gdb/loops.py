@@ -50,7 +50,7 @@ def watch_passes(run, loop, function, depth):
     def note(address):
         place = place_of(gdb.newest_frame())
         if place and depth_of(place.frame) == depth:
-            readings = {use["text"]: ("read", values.read(place.frame, use)) for use in uses}
+            readings = {use["text"]: ("read", values.read_at(place, use)) for use in uses}
             seen.setdefault(address, []).append(run.without_unfilled(place, readings))
 
     # Without optimisation a loop's body comes before its condition, so the lowest address that it reaches starts a pass.

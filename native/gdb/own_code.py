@@ -4,6 +4,7 @@ from collections import namedtuple
 from functools import lru_cache
 
 import gdb
+import sanitized
 from session import command, read_libraries, request
 
 SOURCES = request["sources"]
@@ -25,6 +26,7 @@ class Function:
         self.name = name_of(block.function)
         # Where the code of each line, or of a part of one, begins.
         self.lines = sorted({(pc - block.start, line) for pc, line in table if block.start <= pc < block.end})
+        self.setup_length = sanitized.setup_length(block)
 
     def address(self, offset):
         return self.block.start + offset
@@ -34,7 +36,7 @@ class Function:
 
     def body(self):
         """The first address at which its frame and its parameters are in place."""
-        return self.address(next((offset for offset, _ in self.lines if offset > 0), 0))
+        return self.address(next((offset for offset, _ in self.lines if offset > self.setup_length), 0))
 
 
 def name_of(symbol):

@@ -4,6 +4,7 @@ from collections import namedtuple
 from functools import partial
 
 import loops
+import recursion
 import tested_calls
 import values
 from own_code import SOURCES, calls_in, function_of, functions, own_frames
@@ -21,7 +22,7 @@ MOST_VALUES, MOST_CALLS = 8, 8
 REPORTS = r"__asan_report_\w+|__ubsan_handle_(?!dynamic_type)\w+"
 
 # What one run showed.
-Seen = namedtuple("Seen", "event calls readings tested_call", defaults=[None])
+Seen = namedtuple("Seen", "event calls readings tested_call first_calls", defaults=[None, ()])
 
 
 def seen_here(run, event, places=None, follows=True):
@@ -42,7 +43,12 @@ def look_at_fault(fill):
         # Where the stack ends is chance, and so is all that the last call holds.
         calls = [calls_in([place])[0] for place in places]
         repeated = sorted((call for call in calls if calls.count(call) > 2), key=str)
-        return calls and Seen({"kind": "fault"}, (repeated or calls)[:1], {})
+        cycle = {function_of(place.frame) for place, call in zip(places, calls) if call in repeated} - {None}
+    first_calls = []
+    if cycle:
+        with FilledRun(fill) as run:
+            first_calls = recursion.first_calls(run, cycle, SECONDS)
+    return calls and Seen({"kind": "fault"}, (repeated or calls)[:1], {}, first_calls=first_calls)
 
 
 def look_at_printer(fill, offset):
@@ -132,6 +138,9 @@ def trace_from(look, depends_on_filling=False):
     if one.tested_call:
         event["arguments"] = values.worth_telling(one.tested_call.arguments, other.tested_call.arguments)
         event["result"] = (values.told("", one.tested_call.result, other.tested_call.result) or {}).get("text")
+    if one.first_calls and [name for name, _ in one.first_calls] == [name for name, _ in other.first_calls]:
+        pairs = zip(one.first_calls, other.first_calls)
+        event["firstCalls"] = [{"function": name, "arguments": values.worth_telling(mine, theirs)[:4]} for (name, mine), (_, theirs) in pairs]
     told = values.worth_telling(one.readings, other.readings)
     if depends_on_filling and any(value["state"] == "set" for value in told):
         # Neither filling is zero, so both may have taken a turn that the graded run did not.

@@ -6,14 +6,13 @@ from functools import lru_cache, partial
 import gdb
 import values
 from own_code import SOURCES, covering, depth_of, function_of, functions, test_functions
+from sanitized import RED_ZONE
 from session import Run, request
 
 # Each call that is filled costs two stops. In later calls, such variables are not told at all.
 MOST_CALLS = 100
 MOST_BYTES = 1 << 20
 MOST_READS = 150
-# A function that calls no other may keep this many bytes below the stack pointer.
-RED_ZONE = 128
 SCALARS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_ENUM, gdb.TYPE_CODE_PTR)
 
 Variable = namedtuple("Variable", "file line name")
@@ -90,14 +89,14 @@ class FilledRun(Run):
 
     def fill(self, frame, variable, symbol):
         try:
-            value = symbol.value(frame)
+            value = values.value_of(symbol, frame)
             start, size = int(value.address), min(value.type.sizeof, MOST_BYTES)
             # What a lambda has captured lies outside its frame, and has its value already.
             if int(frame.read_register("sp")) - RED_ZONE <= start < (depth_of(frame) or float("inf")):
                 owner = variable if variable.file else HEAP
                 gdb.selected_inferior().write_memory(start, bytes([self.fill_of(owner)]) * size)
                 self.filled.setdefault(owner, []).append(range(start, start + size))
-        except (gdb.error, TypeError):
+        except (gdb.error, TypeError, values.Unknown):
             pass
 
     def readings_at(self, place, follows=True):

@@ -11,7 +11,8 @@ from collections import namedtuple
 from itertools import islice
 
 import gdb
-from own_code import covering, has_begun, own_file, variables_in
+from own_code import covering, function_block, has_begun, own_file, variables_in
+from sanitized import addresses_of, memory
 from session import request
 
 # As numbers, one is far below zero and the other far above. As pointers, neither is valid.
@@ -53,10 +54,6 @@ def code_of(value):
     return value.type.strip_typedefs().code
 
 
-def memory(address, length):
-    return bytes(gdb.selected_inferior().read_memory(address, length))
-
-
 def is_character(kind):
     return kind.strip_typedefs().unqualified().name == "char"
 
@@ -70,6 +67,30 @@ def is_of_tests(address):
     return any(int(start, 16) <= address < int(end, 16) for start, end in ranges)
 
 
+def value_of(symbol, frame):
+    value = symbol.value(frame)
+    addresses = addresses_of(symbol, frame, function_block(frame.block()))
+    if not addresses or (value.address is not None and int(value.address) in addresses):
+        return value
+    if len(addresses) > 1:
+        raise Unknown()
+    return gdb.Value(addresses.pop()).cast(symbol.type.pointer()).dereference()
+
+
+def index_in(frame, text):
+    def located(name):
+        symbol = gdb.lookup_symbol(name[0], frame.block())[0]
+        if not (symbol and symbol.needs_frame and request.get("isSanitized")):
+            return name[0]
+        gdb.set_convenience_variable("own_" + name[0], plain(value_of(symbol, frame)))
+        return "$own_" + name[0]
+
+    try:
+        return int(gdb.parse_and_eval(re.sub(r"(?<![\w.'\\])(?<!->)[A-Za-z_]\w*", located, text)))
+    except gdb.MemoryError:
+        raise Unknown()
+
+
 def evaluate(frame, use, follows=True):
     """A use is a variable, and the steps that lead from it. gdb's own reading would check no index."""
     symbol, is_member = gdb.lookup_symbol(use["root"], frame.block())
@@ -77,12 +98,12 @@ def evaluate(frame, use, follows=True):
     if is_member or use["root"] == "this":
         value = gdb.parse_and_eval(use["root"])
     elif symbol and (symbol.is_variable or symbol.is_argument) and own_file(symbol.symtab) and has_begun(symbol, frame):
-        value = symbol.value(frame)
+        value = value_of(symbol, frame)
     else:
         raise Unknown()
     for kind, text in use["steps"]:
         value = plain(value)
-        index = int(gdb.parse_and_eval(text)) if kind == "index" else 0
+        index = index_in(frame, text) if kind == "index" else 0
         if code_of(value) == gdb.TYPE_CODE_PTR:
             if not (follows or use["root"] == "this") or is_of_tests(int(value + index)):
                 raise Unknown()
@@ -203,10 +224,22 @@ def read(frame, use, follows=True):
     try:
         return reading(evaluate(frame, use, follows), follows)
     except (Outside, gdb.MemoryError):
-        return Scalar(b"", INVALID)
+        # A variable itself is always somewhere, even if gdb cannot find it.
+        return Scalar(b"", INVALID) if use["steps"] else None
     # The library's printers raise whatever they meet in a damaged object.
     except Exception:
         return None
+
+
+def read_at(place, use, follows=True):
+    """A variable that takes what getchar returns is told as the character that it stands for."""
+    found = read(place.frame, use, follows)
+    takes_characters = any(each["name"] == use["text"] for each in covering(place, "characters"))
+    if not (takes_characters and isinstance(found, Scalar) and re.fullmatch(r"-?\d+", found.text or "")):
+        return found
+    code = int(found.text)
+    meaning = "EOF" if code == -1 else quoted(chr(code), "'") if 32 <= code < 127 or code in (9, 10, 13) else None
+    return found._replace(text="%s (%d)" % (meaning, code)) if meaning else found
 
 
 def read_result(value):
@@ -274,11 +307,15 @@ def names_in(text):
     return re.findall(r"\w+", text)
 
 
+def moving_at(place):
+    """In the middle of `v[i++]`, nobody can say which `i` is meant."""
+    return {name for each in covering(place, "statements") for name in each["moving"]}
+
+
 def uses_at(place):
     """Those of the line, and then of the conditions that led to it, innermost first."""
     own = [use for each in covering(place, "statements") for use in each["uses"]]
-    # In the middle of `v[i++]`, nobody can say which `i` is meant.
-    moving = {use["root"] for use in own if use["role"] == "stepped"}
+    moving = moving_at(place)
     guards = [use for each in reversed(covering(place, "guards")) if each["first"] < place.line for use in each["uses"]]
     guarding = [dict(use, role="base" if use["role"] == "base" else "guard") for use in guards]
     return [use for use in own + guarding if not moving & set(names_in(use["text"]))]
@@ -289,9 +326,10 @@ def readings_at(place, follows=True):
     found = {}
     for use in uses_at(place):
         if found.get(use["text"], ("base",))[0] in ("base", "written"):
-            found[use["text"]] = (use["role"], read(place.frame, use, follows))
+            found[use["text"]] = (use["role"], read_at(place, use, follows))
     if not any(each for _, each in found.values()):
-        found = {name: ("guard", read(place.frame, variable(name), False)) for name in variables_in(place) if name not in ("argc", "argv")}
+        left_out = moving_at(place) | {"argc", "argv"}
+        found = {name: ("guard", read_at(place, variable(name), False)) for name in variables_in(place) if name not in left_out}
     return found
 
 

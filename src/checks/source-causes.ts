@@ -15,6 +15,7 @@ import {
   LOOPS,
   nameOf,
   operatorOf,
+  partsIn,
 } from '../toolchain/analysis/syntax.js';
 import type { Fault } from './kinds.js';
 
@@ -26,6 +27,8 @@ export type SourceCause =
   | { kind: 'size-without-sizeof'; code: string; type: string }
   | { kind: 'size-of-pointer' | 'size-without-terminator' | 'zero-divisor'; code: string }
   | { kind: 'loop-includes-bound'; code: string; line: number }
+  | { kind: 'condition-always-true'; code: string; name: string; line: number }
+  | { kind: 'reached-through-pointer'; name: string; inside: string }
   | { kind: 'loop-ignores-end-of-input'; reader: string; line: number }
   | { kind: 'unbounded-copy' | 'unterminated-string' | 'never-freed' | 'endless-recursion'; name: string }
   | { kind: 'sized-before-set'; name: string };
@@ -184,6 +187,42 @@ const loopIncludesBound: Finder = ({ fault, onLine }) => {
   );
 };
 
+const bare = (node: Node | undefined): Node | undefined =>
+  node?.type === 'parenthesized_expression' ? bare(partsIn(node)[0]) : node;
+
+function alternativesIn(node: Node | undefined): Node[] {
+  const inner = bare(node);
+  if (!inner) return [];
+  return operatorOf(inner) === '||' ? ['left', 'right'].flatMap((side) => alternativesIn(field(inner, side))) : [inner];
+}
+
+/** As in `c != ' ' || c != EOF`. */
+const alwaysTrue: Finder = ({ onLine }) =>
+  firstOf(onLine(...LOOPS).slice(-1), (loop) => {
+    const condition = conditionOf(loop);
+    if (!condition || /\b(break|return|exit|goto)\b/.test(loop.text)) return undefined;
+    const tests = alternativesIn(condition).flatMap((test) => {
+      const [left, right] = [bare(field(test, 'left')), field(test, 'right')];
+      const isConstant = right && (/^(char|number)_literal$/.test(right.type) || right.text === 'EOF');
+      if (operatorOf(test) !== '!=' || !left || !isConstant) return [];
+      const subject = left.type === 'assignment_expression' ? field(left, 'left') : left;
+      return subject && !/[(]|\+\+|--/.test(subject.text) ? [{ name: textOf(subject), right }] : [];
+    });
+    // A number may be a character, or EOF, in another spelling.
+    const differ = (one: Node, other: Node) =>
+      one.text !== other.text && (one.type === 'number_literal') === (other.type === 'number_literal');
+    const found = tests.find((one) => tests.some(({ name, right }) => name === one.name && differ(right, one.right)));
+    return found && { kind: 'condition-always-true', code: textOf(condition), name: found.name, line: lineOf(loop) };
+  });
+
+const reachedThroughPointer: Finder = ({ fault, onLine }) => {
+  const name = fault.kind === 'out-of-bounds' ? fault.variable : undefined;
+  const [definition] = onLine('function_definition');
+  return name && definition && !definition.text.split(/\W+/).includes(name)
+    ? { kind: 'reached-through-pointer', name, inside: nameOf(definition) }
+    : undefined;
+};
+
 const ignoresEndOfInput: Finder = ({ onLine }) =>
   firstOf(onLine(...LOOPS).slice(-1), (loop) => {
     const condition = conditionOf(loop);
@@ -242,7 +281,7 @@ const sizedBeforeSet: Finder = ({ outline, onLine }) =>
   });
 
 const BAD_POINTER = [valueForAddress, formatMismatch, pointerNeverSet];
-const OUTSIDE = [wrongSize, loopIncludesBound, overrunByLibrary, ignoresEndOfInput];
+const OUTSIDE = [wrongSize, loopIncludesBound, overrunByLibrary, alwaysTrue, ignoresEndOfInput, reachedThroughPointer];
 
 /** By the kind of a fault, or of what the debugger saw. The first that finds a cause is taken. */
 const FINDERS: Partial<Record<Fault['kind'] | TraceEvent['kind'], Finder[]>> = {
@@ -257,7 +296,7 @@ const FINDERS: Partial<Record<Fault['kind'] | TraceEvent['kind'], Finder[]>> = {
   'stack-overflow': [sizedBeforeSet, endlessRecursion],
   'bad-array-size': [sizedBeforeSet],
   unset: [valueForAddress, sizedBeforeSet],
-  looped: [ignoresEndOfInput],
+  looped: [alwaysTrue, ignoresEndOfInput],
   printed: [formatMismatch],
 };
 

@@ -17,7 +17,12 @@ export type Call = z.infer<typeof Call>;
 
 const Event = z.discriminatedUnion('kind', [
   /** A crash, a sanitizer's finding or an `assert` of the student's. It is `found` only where the finding lacks it. */
-  z.object({ kind: z.literal('fault'), found: z.looseObject({ kind: z.string() }).optional() }),
+  z.object({
+    kind: z.literal('fault'),
+    found: z.looseObject({ kind: z.string() }).optional(),
+    /** Of a recursion that filled the stack, outermost first. None of them returned. */
+    firstCalls: z.array(z.object({ function: z.string(), arguments: z.array(Value) })).optional(),
+  }),
   /** The line printed the first wrong character. It is `extra` where the output should have ended before it. */
   z.object({ kind: z.literal('printed'), character: z.string().optional(), extra: z.boolean().optional() }),
   /** The program ended here, with output missing or with the wrong status. */

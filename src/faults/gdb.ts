@@ -35,7 +35,11 @@ const LIBRARY_MEGABYTES = 4;
 const MOST_MEGABYTES = 550;
 
 /** It loads no script that the program names, and no library's debugging data, which would take most of its time. */
-const SETTINGS = ['auto-load off', 'auto-solib-add off', 'debug-file-directory', 'confirm off', 'style enabled off'];
+const SETTINGS = [
+  ...['auto-load off', 'auto-solib-add off', 'debug-file-directory', 'confirm off', 'style enabled off'],
+  // The run's locale may know only ASCII, and a file's name need not be.
+  'host-charset UTF-8',
+];
 
 const scripts = once(() => {
   const folder = join(INSTALLATION, 'native/gdb');

@@ -37,12 +37,14 @@ interface Stretch {
 export interface SourceFacts {
   /** Where each body opens. */
   functions: number[];
-  /** With each part of the head of a loop, an `if` or a `switch`. */
-  statements: Stretch[];
+  /** With each part of the head of a loop, an `if` or a `switch`. What is `moving` changes part of the way through. */
+  statements: (Stretch & { moving: string[] })[];
   /** Those loops and branches whole, outermost first, with what their conditions use. */
   guards: (Stretch & { isLoop: boolean })[];
   /** Variables that are declared without a value. */
   bare: [line: number, name: string][];
+  /** Variables that hold what getchar or its like returned, each with the lines of its function. */
+  characters: { name: string; first: number; last: number }[];
   returns: number[];
   /** Lines that end the program. */
   ends: number[];
@@ -54,6 +56,7 @@ const HEAD = ['initializer', 'condition', 'update', 'right'];
 const OPAQUE =
   /^(sizeof_expression|lambda_expression|qualified_identifier|type_descriptor|\w+_specifier|template_\w+)$/;
 const EFFECTS = ['call_expression', 'update_expression', 'assignment_expression', 'string_literal'];
+const READS_CHARACTER = /^(std::)?(getchar|f?getc|cin\.get)\s*\(\s*\w*\s*\)$/;
 const LONGEST_PATH = 60;
 const LARGEST_FILE = 300_000;
 const MOST_USES = 24;
@@ -61,6 +64,8 @@ const MOST_USES = 24;
 const DEEPEST = 100;
 
 const lineOf = (node: Node) => node.startPosition.row + 1;
+const standsAlone = ({ parent }: Node) =>
+  /^(expression_statement|for_statement|comma_expression)$/.test(parent?.type ?? '');
 
 function pathOf(node: Node | undefined): Path | undefined {
   if (!node || node.endIndex - node.startIndex > LONGEST_PATH) return undefined;
@@ -102,12 +107,7 @@ function partsOf(node: Node, role: Role, isCpp: boolean): [Node | undefined, Rol
         [right, 'read'],
       ];
     case 'update_expression':
-      return [
-        [
-          argument,
-          /^(expression_statement|for_statement|comma_expression)$/.test(node.parent?.type ?? '') ? 'read' : 'stepped',
-        ],
-      ];
+      return [[argument, standsAlone(node) ? 'read' : 'stepped']];
     case 'binary_expression':
       return [
         [left, 'read'],
@@ -137,6 +137,46 @@ function usesIn(node: Node | undefined, role: Role, isCpp: boolean, depth = 0): 
   return [...(path ? [{ ...path, role }] : []), ...inner].slice(0, MOST_USES);
 }
 
+const CHANGES = ['update_expression', 'assignment_expression', 'pointer_expression'];
+
+/** The variables that a statement changes before it is done, as in `f(n--)`, `f(n = 1)` and `f(g(&n))`. */
+function movingIn(statement: Node): string[] {
+  const around = (node: Node | undefined, ...types: string[]) => {
+    const found = enclosing(node, ...types);
+    return found && found.startIndex >= statement.startIndex ? found : undefined;
+  };
+  // What a condition stores, as in `(c = getchar()) != EOF`, is what the code that it guards works with.
+  const operands = [
+    'argument_list',
+    'subscript_expression',
+    ...(SIMPLE.includes(statement.type) ? ['binary_expression'] : []),
+  ];
+  const isMidway = (node: Node) => {
+    if (node.type === 'update_expression') return !standsAlone(node);
+    if (node.type === 'assignment_expression') return around(node, ...operands);
+    return operatorOf(node) === '&' && around(around(node, 'argument_list'), ...operands);
+  };
+  return statement
+    .descendantsOfType(CHANGES)
+    .slice(0, MOST_USES)
+    .filter(isMidway)
+    .flatMap((node) => pathOf(field(node, 'left') ?? field(node, 'argument'))?.root ?? []);
+}
+
+function charactersIn(definition: Node): SourceFacts['characters'] {
+  const stores = definition.descendantsOfType(['assignment_expression', 'init_declarator']).map((node) => ({
+    name: (field(node, 'left') ?? field(node, 'declarator'))?.text ?? '',
+    value: field(node, 'right') ?? field(node, 'value'),
+    isPlain: node.type === 'init_declarator' || operatorOf(node) === '=',
+  }));
+  const computed = new Set(
+    stores.filter(({ value, isPlain }) => !isPlain || value?.type === 'binary_expression').map(({ name }) => name),
+  );
+  return stores
+    .filter(({ name, value }) => !computed.has(name) && READS_CHARACTER.test(value?.text ?? ''))
+    .map(({ name }) => ({ name, first: lineOf(definition), last: definition.endPosition.row + 1 }));
+}
+
 function factsIn(root: Node, isCpp: boolean): SourceFacts {
   const stretch = (node: Node, head = node): Stretch => ({
     first: lineOf(node),
@@ -163,7 +203,7 @@ function factsIn(root: Node, isCpp: boolean): SourceFacts {
     functions: root
       .descendantsOfType(['function_definition', 'lambda_expression'])
       .map((node) => lineOf(field(node, 'body') ?? node)),
-    statements: statements.map((node) => stretch(node)),
+    statements: statements.map((node) => ({ ...stretch(node), moving: movingIn(node) })),
     guards: guards.map((node) => ({
       ...stretch(node, field(node, 'condition') ?? field(node, 'right') ?? (node.firstChild as Node)),
       isLoop: LOOPS.includes(node.type),
@@ -173,6 +213,7 @@ function factsIn(root: Node, isCpp: boolean): SourceFacts {
       .filter(({ type }) => type !== 'init_declarator')
       .map((declarator) => declaratorChain(declarator).at(-1) as Node)
       .map((name) => [lineOf(name), name.text]),
+    characters: root.descendantsOfType('function_definition').flatMap(charactersIn),
     returns: returns.map(lineOf),
     ends: [...returns.filter(isInMain), ...exits].map(lineOf),
   };

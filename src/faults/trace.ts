@@ -97,6 +97,7 @@ export async function traceRun(subject: Subject, question: Question, budget: Bud
     job,
     script: 'trace.py',
     request: {
+      isSanitized: cause !== undefined,
       question: {
         ...question,
         printed: undefined,

@@ -1,5 +1,7 @@
 /** The one fault most worth fixing, which a student reads first. */
+
 import { type Assignment, type Item, isVisible, programsOf } from '../assignment/assignment.js';
+import type { Fault } from '../checks/kinds.js';
 import { type Block, listing, prose } from '../core/finding.js';
 import { groupBy } from '../core/group.js';
 import { failedCases, type MeasuredCase, type Measurement } from '../core/measurement.js';
@@ -19,7 +21,7 @@ import {
 } from './distinct-faults.js';
 import { faultsOfCase, inputOf, nameCases, sayFailed, tellCase } from './measured/cases.js';
 import { explainDiagnostics } from './measured/compiler.js';
-import { inFull, tellFault } from './measured/faults.js';
+import { inFull, isStopped, tellFault } from './measured/faults.js';
 import { measuredFeedback } from './measured/index.js';
 import { traceBlocks } from './measured/traces.js';
 import { sentences } from './measured/words.js';
@@ -64,6 +66,13 @@ export function startHere(assignment: Assignment, grade: Grade): Block[] {
 
 const TRIED = 'Your program goes wrong on an input that we tried.';
 
+const PERHAPS_LATER =
+  'The fault above is the first that a closer check of that case found. A program can run on past such a fault, so a later one may be what stopped it.';
+
+/** These spoil no memory, and a build without a sanitizer mostly survives them. */
+const mayRunOn = (fault: Fault) =>
+  fault.kind === 'overflow' || fault.kind === 'undefined-behaviour' || ('access' in fault && fault.access === 'read');
+
 const hasNamedCases = ({ headline }: Measurement) => headline.kind === 'cases-run';
 
 /** What went wrong and where comes first, and then the case that shows it. */
@@ -85,9 +94,15 @@ function explain({ failed, fault, trace, why, measured, scored }: Occurrence, { 
     return [hasNamedCases(measured) ? sayFailed(name, brief) : prose(sentences(TRIED, brief)), ...details];
   }
   const itself = inFull(tellFault(fault, { source, ...around }));
-  if (!faultsOfCase(failed, measured).cause) return [...itself, prose(`That happened in ${name}.`), ...inputOf(failed)];
+  const { fault: own, cause } = faultsOfCase(failed, measured);
+  if (!cause) return [...itself, prose(`That happened in ${name}.`), ...inputOf(failed)];
+  const hasCrashed = own && isStopped(own) && own.end.kind === 'crashed';
   const [brief, ...details] = tellCase(failed, measured, { cause: undefined, why: '' });
-  return [...itself, prose(sentences(`That happened in ${name}.`, brief)), ...details];
+  return [
+    ...itself,
+    prose(sentences(`That happened in ${name}.`, brief, hasCrashed && mayRunOn(fault) && PERHAPS_LATER)),
+    ...details,
+  ];
 }
 
 /** A line for each item. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { firstWrongCharacter } from '../../src/checks/output/first-wrong.js';
 import { lineOf, traced, valuesIn } from './course.js';
 
 /** An item for each case, so that each is traced. The first argument picks the program's fault. */
@@ -105,6 +106,57 @@ test('an endless loop is told from one that still moves, and unset memory on the
   expect(traces.slow).toMatchObject({ event: { repeats: false, changing: ['n', 'passes'] }, at: at('loop */') });
   expect(traces.heap.neverSet).toEqual({ name: 'counts[1]', usedAt: at('heap') });
   expect(valuesIn(traces.heap)).toMatchObject({ 'counts[0]': '4', 'counts[1]': 'never-set' });
+});
+
+const SLIPS = `#include <stdio.h>
+int odd(int n);
+int even(int n) { return n == 0 ? 1 : odd(n - 1); }
+int odd(int n) {
+  return n == 1 ? 1 : even(n - 1);
+}
+int main(int argc, char **argv) {
+  int n, at, unread, c, v[3] = {4, 5, 6};
+  scanf("%d %d %d", &n, &at, &unread);
+  if (argv[1][0] == 'd')
+    return v[at] % n + unread;
+  if (argv[1][0] == 'r')
+    return even(n);
+  while (argv[1][0] == 's' && n > 0)
+    printf("%d %d,", n--, at);
+  while (argv[1][0] == 'c' && (c = getchar()) != EOF)
+    putchar(c);
+}
+`;
+
+test('values are those that the line worked with, wherever the sanitizer keeps them and whatever the file is called', async () => {
+  const cases = {
+    divides: { stdin: '0 2', stdout: '' },
+    recurses: { stdin: '3 0 0', stdout: '' },
+    steps: { stdin: '3 7 0', stdout: '3 7,1 7,' },
+    copies: { stdin: '0 0 0a b', stdout: 'a c' },
+  };
+  const { traces, results } = await traced(itemsFor(cases), { 'lição.c': SLIPS }, { rubric: { files: ['*.c'] } });
+  expect(valuesIn(traces.divides)).toMatchObject({ 'v[at]': '6', at: '2', n: '0', unread: 'never-set' });
+  expect(traces.recurses.event.firstCalls.map((call) => `${call.function} ${call.arguments[0].text}`)).toEqual([
+    'even 3',
+    'odd 2',
+    'even 1',
+    'odd 0',
+    'even -1',
+    'odd -2',
+  ]);
+  expect(JSON.stringify(results)).toContain('odd, where n = -2');
+  expect(valuesIn(traces.steps)).toEqual({ at: '7', 'argv[1][0]': "'s'" });
+  expect(valuesIn(traces.copies)).toMatchObject({ c: "'b' (98)" });
+});
+
+test.each([
+  ['0 7 0', '0 7 ', undefined],
+  ['0 7 0\n', '0 7 \n', { offset: 4, character: '\n' }],
+  ['0 7 0\n', '0 7  \n', { offset: 4, character: ' ' }],
+  ['0 70\n', '0 7 \n', { offset: 3, character: ' ' }],
+])('where %j is expected, no right space of %j is blamed', (expected, actual, wrong) => {
+  expect(firstWrongCharacter(Buffer.from(expected), Buffer.from(actual), { mode: 'lines' }, new Map())).toEqual(wrong);
 });
 
 const GREETER = `#include <iostream>

@@ -32,10 +32,13 @@ test.each([
   [PAST, 'char s[4];', 'scanf("%s", s);', /scanf does not know how large/],
   [{ ...PAST, access: 'read' }, 'char s[1] = {1};', 'puts(s);', /puts reads on until/],
   [{ kind: 'leak' }, '', 'text = malloc(8);', /malloc gives you.*free/],
-  [{ kind: 'division-by-zero' }, '', 'return 8 / 2 % (count - 1);', /`\(count - 1\)` was 0/],
+  [{ kind: 'division-by-zero' }, '', 'return 8 / 2 % (count - 1);', /divisor here is `\(count - 1\)`\./],
   [{ kind: 'stack-overflow' }, '', 'return f(count, text);', /f calls itself/],
   [{ kind: 'bad-array-size' }, 'int n;', 'int v[n]; scanf("%d", &n);', /`n` has no value yet/],
   ['looped', 'int c;', "while ((c = getchar()) != '\\n') count++;", /never checks whether the input has ended/],
+  ['looped', 'int c;', "while ((c = getchar()) != ' ' || c != EOF) count++;", /always true.*whatever `c` is/],
+  [ONE_PAST, "int c; while (c != 'a' || c != ' ')", 'text[count++] = c = getchar();', /line 2 .* always true/],
+  [{ ...PAST, variable: 'i' }, '', 'memset(text, 0, 8);', /`i` is declared outside f/],
   ['printed', 'float x = 1;', 'printf("%d", x);', /`x` is a float or a double.*%d/],
 ])('%j after %j at %j has its cause', async (found, before, faulty, cause) => {
   expect(await causeFor(found, before, faulty)).toMatch(cause);
@@ -50,6 +53,8 @@ test.each([
   [ONE_PAST, 'int v[5], i; for (i = 0; i <= count - 1; i++)', 'v[i] = 0;'],
   [{ kind: 'division-by-zero' }, '', 'return 1 / count + 1 / text[0];'],
   ['looped', 'int c;', 'while ((c = getchar()) != EOF) count++;'],
+  ['looped', 'int c;', "while (c != ' ' || count != 'a' || c != 32) count++;"],
+  [{ ...PAST, variable: 's' }, 'char s[4];', 'memset(s, 0, 8);'],
   ['printed', 'float x = 1;', 'printf("%*d %f", count, count, x);'],
 ])('%j after %j at %j is given no cause that the code does not show', async (found, before, faulty) => {
   expect(await causeFor(found, before, faulty)).toBeUndefined();

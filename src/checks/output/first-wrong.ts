@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Comparison } from '../../assignment/assignment.js';
 import type { Files } from '../../core/files.js';
-import { firstDifference, outputAsText } from './compare.js';
+import { firstDifference, outputAsText, type Position } from './compare.js';
 import { withSourceLettersInUtf8 } from './legacy-text.js';
 
 /** It is `extra` where nothing more was expected. */
@@ -34,10 +34,15 @@ export function firstWrongCharacter(
   );
   const difference = firstDifference(wanted, got, comparison);
   if (!difference || difference.actual.at.line >= difference.actual.lines.length) return undefined;
-  const { line, column } = difference.actual.at;
-  const lines = got.split(comparison.mode === 'exact' ? /(?<=\n)/ : /(?<=\n|\r(?!\n))/, line);
-  const wrong = characterAt(actual, got, lines.join('').length + column);
+  const lineEnd = comparison.mode === 'exact' ? /(?<=\n)/ : /(?<=\n|\r(?!\n))/;
+  const indexIn = (text: string, { line, column }: Position) => text.split(lineEnd, line).join('').length + column;
+  const [inWanted, inGot] = [indexIn(wanted, difference.expected.at), indexIn(got, difference.actual.at)];
   const isExtra = difference.expected.at.line >= difference.expected.lines.length;
+  // The comparison may have dropped the spaces at a line's end, though they are right as far as they go.
+  let right = 0;
+  while (!isExtra && /[ \t]/.test(got[inGot + right] ?? '') && got[inGot + right] === wanted[inWanted + right])
+    right += 1;
+  const wrong = characterAt(actual, got, inGot + right);
   return wrong && { ...wrong, ...(isExtra && { extra: true }) };
 }
 

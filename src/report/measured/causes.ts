@@ -23,9 +23,13 @@ const IN_SOURCE: Words<SourceCause, string> = {
     `The block's size is \`${code}\`. That is the size of the pointer itself, and not of what it points at.`,
   'size-without-terminator': ({ code }) =>
     `The block's size is \`${code}\`. strlen does not count the '\\0' that ends a string, which takes a byte too.`,
-  'zero-divisor': ({ code }) => `\`${code}\` was 0 here. Look at how this input leads to that.`,
+  'zero-divisor': ({ code }) => `The divisor here is \`${code}\`. Follow it back to where it gets its value.`,
   'loop-includes-bound': ({ code, line }) =>
     `The loop on line ${line} runs while \`${code}\`, so it also runs when the two are equal. An array of n elements has the indexes 0 to n - 1.`,
+  'condition-always-true': ({ code, name, line }) =>
+    `The loop on line ${line} runs while \`${code}\`, which is always true. || needs only one side to hold, and whatever \`${name}\` is, it differs from at least one of those values.`,
+  'reached-through-pointer': ({ name, inside }) =>
+    `\`${name}\` is declared outside ${inside}, and this line reaches it through a pointer. A pointer does not say how many bytes lie at its address.`,
   'loop-ignores-end-of-input': ({ reader, line }) =>
     `The loop on line ${line} calls ${reader}, and never checks whether the input has ended. From then on, ${reader} reads nothing and returns EOF each time.`,
   'unbounded-copy': ({ name }) =>

@@ -30,16 +30,16 @@ export function tracesOf(assignment: Assignment, record: SubmissionRecord, id: s
   return (traced && isShown(id) ? traced.traces : [])
     .filter((trace) => isShown(cases[trace.case]?.item ?? id))
     .map(({ departure, ...trace }): Trace => {
-      const { event } = trace;
-      if (!assignment.feedback.values)
-        return {
-          ...trace,
-          values: [],
-          event: event.kind === 'returned' ? { ...event, arguments: [], result: undefined } : event,
-        };
+      if (!assignment.feedback.values) return { ...trace, values: [], event: withoutValues(trace.event) };
       if (!departure || show === 'none') return trace;
       return { ...trace, departure: { ...departure, repaired: show === 'fix' ? departure.repaired : undefined } };
     });
+}
+
+function withoutValues(event: TraceEvent): TraceEvent {
+  if (event.kind === 'returned') return { ...event, arguments: [], result: undefined };
+  if (event.kind !== 'fault') return event;
+  return { ...event, firstCalls: event.firstCalls?.map((call) => ({ ...call, arguments: [] })) };
 }
 
 const code = (text: string) => `\`${text}\``;
@@ -141,12 +141,18 @@ export function traceBlocks(trace: Trace, sources: Files<string>): Block[] {
   const text = sources.get(at.file)?.split(/\r?\n/)[at.line - 1];
   const isInSentence = values.length <= MOST_IN_A_SENTENCE && ['printed', 'waited', 'returned'].includes(event.kind);
   const isListed = values.length > 0 && !isInSentence && !(event.kind === 'looped' && event.repeats);
+  const firstCalls = ((event.kind === 'fault' && event.firstCalls) || []).map(
+    (call) => `${call.function}${call.arguments.length > 0 ? `, where ${listOf(call.arguments.map(valueLine))}` : ''}`,
+  );
   const unset = remark(neverSet && neverSetSentence(neverSet, lineOf));
   return [
     ...(event.kind === 'unset' ? unset : remark(wordsFor(EVENTS, event, { ...trace, line: lineOf(at) }))),
     ...(text === undefined ? [] : [listing(at.file, `${String(at.line).padStart(4)} | ${shorten(text, WIDEST_LINE)}`)]),
     ...(isListed ? [listing('The values there', values.map(valueLine).join('\n'))] : []),
     ...(calls.length > 1 ? [listing('The calls that led there', calls.map(callLine).join('\n'))] : []),
+    ...(firstCalls.length > 0
+      ? [listing('The recursion began with these calls, and none of them returned', firstCalls.join('\n'))]
+      : []),
     ...(event.kind === 'unset' ? [] : unset),
     ...(departure ? [prose(departureSentence(departure, lineOf(departure.at)))] : []),
   ];
