@@ -4,6 +4,7 @@
  */
 import { stringify } from 'yaml';
 import { type Assignment, type Item, isVisible, itemsOf, type Kind, type Source } from '../assignment/assignment.js';
+import type { IoCase } from '../assignment/kinds/io.js';
 import { CASE_FILE } from '../assignment/kinds/io-cases.js';
 import { isMap } from '../assignment/merge.js';
 import { pathsIn } from '../assignment/paths.js';
@@ -18,7 +19,7 @@ const CRITERION_KEYS = ['name', 'type', 'files', 'build'];
 const EVERY_ITEM = 'id kind title hint requires limits allow';
 const ITEM_KEYS: { [Each in Kind]?: string } = {
   compile: 'warnings',
-  io: 'cases args exit env compare tolerance ignore_case stderr inputs outputs checker show',
+  io: 'cases args exit env compare tolerance ignore_case stderr inputs outputs checker',
   unit: 'tests support framework env only except weights',
   memory: 'of tool',
   script: 'run support env report report_file only except weights score full_marks',
@@ -41,10 +42,15 @@ const pick = (from: unknown, keys: readonly string[]): Keys =>
 const keysOf = ({ kind }: Item) => `${EVERY_ITEM} ${ITEM_KEYS[kind]}`.split(' ');
 const isUnder = (place: Place, start: Place) => start.every((step, index) => place[index] === step);
 
+const concealsOutput = ({ show, steps = [] }: IoCase) =>
+  show !== undefined || steps.some((step) => step.kind === 'expect' && step.show !== undefined);
+
 function whyNotListed(item: Item): string | undefined {
   if (!isVisible(item)) return 'it is hidden';
   if (item.gradedBy !== 'runs') return `it needs ${item.gradedBy === 'model' ? 'a model' : 'staff'}`;
   if (!ITEM_KEYS[item.kind]) return 'it needs the solution';
+  if ('cases' in item && item.cases.some(concealsOutput))
+    return '"show" conceals an expected output, which students could read in the zip';
   const mayHideTests = 'report' in item && item.report?.format === 'gradescope';
   return mayHideTests ? 'a report in the "gradescope" format can have hidden tests' : undefined;
 }

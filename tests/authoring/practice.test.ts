@@ -41,6 +41,7 @@ test("the example course gives a student who is not root each lab's visible feed
 
   const first = await practise('lab1', 'submission', ['--no-check']);
   expect(first.packed).toContain('Left out "cold": it is hidden.');
+  expect(first.packed).toMatch(/Students can read.*\n {2}rubric.yaml, with .* cases/);
   expect([first.exitCode, first.stderr]).toEqual([1, '']);
   // Students hand in the folder that they practised in.
   const { items, results } = await gradeIn(join(course, 'lab1'), { path: first.folder });
@@ -86,6 +87,9 @@ function courseWith(secret) {
       visibility: 'after_due_date',
     },
     { id: 'more', kind: 'unit', tests: 'tests/more.c', support: 'tests/helper.h', visibility: 'after_published' },
+    { id: 'masked', kind: 'io', show: 'A number.', cases: [{ stdout: secret() }] },
+    { id: 'masked-case', kind: 'io', cases: [{ stdout: '1' }, { stdout: secret(), show: 'A number.' }] },
+    { id: 'masked-step', kind: 'io', cases: [{ steps: [{ expect: secret(), show: 'A number.' }] }] },
     { id: 'half', kind: 'unit', tests: 'tests/more.c', only: 'test_it' },
     { id: 'folder', kind: 'script', run: 'true', support: 'tests' },
     { id: 'reported', kind: 'script', run: secret(), support: 'run.py', report: 'gradescope' },

@@ -8,7 +8,7 @@ const CONFIGS = {
 WarningsAsErrors: "*"
 InheritParentConfig: true
 `,
-  'layout.yaml': 'BasedOnStyle: LLVM\nIndentWidth: 4\n',
+  'layout.yaml': 'Language: Cpp\nBasedOnStyle: LLVM\nIndentWidth: 4\n',
 };
 
 const findingOn = ({ audit }, id) => audit.findings.find((finding) => finding.id === id);
@@ -77,6 +77,7 @@ int main(void) {\r
 `,
       'flat.c': `void flat(void) {\n${'flat();\n'.repeat(11)}}`,
       'empty.h': '',
+      'point.h': 'int width(CGPoint p);\n',
       'unseen.c': 'int a; \nint b;\n\n\n\nint c;\nint d;\n\tint e;\nint f;\n\n',
       '_clang-format': 'DisableFormat: true',
     },
@@ -104,7 +105,7 @@ int main(void) {\r
 });
 
 test('code that only clang cannot read is pending, and code that does not compile earns nothing', async () => {
-  const criteria = ['nested', 'broken'].map((id) => ({
+  const criteria = ['nested', 'broken', 'habits', 'arguments'].map((id) => ({
     name: id,
     points: 1,
     files: [`${id}.c`],
@@ -114,11 +115,22 @@ test('code that only clang cannot read is pending, and code that does not compil
     [],
     {
       'nested.c': 'int main(void) {\nint inner(void) { return 0; }\nreturn inner(); }\n',
+      'habits.c': `void main() {
+switch (1) { case 1: // first: one
+int n = 1; later(n); default: }
+}
+void later(int n) { n += 42; }
+`,
+      'arguments.c': 'int main(int count, char *words) { return 42; }\n',
       'broken.c': 'int main(void) { return 0 }\n',
     },
-    { rubric: { criteria }, files: CONFIGS },
+    { rubric: { criteria, build: { flags: ['-std=c99'] } }, files: CONFIGS },
   );
   expect([items.nested.state, items.broken.state, items.broken.score]).toEqual(['pending', 'graded', 0]);
+  expect(['habits', 'arguments'].map((id) => placesOf(findingOn({ audit }, id)))).toEqual([
+    ['habits.c:5'],
+    ['arguments.c:1'],
+  ]);
   expect(audit.review[0].reason).toContain('clang-tidy cannot parse nested.c:2, though gcc can');
 });
 
@@ -133,6 +145,7 @@ test('a configuration that the tool cannot use leaves the item pending, and chec
     key: [LAYOUT, 'IndentWdith: 4'],
     off: [LAYOUT, 'DisableFormat: true'],
     misspelt: [TIDY, 'Checks: "-*,readability-magic-numbers,bugprone-sizof-*"'],
+    comma: [TIDY, 'Checks: "-*,misc-*,-misc-no-recursion cert-*,bugprone-*\\nreadability-*"'],
   };
   const entries = Object.entries(configs);
   const cwd = await workspace({
@@ -148,4 +161,7 @@ test('a configuration that the tool cannot use leaves the item pending, and chec
     expect.arrayContaining(['syntax', 'none', 'option', 'key', 'off']),
   ]);
   expect(stdout).toMatch(/Warning: clang-tidy \S+ has no check named "bugprone-sizof-\*"/);
+  expect(stdout).toContain('has no check named "-misc-no-recursion cert-*"');
+  // Later releases take a line's end for a comma.
+  if (stdout.includes('clang-tidy 14.')) expect(stdout).toContain('"bugprone-* readability-*"');
 });

@@ -6,6 +6,7 @@ import { loadAssignment } from '../../src/assignment/load.js';
 import { readGradebook } from '../../src/class/lms/gradebook.js';
 import { match } from '../../src/class/lms/match.js';
 import { fill } from '../../src/class/lms/upload.js';
+import { markedAmong } from '../../src/class/lms/worksheet.js';
 import { openRoster } from '../../src/class/roster.js';
 import { readUpload } from '../../src/submission/upload.js';
 import { REPOSITORY, rubricate, rubricOf, under, workspace, write } from '../support/cli.js';
@@ -40,6 +41,7 @@ const CANVAS = `Student,ID,SIS User ID,SIS Login ID,Section,Quiz (501),${LAB},Cu
 "Müller, Zoë",102,0072,zoe@example.edu,A,EX,3.00,
 "Away, Al",103,0073,al@example.edu,A,2.50,1.00,50.00
 "Absent, Bo",104,0074,bo@example.edu,A,,EX,
+"Link, Lu",106,0076,lu@example.edu,A,,9.00,
 `.replaceAll('\n', '\r\n');
 
 test("Canvas's download fills in its gradebook, which rescore and review keep current", async () => {
@@ -50,6 +52,7 @@ test("Canvas's download fills in its gradebook, which rescore and review keep cu
       'lovelaceada_101_9002_notes.txt': 'Done.',
       'müllerzoë_LATE_102_9003_lab1-1.zip': await zipOf({ 'lab1/temps.c': WRONG }),
       'droppeddi_105_9004_temps.c': RIGHT,
+      'linklu_106_link.html': '<a href="lab1">My lab</a>',
     }),
   });
   const { stdout } = await run('regrade', 'submissions.zip', '--sheet', 'gradebook.csv', '--out', 'run');
@@ -58,9 +61,10 @@ test("Canvas's download fills in its gradebook, which rescore and review keep cu
   expect(read('upload.csv')).toBe(CANVAS.replace('4.00,,', '4.00,10,').replace('EX,3.00', `EX,${zoe}`));
   expect(stdout).toMatch(/late by Canvas: müllerzoë_102\.[\s\S]*no lateness was counted/);
   expect(stdout).toMatch(
-    /excused: Bo Absent \(104\)\.\n.*no submission matches: Al Away \(103\)\.\n.*not in the sheet: droppeddi_105\./,
+    /excused: Bo Absent \(104\)\.\n.*could be graded: Lu Link \(106\)\.\n.*no submission matches: Al Away \(103\)\.\n.*not in the sheet: droppeddi_105\./,
   );
   expect(read('grades.csv')).toContain('lovelaceada_101,Ada Lovelace,0071,ada@example.edu,10,');
+  expect(stdout).toContain('typed text or a link: linklu_106.');
   const sent = await pages();
   expect(Object.keys(sent).sort()).toEqual([
     'droppeddi_105_9004_feedback.html',
@@ -77,7 +81,7 @@ test("Canvas's download fills in its gradebook, which rescore and review keep cu
   expect((await run('rescore', 'run')).stdout).toMatch(
     /scaled from the rubric's 20.*\n.*provisional: Ada Lovelace \(101\) and Zoë/,
   );
-  expect(column(LAB).slice(2)).toEqual(['', '', '1.00', 'EX']);
+  expect(column(LAB).slice(2)).toEqual(['', '', '1.00', 'EX', '9.00']);
 
   const server = await review(cwd);
   await server.call('decide', {
@@ -87,7 +91,7 @@ test("Canvas's download fills in its gradebook, which rescore and review keep cu
     note: 'Seen.',
     feedback: 'Speak up.',
   });
-  await expect.poll(() => column(LAB).slice(2), { timeout: 20_000 }).toEqual(['7.5', '', '1.00', 'EX']);
+  await expect.poll(() => column(LAB).slice(2), { timeout: 20_000 }).toEqual(['7.5', '', '1.00', 'EX', '9.00']);
   await server.stop();
   expect(`${(await pages())['lovelaceada_101_9002_feedback.html']}`).toMatch(/Score: 15 \/ 20[\s\S]*Speak up/);
   expect(fs.readFileSync(join(cwd, 'gradebook.csv'), 'utf8')).toBe(CANVAS);
@@ -95,19 +99,27 @@ test("Canvas's download fills in its gradebook, which rescore and review keep cu
 
 const WORKSHEET =
   `\ufeffIdentifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,Last modified (grade),Feedback comments
-Participant 71,Ada Lovelace,ada@example.edu,Submitted for grading,,100.00,Yes,-,
+Participant 71,Ada Lovelace,ada@example.edu,Submitted for grading - 2 days late,,100.00,Yes,-,
 Participant 72,Al Away,al@example.edu,No submission,,100.00,Yes,-,Come and see me
+Participant 73,Bo Broken,bo@example.edu,Submitted for grading,90.00,100.00,Yes,-,
+Participant 74,Lu Locked,lu@example.edu,Submitted for grading,50.00,100.00,No,-,
 `.replaceAll('\n', '\r\n');
 
 test("Moodle's download fills in its worksheet, and a page holds nothing that is hidden", async () => {
   const { cwd, run, read, pages } = await lab({
     'worksheet.csv': WORKSHEET,
-    'lab.zip': await zipOf({ 'Ada Lovelace_71_assignsubmission_file/temps.c': RIGHT }),
+    'lab.zip': await zipOf({
+      'Ada Lovelace_71_assignsubmission_file/temps.c': RIGHT,
+      'Bo Broken_73_assignsubmission_file/lab.zip': 'PK\x03\x04broken',
+      'Lu Locked_74_assignsubmission_file/lab.rar': 'Rar!',
+    }),
   });
   const rubric = join(cwd, 'rubric.yaml');
   await fs.writeFile(rubric, fs.readFileSync(rubric, 'utf8').replace('after_published', 'hidden'));
-  await run('regrade', 'lab.zip', '--sheet', 'worksheet.csv', '--out', 'run');
-  expect(read('upload.csv')).toBe(WORKSHEET.replace('grading,,', 'grading,100,'));
+  const { stdout } = await run('regrade', 'lab.zip', '--sheet', 'worksheet.csv', '--out', 'run');
+  expect(read('upload.csv')).toBe(WORKSHEET.replace('late,,', 'late,100,'));
+  expect(stdout).toMatch(/could be graded: Bo Broken \(73\)\.\n.*cannot be changed: Lu Locked \(74\)\./);
+  expect(stdout).toContain('2 days late" under "Status": Ada Lovelace (71).');
   const page = `${(await pages())['Ada Lovelace_71_assignsubmission_file_feedback.html']}`;
   expect([page.includes('Sample runs'), page.includes('Cold days')]).toEqual([true, false]);
 
@@ -200,13 +212,13 @@ test("Canvas's anonymous students are kept apart, and match no row", async () =>
     'anon_101_7_feedback.html',
     'LATE_anon_Xk3Zq_9_feedback.html',
   ]);
-  expect(cells).toEqual(['absent', 'absent', 'absent', 'excused']);
+  expect(cells).toEqual(['absent', 'absent', 'absent', 'excused', 'absent']);
 });
 
 test('a blind Moodle class fills in a German worksheet, from old folders and online text', async () => {
   const sheet = `ID;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;Zuletzt geändert (Bewertung)
 Teilnehmer/in8;Zur Bewertung abgegeben;10,00;10,00;Ja;-
-Teilnehmer/in7;Zur Bewertung abgegeben;10,00;10,00;Ja;-`;
+Teilnehmer/in7;Zur Bewertung abgegeben;10,00;10,00;Nein;-`;
   const files = {
     'Teilnehmerin_7_assignsubmission_file_/src/main.c': 'a',
     'Teilnehmerin_7_assignsubmission_onlinetext_/onlinetext.html': 't',
@@ -215,6 +227,11 @@ Teilnehmer/in7;Zur Bewertung abgegeben;10,00;10,00;Ja;-`;
   const { laid, entries, gradebook, cells } = await readClass(files, sheet);
   expect(laid).toEqual({ Teilnehmerin_7: 'onlinetext.html=t src/main.c=a', Teilnehmerin_8: 'my_main.c=b' });
   expect([entries.flatMap(({ people }) => people), gradebook.column, cells]).toEqual([[], 2, ['1,5', '0,5']]);
+  const marked = markedAmong(gradebook, gradebook.students);
+  expect(marked.map(({ words, students }) => [words, students[0].id])).toEqual([
+    ['Ja', '8'],
+    ['Nein', '7'],
+  ]);
 });
 
 test("a Moodle group's grade goes to its members, and not to the participant with its number", async () => {
@@ -232,7 +249,7 @@ Participant 4,Di O,Submitted,Default group,,10.00,-`;
 
 test('any class matches by login or SIS id, and two submissions of one student fill in nothing', async () => {
   const files = { 'ADA@example.edu/main.c': 'a', '72/main.c': 'b', '103/main.c': 'c', '0073/main.c': 'd' };
-  expect((await readClass(files, CANVAS)).cells).toEqual(['3.5', '0.5', 'ambiguous', 'excused']);
+  expect((await readClass(files, CANVAS)).cells).toEqual(['3.5', '0.5', 'ambiguous', 'excused', 'absent']);
 });
 
 test('a sheet is read as a spreadsheet saves it, and its column is never guessed', async () => {
@@ -247,6 +264,10 @@ test('a sheet is read as a spreadsheet saves it, and its column is never guessed
   await expect(readClass(files, renamed)).rejects.toThrow('--column. It has "Quiz (501)" and "Week 1 (502)".');
   await expect(readClass(files, saved.replace(';A;', ';A;12'))).rejects.toThrow('--column');
   expect((await readClass(files, renamed, { column: 'week 1' })).gradebook.column).toBe(6);
+  await expect(readClass(files, renamed, { column: 'Week 2' })).rejects.toThrow('has no assignment "Week 2"');
+  await expect(readClass(files, renamed.replace('Week', 'Final Score'), { column: 'Final Score 1' })).rejects.toThrow(
+    'Canvas imports no column with "Final Score"',
+  );
   await expect(readClass(files, WORKSHEET)).rejects.toThrow("The download is Canvas's, and the sheet is Moodle's.");
   await expect(readClass(files, WORKSHEET.replace('Maximum Grade', 'Scale'))).rejects.toThrow('no maximum grade');
   await expect(readClass(files, WORKSHEET.replace('100.00', '#REF!'))).rejects.toThrow('"#REF!", is not a number');

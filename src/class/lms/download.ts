@@ -14,8 +14,8 @@ export const Sender = z.object({
   /** None, where marking is anonymous. */
   name: z.string().optional(),
   isLate: z.boolean().optional(),
-  /** The path in a zip under which the system gives a page back to them. */
-  page: z.string(),
+  /** The path in a zip under which the system gives a page back to them, if it can. */
+  page: z.string().optional(),
 });
 export type Sender = z.infer<typeof Sender>;
 
@@ -47,7 +47,7 @@ function canvasPart(entry: string): Part | undefined {
   const { who, anonymousLate, anonymous, name, late, id, number, file } = CANVAS.exec(entry)?.groups ?? {};
   if (!file) return undefined;
   // Canvas takes a file back only under the number of one that the student handed in.
-  const page = [who, number, 'feedback.html'].filter(Boolean).join('_');
+  const page = number && `${who}_${number}_feedback.html`;
   const sender = { system: 'Canvas' as const, id, name, isLate: Boolean(late ?? anonymousLate), page };
   return { entry, submission: anonymous ?? `${name}_${id}`, sender, file, number: Number(number ?? 0) };
 }

@@ -86,7 +86,7 @@ export async function readGradebook(wanted: Wanted): Promise<Gradebook> {
   return { version: 1, ...layout, delimiter: delimiter === ';' ? ';' : ',', hasBom: bytes[0] === 0xef };
 }
 
-const columnOf = (head: readonly string[], ...names: string[]) =>
+export const columnOf = (head: readonly string[], ...names: string[]): number =>
   head.findIndex((cell) => names.includes(folded(cell)));
 const filled = (cell?: string) => cell?.trim() || undefined;
 
@@ -129,25 +129,34 @@ function canvasLayout(all: string[][], wanted: Wanted): Layout | undefined {
   };
 }
 
+/** Canvas takes a column with these words for a total of its own. */
+const RESERVED = /(Current|Final|Override) (Score|Points|Grade)/;
+
 /** An assignment's heading is its title and its number. A wrong guess would overwrite another assignment's grades. */
 function canvasColumn(head: readonly string[], wanted: Wanted, hasGrades: (column: number) => boolean): number {
-  const columns = head.flatMap((heading, column) => {
+  const titled = head.flatMap((heading, column) => {
     const [, title, number] = /^(.*)\((\d+)\)\s*$/s.exec(heading.normalize('NFKC')) ?? [];
-    return title && !/(Current|Final|Override) (Score|Points|Grade)/.test(title)
-      ? { column, heading, title, number }
-      : [];
+    return title ? { column, heading, title, number, reserved: RESERVED.exec(title)?.[0] } : [];
   });
+  const columns = titled.filter(({ reserved }) => !reserved);
   const name = wordsOf(wanted.column ?? wanted.title);
-  const named = columns.filter(
+  const named = titled.filter(
     ({ heading, title, number }) => name && [heading, title, number].map(wordsOf).includes(name),
   );
   const isFree =
     wanted.column === undefined && columns.length === 1 && !columns.some(({ column }) => hasGrades(column));
   const [found, another] = isFree ? columns : named;
+  if (found?.reserved && !another)
+    throw new UsageError(
+      `Canvas imports no column with "${found.reserved}" in its heading, so it would pass over "${found.heading.trim()}". ` +
+        'Rename the assignment in Canvas, and export the gradebook again.',
+    );
   if (found && !another) return found.column;
   if (columns.length === 0)
     throw new UsageError(`${wanted.path} has no assignment. Publish it in Canvas, and export the gradebook again.`);
   const choices = (another ? named : columns).map(({ heading }) => `"${heading.trim()}"`);
+  if (wanted.column !== undefined && !found)
+    throw new UsageError(`${wanted.path} has no assignment "${wanted.column}". It has ${listOf(choices, 50)}.`);
   throw new UsageError(
     `Which column of ${wanted.path} is ${wanted.column ?? wanted.title ?? 'this assignment'}? Name it with --column. ` +
       `It has ${listOf(choices, 50)}.`,

@@ -9,6 +9,7 @@ import { toCents } from '../../policy/score.js';
 import type { Row } from '../../report/class/student.js';
 import { readStored } from '../run.js';
 import { Gradebook, type Listed } from './gradebook.js';
+import { lockTest } from './worksheet.js';
 
 export const UPLOAD_FILE = 'upload.csv';
 /** The sheet as it was given, so that it can be filled in again. */
@@ -30,18 +31,22 @@ export async function storeGradebook(run: string, gradebook: Gradebook): Promise
 /** What became of a student's cell. Without a `grade`, it stays as it was. */
 export interface Filled {
   student: Listed;
-  outcome: 'graded' | 'capped' | 'provisional' | 'preview' | 'excused' | 'absent' | 'ambiguous';
+  outcome: 'graded' | 'capped' | 'provisional' | 'preview' | 'excused' | 'absent' | 'ambiguous' | 'locked' | 'unread';
   grade?: string;
 }
 
 export function fill(gradebook: Gradebook, rows: readonly Row[]): Filled[] {
   const { system, column, max, hasDecimalComma } = gradebook;
   const byName = new Map(rows.map((row) => [row.name, row]));
+  const isLocked = lockTest(gradebook);
   return gradebook.students.map((student): Filled => {
     const [name, another] = student.submissions;
     if (/^\s*EX\s*$/i.test(gradebook.rows[student.row]?.[column] ?? '')) return { student, outcome: 'excused' };
     if (name === undefined || another !== undefined) return { student, outcome: another ? 'ambiguous' : 'absent' };
+    if (isLocked(student)) return { student, outcome: 'locked' };
     const row = byName.get(name);
+    // A zero needs proof, and here nobody could tell the student in time to hand in again.
+    if (row?.unread === 'all' && !row.items.every(({ isDecided }) => isDecided)) return { student, outcome: 'unread' };
     if (!row || row.isProvisional) return { student, outcome: 'provisional', grade: '' };
     if (row.isPreview) return { student, outcome: 'preview', grade: '' };
     const points = max && row.max > 0 ? toCents((row.score * max) / row.max) : row.score;

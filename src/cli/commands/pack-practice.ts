@@ -37,9 +37,14 @@ export async function packPractice(rubric: string, out: string, checks: boolean)
       items.map(({ id }) => `"${id}"`),
       items.length,
     )}.`,
-    ...(names.length > 0
-      ? ['Students can read all of these files:', ...[...new Set(names)].map((name) => `  ${name}`)]
-      : []),
+    'Students can read all of these files:',
+    '  rubric.yaml, with those items and the cases, expected outputs, commands and hints that are written in them',
+    ...[...new Set(names)].map((name) => `  ${name}`),
+    ...items.flatMap((item) =>
+      'cases' in item && item.cases.some(({ checker, stdout }) => checker && stdout)
+        ? `Warning: students can read the expected outputs that the checker of "${item.id}" is given, which feedback leaves out.`
+        : [],
+    ),
     ...items.flatMap((item) =>
       'choice' in item && (item.choice?.only || item.choice?.except)
         ? `Warning: "${item.id}" counts only some of the tests in its files, and students can read the others too.`

@@ -2,6 +2,7 @@ import { type Assignment, type Item, isJudged, isWritten, itemsOf, type Program 
 import { type Verdicts, verdictsIn } from '../../assignment/criterion-verdicts.js';
 import { type Judgment, judgmentIn } from '../../core/finding.js';
 import { sha256 } from '../../core/hash.js';
+import type { Notice } from '../../core/notice.js';
 import { onceEach } from '../../core/once.js';
 import { type WorkHashes, workOf } from '../../core/record.js';
 import { correctedCriteria } from '../../policy/corrections.js';
@@ -53,6 +54,8 @@ export interface Row extends Omit<StudentView, 'cells'> {
   model: string;
   /** A small local model gave its verdicts. */
   isPreview: boolean;
+  /** How much of the upload could not be used, as with an archive that does not open, or a link in place of files. */
+  unread?: 'all' | 'part';
   compiler?: string;
   seconds: number;
   cost: number | null;
@@ -90,6 +93,23 @@ export function criteriaOf(item: Item, entry: AuditedFinding): Verdicts | undefi
   if (override && !override.criteria && !isConfirmed({ ...entry, finding: entry })) return undefined;
   const results = correctedCriteria(item, entry, { criteria: override?.criteria ?? {} });
   return results && verdictsIn(results);
+}
+
+/** What Canvas and Moodle make of a link, or of text that was typed into a box. */
+const TYPED = /^(link|text|onlinetext)\.html$/;
+
+function unreadOf({ sources, audit: { notices = [], findings, cap } }: Student): Row['unread'] {
+  if (cap) return undefined;
+  const has = (...kinds: Notice['kind'][]) => notices.some(({ kind }) => kinds.includes(kind));
+  const isShut = has('bad-zip', 'bad-zip-entry', 'other-archive', 'file-too-large');
+  const isMissing = has('missing-file', 'no-match', 'ambiguous-file');
+  const isRefused = has('upload-too-large', 'too-many-sources', 'sources-too-large');
+  // A pattern such as `*` takes these in too.
+  const isNoWork = (path: string) =>
+    notices.some((notice) => notice.kind === 'other-archive' && notice.path.endsWith(path)) ||
+    (TYPED.test(path) && !findings.some(({ taken }) => taken));
+  if (sources.length > 0 ? sources.every(([path]) => isNoWork(path)) : isShut || isMissing || isRefused) return 'all';
+  return isRefused || (isShut && isMissing) ? 'part' : undefined;
 }
 
 export function rowOf(student: Student, assignment?: Assignment): Row {
@@ -143,6 +163,7 @@ export function rowOf(student: Student, assignment?: Assignment): Row {
     items,
     isProvisional,
     isPreview,
+    unread: unreadOf(student),
     isOverridden: hasOverrides(audit),
     flags: flagsOn(TOTAL),
     comments: comments.length > 0 ? comments : undefined,

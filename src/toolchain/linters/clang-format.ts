@@ -21,11 +21,19 @@ const ESCAPES: Record<string, string> = { '&#10;': '\n', '&#13;': '', '&lt;': '<
 /** Each byte keeps its place, so the changes apply to the file as it was written. */
 const withoutSwitches = (source: string) => source.replace(/(?<=clang-format )off/g, 'ofF');
 
+/** The tool guesses the language of a `.h` file, and a name such as CGPoint makes that Objective-C. */
+const nameForTool = (path: string) => path.replace(/\.h$/, '.h.hpp');
+
 export async function findLayoutFaults(linter: Linter, { sandbox, own }: Project): Promise<LintFinding[]> {
   const sources = [...own].filter(([path, content]) => isCFile(path) && content.length > 0);
   if (sources.length === 0) return [];
-  const files = new Map(sources.map(([path, content]) => [path, editSource(content, withoutSwitches)]));
-  const run = await runLinter(sandbox, linter, [...ARGUMENTS, ...sources.map(([path]) => `./${path}`)], files);
+  const files = new Map(sources.map(([path, content]) => [nameForTool(path), editSource(content, withoutSwitches)]));
+  const run = await runLinter(
+    sandbox,
+    linter,
+    [...ARGUMENTS, ...sources.map(([path]) => `./${nameForTool(path)}`)],
+    files,
+  );
   const reports = run.stdout.toString('latin1').split('</replacements>').slice(0, -1);
   if (!exitedWith(run, 0) || reports.length !== sources.length) throw failure(linter, run);
   return sources.flatMap(([file, content], index) => {

@@ -12,6 +12,7 @@ import { unitsToRead } from '../analysis/translation.js';
 import { ownPath } from '../diagnostics.js';
 import type { Project } from '../project.js';
 import type { Unit } from '../toolchain.js';
+import { eased, isSideEffect, type Reading } from './gcc-habits.js';
 import { failure, Lines, type LintFinding, NotParsed, runLinter } from './linter.js';
 
 const REPORT = '.findings.yaml';
@@ -30,8 +31,14 @@ const LENIENT = [
   '-Wno-error=int-conversion',
   '-Wno-error=incompatible-function-pointer-types',
   '-Wno-error=return-type',
+  '-Wno-error=return-mismatch',
   '-Wno-error=c++11-narrowing',
+  '-Wno-error=register',
+  '-Wno-error=non-pod-varargs',
+  '-Wno-error=reserved-user-defined-literal',
 ];
+/** One error can hide the next. */
+const MOST_READINGS = 4;
 
 const Report = z.object({
   Diagnostics: z.array(
@@ -78,27 +85,46 @@ export async function findTidyFaults(linter: Linter, project: Project): Promise<
 /** The tool says nothing of a header in a system folder, and a student's Makefile could call their own that. */
 const withoutSystemFolder = (flag: string) => flag.replace(/^-(isystem|idirafter)(?=[^/])/, '-I');
 
-async function tidy({ sandbox, own }: Project, linter: Linter, { path, flags, language }: Unit, files: Files<Buffer>) {
+async function tidy(project: Project, linter: Linter, { path, flags, language }: Unit, files: Files<Buffer>) {
   const understood = flags.filter((flag, index) => UNDERSTOOD.test(flag) || TAKES_VALUE.test(flags[index - 1] ?? ''));
   const kind = /\.h\w*$/.test(path) ? `${language.kind}-header` : language.kind;
   const compiling = [
     ...language.baseline(0, flags),
     ...understood.filter(language.takes).map(withoutSystemFolder),
     ...LENIENT,
+    '-ferror-limit=0',
     '-x',
     kind,
   ];
+  let reading: Reading = { files, flags: compiling };
+  for (let count = 1; ; count += 1) {
+    const outcome = await read(project, linter, path, reading);
+    const next = language.kind === 'c' && count < MOST_READINGS && eased(reading, outcome.errors);
+    if (!next) return outcome;
+    reading = next;
+  }
+}
+
+async function read({ sandbox, own }: Project, linter: Linter, path: string, reading: Reading) {
+  const { files, flags } = reading;
   // A large header of the course's would otherwise fill the report.
   const names = [...own.keys()].map((each) => posix.basename(each).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const args = [...ARGUMENTS, `--header-filter=(^|/)(${names.join('|')})$`, `./${path}`, '--', ...compiling];
+  const args = [...ARGUMENTS, `--header-filter=(^|/)(${names.join('|')})$`, `./${path}`, '--', ...flags];
   const run = await runLinter(sandbox, linter, args, files, [REPORT]);
   // It writes no report where it has nothing to say.
   const report = run.files.get(REPORT);
   const reported =
     report && run.ending.kind === 'exit' ? Report.parse(parse(String(report), { schema: 'failsafe' })) : undefined;
   const linesOf = onceEach((file: string) => new Lines(files.get(file) ?? Buffer.alloc(0)));
-  const findings = (reported?.Diagnostics ?? []).map(({ DiagnosticName: check, DiagnosticMessage: said }) => {
-    const file = said.FilePath && ownPath(posix.normalize(said.FilePath));
+  const fileOf = (path: string) => path && ownPath(posix.normalize(path));
+  const diagnostics = reported?.Diagnostics ?? [];
+  const errors = diagnostics.flatMap(({ DiagnosticName: check, DiagnosticMessage: said }) =>
+    check === 'clang-diagnostic-error'
+      ? { file: fileOf(said.FilePath), offset: said.FileOffset, message: said.Message }
+      : [],
+  );
+  const findings = diagnostics.map(({ DiagnosticName: check, DiagnosticMessage: said }) => {
+    const file = fileOf(said.FilePath);
     const line = linesOf(file).at(said.FileOffset);
     const column = said.FileOffset - linesOf(file).startOf(line) + 1;
     return { kind: 'lint', at: { file, line }, column, check, message: said.Message } as const;
@@ -109,21 +135,28 @@ async function tidy({ sandbox, own }: Project, linter: Linter, { path, flags, la
   const stop = findings.find(({ check }) => check === 'clang-diagnostic-error');
   if (!stop && !exitedWith(run, 0)) throw failure(linter, run);
   const place = stop && files.has(stop.at.file) ? `${stop.at.file}:${stop.at.line}` : path;
-  return { findings, error: stop && `clang-tidy cannot parse ${place}, though gcc can: ${stop.message}` };
+  return {
+    findings: findings.filter(({ message }) => !isSideEffect(reading, message)),
+    errors,
+    error: stop && `clang-tidy cannot parse ${place}, though gcc can: ${stop.message}`,
+  };
 }
 
 /** The entries of `Checks` that match none of this release's, which the tool would pass over in silence. */
 export async function unknownChecks(sandbox: Sandbox, linter: Linter): Promise<string[]> {
-  const [dumped, listed] = await Promise.all(
-    [['--dump-config'], ['--list-checks', '--checks=*']].map((args) => runLinter(sandbox, linter, [CONFIG, ...args])),
+  const questions = [['--dump-config'], ['--list-checks', '--checks=*'], ['--list-checks', '--checks=-*,none\nmisc-*']];
+  const [dumped, listed, onTwoLines] = await Promise.all(
+    questions.map((args) => runLinter(sandbox, linter, [CONFIG, ...args])),
   );
+  // Only later releases take a line's end for a comma.
+  const separator = String(onTwoLines?.stdout).includes('misc-') ? /[,\n]/ : ',';
   const known = String(listed?.stdout).split(/\s+/);
   const matches = (glob: string) => {
     const pattern = new RegExp(`^${glob.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`);
     return known.some((name) => pattern.test(name));
   };
-  const entries = String(parse(String(dumped?.stdout), { schema: 'failsafe' })?.Checks ?? '').split(/[,\n]/);
+  const entries = String(parse(String(dumped?.stdout), { schema: 'failsafe' })?.Checks ?? '').split(separator);
   return entries
     .map((entry) => entry.trim())
-    .filter((glob) => !/^($|-|clang-diagnostic-)/.test(glob) && !matches(glob));
+    .filter((glob) => /[^-\s]\s/.test(glob) || (!/^($|-|clang-diagnostic-)/.test(glob) && !matches(glob)));
 }
