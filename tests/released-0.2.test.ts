@@ -13,7 +13,7 @@ const ON_TIME = '2026-02-28T12:00:00Z';
 /** Each scripted reply has a number of its own, so this tells which one an item got. */
 const repliesIn = (text = '') => text.match(/scripted (remark|message|comment) \d+/g) ?? [];
 const gradeOf = ({ output, tests }) => ({
-  comment: repliesIn(output),
+  comment: repliesIn(output).filter((reply) => reply.includes('comment')),
   ...Object.fromEntries(
     tests.map(({ extra_data: { id, state }, score, output }) => [id, [state, score, ...repliesIn(output)].join(', ')]),
   ),

@@ -6,6 +6,7 @@ import { excerpt, listOf } from '../core/text.js';
 import type { ShownFile } from '../judge/listing.js';
 import { type Course, courseOf, type ItemResult, type Origin, objectSchema as object } from '../judge/question.js';
 import { feedbackOn } from '../report/finding.js';
+import { formerFeedback } from './feedback/index.js';
 import { formerCompilerFacts, formerFacts } from './results.js';
 
 type From<Kind> = Extract<Origin, { kind: Kind }>;
@@ -70,16 +71,21 @@ const proposal = (
   schema: object(reply),
 });
 
-/**
- * This one quoted all of the student's feedback, which is not frozen. So it matches for as long as that reads the same.
- * After that the model is asked once more, which is safe, since a proposal is no verdict and a run decides.
- */
 function repairs({ assignment, files, results, redactor }: From<'repairs'>): Prompt {
   const slips =
     'punctuation name declaration dialect unused result inputFormat address outputFormat wording extraOutput semicolon comparison initial bound logic endOfInput type arithmetic constant variable nesting missingStatement extraStatement spacing other'.split(
       ' ',
     );
-  const blocks = results.flatMap(({ item, finding }) => feedbackOn({ ...assignment, mistakes: [] }, item, finding));
+  const blocks = results.flatMap(({ item, finding }) => {
+    const former =
+      finding.state === 'graded' && !finding.notices?.length && finding.measured && formerFeedback(finding.measured);
+    const today = feedbackOn(
+      { ...assignment, mistakes: [] },
+      item,
+      former ? { ...finding, measured: undefined } : finding,
+    );
+    return [...(former || []), ...today];
+  });
   const feedback = blocks.map((each) => (each.kind === 'listing' ? `${each.label}:\n${each.text}` : each.text));
   const task = `Give up to 3 alternative repairs that make the program compile and pass these tests, the smallest first. A repair may change at most ${assignment.repair?.max_tokens} tokens, where each character inside a string is one. Fix the student's own slip: never write an expected answer into the program, and never write code that is missing. Give none, if no such repair exists.
 
