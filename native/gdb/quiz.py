@@ -106,6 +106,7 @@ def agreed(stdin):
     return {
         "steps": steps,
         "calls": [call for call in runs[0]["calls"] if all(call in run["calls"] for run in runs) and call["to"] <= len(steps)],
+        "meetsUnset": any(len(run["steps"]) > len(steps) for run in runs),
         "isWhole": all(run["isWhole"] and len(run["steps"]) == len(steps) for run in runs),
         "output": runs[0]["output"][:5000].decode("latin1") if is_unanimous([run["output"] for run in runs]) else None,
     }

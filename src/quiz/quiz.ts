@@ -55,7 +55,7 @@ async function askAbout(project: Project, inputs: QuizInput[], count: number, ch
     if (tried.length === 0) break;
     const recordings = await record(project, outline, tried);
     if (!recordings) return { questions, shortfall: 'not-run' };
-    if (recordings.length === 0) shortfall = 'undefined';
+    if (recordings.every(({ meetsUnset }) => meetsUnset)) shortfall = 'undefined';
     for (const recording of recordings)
       for (const question of questionsAbout(recording, outline)) found.set(question, recording);
     // Only the runs that questions are chosen from go through the sanitizers.

@@ -26,6 +26,8 @@ const Recording = z.object({
       result: z.number().optional(),
     }),
   ),
+  /** The steps end where a value that was never set decides the way. */
+  meetsUnset: z.boolean(),
   /** The steps reach to the program's end. */
   isWhole: z.boolean(),
   /** None, where it depends on a value that was never set. */
