@@ -26,9 +26,12 @@ async function gradeTests(tests, files = {}) {
     'main.c': COURSE['solution/main.c'],
     ...(tests && { 'my_test.c': `#include <assert.h>\n#include "count.h"\n${tests}\n` }),
   };
-  const { items } = await grade(ITEMS, work, { files: { ...COURSE, ...files }, rubric: { solution: 'solution' } });
+  const { items, results } = await grade(ITEMS, work, {
+    files: { ...COURSE, ...files },
+    rubric: { solution: 'solution' },
+  });
   expect(items.builds.score).toBe(5);
-  expect(items.tests.output).not.toContain('SECRET');
+  expect(results.output + items.tests.output).not.toContain('SECRET');
   return items.tests;
 }
 
@@ -48,7 +51,7 @@ test.each([
 ])('the tests %j earn %d', async (tests, score, message) => {
   expect(await gradeTests(tests)).toMatchObject({
     score: expect.closeTo(score, 1),
-    output: expect.stringContaining(message),
+    inFull: expect.stringContaining(message),
   });
 });
 

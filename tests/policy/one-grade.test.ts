@@ -56,7 +56,7 @@ const course = fc.record({
 const KINDS_BY_COURSE = [
   ['io', 'compile', 'text'],
   ['io', 'memory', 'staff'],
-  ['io', 'unit', 'judge'],
+  ['io', 'unit', 'judge', 'growth'],
   ['io', 'probe', 'script', 'rule', 'lint'],
   ['io', 'mutants'],
 ];

@@ -38,6 +38,7 @@ export const itemsOfEveryKind = ([first, second], lowest = 0) => ({
   memory: { kind: 'memory', of: ['io'] },
   mutants: { kind: 'mutants', tests: 'mine.c', against: 'thrice.c' },
   probe: { kind: 'probe', generator: 'gen.sh', tries: 2 },
+  growth: { kind: 'growth', generator: 'gen.sh', sizes: [100, 400], at_most: 'n^2' },
   rule: { kind: 'rule', forbid: ['malloc'] },
   lint: { kind: 'lint', tool: 'clang-format', config: 'style' },
   script: { kind: 'script', run: './program | grep -q hi' },
