@@ -30,7 +30,7 @@ test('init writes an assignment that passes check at once, and overwrites nothin
 test("the repository's schema is the one that init writes", async () => {
   const { cwd } = await starter();
   const schema = await fs.readJson(join(cwd, 'rubric.schema.json'));
-  expect(schema.required).toEqual(['version', 'criteria']);
+  expect(schema.anyOf.map(({ required }) => required)).toEqual([['extends'], ['version', 'criteria']]);
   expect(
     await fs.readJson(join(REPOSITORY, 'rubric.schema.json')),
     'run: rubricate schema > rubric.schema.json',
