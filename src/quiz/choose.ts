@@ -1,10 +1,9 @@
 /** Picks a student's questions: different from each other, and together as much work as everybody else's. */
-import type { Question } from './questions.js';
+import { inputKeyOf, type Question } from './questions.js';
 
 /** The lines to trace for one question, about a minute and a half's work. */
-export const USUAL_STEPS = 10;
+const USUAL_STEPS = 10;
 
-const inputOf = ({ stdin, args }: Question) => JSON.stringify([stdin, args]);
 const subjectOf = (question: Question) =>
   'variable' in question ? question.variable : 'expression' in question ? question.expression : question.form;
 
@@ -18,7 +17,8 @@ const wordingOf = (question: Question) =>
 /** A choice among lines or truths has few answers, so on another input the same one may come again. */
 const repeats = (one: Question, other: Question) =>
   one.answer === other.answer &&
-  (inputOf(one) === inputOf(other) || (!/branches|comparison/.test(one.form) && wordingOf(one) === wordingOf(other)));
+  (inputKeyOf(one) === inputKeyOf(other) ||
+    (!/branches|comparison/.test(one.form) && wordingOf(one) === wordingOf(other)));
 
 /** In steps of tracing. */
 function drawbacks(question: Question, chosen: readonly Question[]): number {
@@ -31,7 +31,7 @@ function drawbacks(question: Question, chosen: readonly Question[]): number {
     2 * sharing(({ form }) => form) +
     4 * sharing(subjectOf) +
     6 * sharing(({ answer }) => answer) +
-    4 * sharing((each) => `${inputOf(each)} ${subjectOf(each)}`)
+    4 * sharing((each) => `${inputKeyOf(each)} ${subjectOf(each)}`)
   );
 }
 
@@ -45,5 +45,5 @@ export function choose(all: readonly Question[], count: number, chance: (questio
     if (!best) break;
     chosen.push(best);
   }
-  return chosen.sort((a, b) => inputOf(a).localeCompare(inputOf(b)) || a.steps - b.steps);
+  return chosen.sort((a, b) => inputKeyOf(a).localeCompare(inputKeyOf(b)) || a.steps - b.steps);
 }

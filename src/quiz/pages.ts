@@ -2,7 +2,7 @@
 import { groupBy } from '../core/group.js';
 import { listOf, plural } from '../core/text.js';
 import { Html, html, printedPage } from '../report/html.js';
-import type { Question } from './questions.js';
+import { inputKeyOf, type Question } from './questions.js';
 import type { Quiz, Shortfall } from './quiz.js';
 
 export const SHORTFALLS: Record<Shortfall, string> = {
@@ -76,7 +76,7 @@ function inputOf({ stdin, args }: Question): Html {
 
 function sheet(title: string, quiz: Quiz): Html {
   const { questions, sources } = quiz;
-  const asked = [...groupBy(questions, ({ stdin, args }) => JSON.stringify([stdin, args])).values()].map(
+  const asked = [...groupBy(questions, inputKeyOf).values()].map(
     (group) =>
       html`<div class="ask"><div>${inputOf(group[0] as Question)}</div><div>${group.map(
         (each) =>

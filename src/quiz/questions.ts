@@ -25,6 +25,9 @@ export type Question = Asked & {
   isCounter?: true;
 };
 
+/** The same for questions about one run. */
+export const inputKeyOf = ({ stdin, args }: Question): string => JSON.stringify([stdin, args]);
+
 type Found = Asked & Pick<Question, 'file' | 'line' | 'answer' | 'steps' | 'isCounter'>;
 type IsFair = (answer: number | undefined) => answer is number;
 
